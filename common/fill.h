@@ -1,0 +1,73 @@
+// How a buffer's elements are drawn. One formula serves the judge and the kernel that fills device memory.
+#pragma once
+#include <cstdint>
+#include <cstring>
+
+#include "random.h"
+
+namespace warplab {
+
+enum class Type : std::int32_t { u8, i16, i32, f32 };
+
+// Calls `visitor` with a value of the C++ type that `type` names.
+template <class Visitor>
+auto visit_type(Type type, Visitor visitor) {
+  switch (type) {
+    case Type::u8:
+      return visitor(std::uint8_t{});
+    case Type::i16:
+      return visitor(std::int16_t{});
+    case Type::i32:
+      return visitor(std::int32_t{});
+    default:
+      return visitor(float{});
+  }
+}
+
+// Each element is one of `count` evenly spaced values, all equally likely.
+struct Fill {
+  std::int64_t lowest = 0;
+  std::int64_t step = 1;
+  std::uint64_t count = 1;        // at most 2 to the power of the element's bits
+  float scale = 1;                // multiplies float elements
+  std::uint32_t kept_of_256 = 256;  // the other elements are zero
+
+  static Fill between(std::int64_t lowest, std::int64_t highest) {
+    return {lowest, 1, static_cast<std::uint64_t>(highest - lowest + 1)};
+  }
+  static Fill either(std::int64_t low, std::int64_t high) { return {low, high - low, 2}; }
+};
+
+// 64 random bits are shared out among the elements of an aligned 8-byte word.
+template <class T>
+inline constexpr unsigned elements_per_word = 8 / sizeof(T);
+
+template <class T>
+WARPLAB_ANYWHERE T draw_lane(const Fill& fill, Key key, std::uint64_t word, unsigned lane) {
+  constexpr unsigned width = 8 * sizeof(T);
+  if (fill.kept_of_256 < 256 && ((random_bits(subkey(key, 0), word) >> (8 * lane)) & 255) >= fill.kept_of_256) return 0;
+  const std::uint64_t bits = (random_bits(key, word) >> (width * lane)) & ((std::uint64_t{1} << width) - 1);
+  const T value = static_cast<T>(fill.lowest + fill.step * static_cast<std::int64_t>((bits * fill.count) >> width));
+  if constexpr (static_cast<T>(0.5F) != 0) {
+    return value * fill.scale;
+  } else {
+    return value;
+  }
+}
+
+template <class T>
+WARPLAB_ANYWHERE T draw_element(const Fill& fill, Key key, std::uint64_t index) {
+  return draw_lane<T>(fill, key, index / elements_per_word<T>, index % elements_per_word<T>);
+}
+
+// The bytes of word number `word` of a buffer.
+template <class T>
+WARPLAB_ANYWHERE std::uint64_t draw_word(const Fill& fill, Key key, std::uint64_t word) {
+  T lanes[elements_per_word<T>];
+  for (unsigned lane = 0; lane < elements_per_word<T>; ++lane) lanes[lane] = draw_lane<T>(fill, key, word, lane);
+  std::uint64_t bytes = 0;
+  memcpy(&bytes, lanes, sizeof bytes);
+  return bytes;
+}
+
+}  // namespace warplab

@@ -1,0 +1,63 @@
+// What a problem's judge.cpp provides. It builds into a module that the judge loads.
+#pragma once
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "contents.h"
+#include "input_error.h"
+
+namespace warplab {
+
+// From lab.toml; course.toml may change the size.
+struct Parameters {
+  std::map<std::string, int> size;  // of the ranked case
+  std::vector<int> variants;        // the problem decides what these mean
+};
+
+struct Case {
+  std::string name;
+  Call call;
+  double work = 0;  // divided by seconds, this gives the lab's unit
+};
+
+struct Expected {
+  double value = 0;
+  double tolerance = 0;
+};
+
+// Gives the right answer for one element of the output.
+using Oracle = std::function<Expected(std::int64_t row, std::int64_t column)>;
+
+// The options of `warplab run`.
+struct FileRequest {
+  std::filesystem::path input;
+  std::optional<std::string> filter;
+  std::optional<int> size;
+};
+
+struct FileCase {
+  std::string name;
+  Contents contents;
+  // Turns the output buffer into the bytes of the output file.
+  std::function<std::string(std::span<const std::byte>)> encode;
+};
+
+struct Problem {
+  // The key may decide scalars and fills, but never the number of cases or their extents.
+  std::vector<Case> (*small_cases)(const Parameters&, Key);   // smallest first
+  std::vector<Case> (*ranked_cases)(const Parameters&, Key);  // their times are added
+  // The oracle may refer to the contents, which outlive it.
+  Oracle (*oracle)(const Contents&);
+  // Names an output element in the problem's own coordinates.
+  std::string (*position)(const Call&, std::int64_t row, std::int64_t column);
+  // Null when the problem has no file format.
+  FileCase (*read_file)(const Parameters&, const FileRequest&) = nullptr;
+};
+
+}  // namespace warplab
+
+extern "C" const warplab::Problem warplab_problem;

@@ -1,0 +1,28 @@
+#pragma once
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "files.h"
+
+namespace warplab {
+
+// Bytes that are not valid UTF-8 are taken as Latin-2.
+std::string to_utf8(std::string_view bytes);
+
+// Reads UTF-8, Latin-2 or, given its byte-order mark, UTF-16. Returns UTF-8 with "\n" line ends.
+std::string read_text(const std::filesystem::path& path, std::size_t limit = mebibyte);
+
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::vector<std::string> words(std::string_view text);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+std::string replace_all(std::string text, std::string_view from, std::string_view to);
+inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+// The text after the first `open` and before the next `close`, or before the end. Empty when `open` is absent.
+std::string_view between(std::string_view text, std::string_view open, std::string_view close);
+
+}  // namespace warplab

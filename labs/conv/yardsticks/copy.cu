@@ -1,0 +1,7 @@
+// Ceiling: a copy of the picture.
+#include "conv.h"
+
+void conv5x5(const std::uint8_t* src, int /*src_pitch*/, std::uint8_t* dst, int dst_pitch, int /*width*/, int height,
+             Filter /*filter*/) {
+  WARPLAB_CUDA_CHECK(cudaMemcpyAsync(dst, src, static_cast<std::size_t>(dst_pitch) * height, cudaMemcpyDeviceToDevice));
+}

@@ -1,0 +1,91 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/problem.h"
+
+namespace warplab {
+namespace {
+
+// The tolerance holds only for independent, zero-mean values: these are the odd multiples of 2^-24 within ±1.
+Fill uniform(int exponent) { return {1 - (1 << 24), 2, 1 << 24, std::ldexp(1.0F, exponent - 24)}; }
+
+struct Values {
+  const char* remark = "";
+  Fill a = uniform(0);
+  Fill b = uniform(0);
+  Fill garbage = Fill::between(10'000, 20'000);
+  bool exact = false;
+};
+
+Values scaled(const char* remark, int a_exponent, int b_exponent) {
+  Values values{remark, uniform(a_exponent), uniform(b_exponent)};
+  values.garbage.scale = std::ldexp(1.0F, a_exponent + b_exponent);
+  return values;
+}
+
+// 12-bit odd values, which TF32 and FP16 cannot hold. With k up to 4096, every partial sum is exact in FP32.
+Values integers() { return {", integers", {2049, 2, 1024}, Fill::either(-1, 1), {20'001, 2, 1024, 0.5F}, true}; }
+
+Case make_case(int m, int n, int k, const Values& values = {}) {
+  return {fmt::format("m = {}, n = {}, k = {}{}", m, n, k, values.remark),
+          Call({{"a", Type::f32, {m, k}, values.a},
+                {"b", Type::f32, {k, n}, values.b},
+                {"c", Type::f32, {m, n}, values.garbage}},
+               {{"m", {m}}, {"n", {n}}, {"k", {k}}, {"exact", {values.exact ? 1 : 0}}}),
+          2.0 * m * n * k / 1e9};
+}
+
+std::vector<Case> small_cases(const Parameters& /*parameters*/, Key /*key*/) {
+  return {make_case(1, 1, 1),
+          make_case(2, 2, 2),
+          make_case(2, 3, 5),
+          make_case(7, 1, 13),
+          make_case(1, 37, 3),
+          make_case(15, 17, 16),
+          make_case(16, 16, 16),
+          make_case(13, 11, 37, scaled(", a scaled by 2^40", 40, 0)),
+          make_case(11, 13, 41, scaled(", b scaled by 2^-40", 0, -40)),
+          make_case(12, 20, 28, scaled(", a scaled by 2^-40 and b by 2^40", -40, 40)),
+          make_case(17, 33, 31, integers()),
+          make_case(33, 31, 33),
+          make_case(3, 4, 4096, integers()),
+          make_case(65, 63, 17),
+          make_case(127, 129, 9),
+          make_case(257, 36, 20),
+          make_case(128, 256, 32),
+          make_case(132, 136, 68)};
+}
+
+std::vector<Case> ranked_cases(const Parameters& parameters, Key /*key*/) {
+  return {make_case(parameters.size.at("m"), parameters.size.at("n"), parameters.size.at("k"))};
+}
+
+Oracle oracle(const Contents& contents) {
+  const auto a = contents.elements<float>("a");
+  const auto b = contents.elements<float>("b");
+  const int n = contents.call().scalar("n");
+  const int k = contents.call().scalar("k");
+  const bool exact = contents.call().scalar("exact") != 0;
+  const double relative_tolerance = exact ? 0 : std::ldexp(std::max(16.0, 3 * std::sqrt(k)), -24);
+  return [=](std::int64_t row, std::int64_t column) {
+    double sum = 0;
+    double magnitude = 0;
+    for (std::int64_t i = 0; i < k; ++i) {
+      const double product = static_cast<double>(a[row * k + i]) * b[i * n + column];
+      sum += product;
+      magnitude += std::abs(product);
+    }
+    return Expected{sum, relative_tolerance * magnitude};
+  };
+}
+
+std::string position(const Call& /*call*/, std::int64_t row, std::int64_t column) {
+  return fmt::format("c[row {}][column {}]", row, column);
+}
+
+}  // namespace
+}  // namespace warplab
+
+const warplab::Problem warplab_problem{warplab::small_cases, warplab::ranked_cases, warplab::oracle, warplab::position};
