@@ -28,8 +28,8 @@ auto visit_type(Type type, Visitor visitor) {
 struct Fill {
   std::int64_t lowest = 0;
   std::int64_t step = 1;
-  std::uint64_t count = 1;        // at most 2 to the power of the element's bits
-  float scale = 1;                // multiplies float elements
+  std::uint64_t count = 1;          // at most 2 to the power of the element's bits
+  float scale = 1;                  // multiplies float elements
   std::uint32_t kept_of_256 = 256;  // the other elements are zero
 
   static Fill between(std::int64_t lowest, std::int64_t highest) {
@@ -63,6 +63,8 @@ WARPLAB_ANYWHERE T draw_element(const Fill& fill, Key key, std::uint64_t index) 
 // The bytes of word number `word` of a buffer.
 template <class T>
 WARPLAB_ANYWHERE std::uint64_t draw_word(const Fill& fill, Key key, std::uint64_t word) {
+  const bool any_byte = sizeof(T) == 1 && fill.lowest == 0 && fill.step == 1 && fill.count == 256;
+  if (any_byte && fill.kept_of_256 == 256) return random_bits(key, word);  // the same bytes, sooner
   T lanes[elements_per_word<T>];
   for (unsigned lane = 0; lane < elements_per_word<T>; ++lane) lanes[lane] = draw_lane<T>(fill, key, word, lane);
   std::uint64_t bytes = 0;

@@ -24,8 +24,8 @@ Image read_image(const std::filesystem::path& path) {
   const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
       stbi_load_from_memory(bytes, length, &image.width, &image.height, nullptr, 3), stbi_image_free);
   if (!pixels || image.width < 1 || image.height < 1) {
-    throw InputError(fmt::format("cannot read {}: it is damaged, or not a PNG, JPEG, BMP, GIF, TGA or PNM picture",
-                                 path.string()));
+    throw InputError(
+        fmt::format("cannot read {}: it is damaged, or not a PNG, JPEG, BMP, GIF, TGA or PNM picture", path.string()));
   }
   image.pixels.assign(pixels.get(), pixels.get() + std::size_t{3} * image.width * image.height);
   return image;

@@ -1,4 +1,5 @@
 #pragma once
+#include <charconv>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -21,6 +22,14 @@ std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+// The number that the text starts with, or 0.
+template <class Number = int>
+Number leading_number(std::string_view text, int base = 10) {
+  Number number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), number, base);
+  return number;
+}
 
 // The text after the first `open` and before the next `close`, or before the end. Empty when `open` is absent.
 std::string_view between(std::string_view text, std::string_view open, std::string_view close);

@@ -35,7 +35,8 @@ std::vector<int> read_numbers(const std::string& path) {
   for (const std::string_view whole_line : split(text, '\n')) {
     ++line_number;
     std::string line(whole_line.substr(0, whole_line.find('#')));
-    std::replace_if(line.begin(), line.end(), [](char c) { return c == ',' || c == ';' || c == '"'; }, ' ');
+    std::replace_if(
+        line.begin(), line.end(), [](char c) { return c == ',' || c == ';' || c == '"'; }, ' ');
     for (const std::string& word : words(line)) {
       const char* const last = word.data() + word.size();
       const auto [end, error] = std::from_chars(word.data() + (word[0] == '+' ? 1 : 0), last, numbers.emplace_back());

@@ -29,12 +29,11 @@ Fill sparse(Fill fill, unsigned kept_of_256) {
 Case make_case(int size, int blocks, const Fill& coeffs, const char* remark = "") {
   const Extent extent{blocks, std::int64_t{size} * size};
   const Fill bytes = Fill::between(0, 255);
-  return {fmt::format("{0} block{1} of {2}x{2}{3}", blocks, blocks == 1 ? "" : "s", size, remark),
-          Call({{"coeffs", Type::i16, extent, coeffs},
-                {"pred", Type::u8, extent, bytes},
-                {"out", Type::u8, extent, bytes}},
-               {{"size", {size}}, {"blocks", {blocks}}}),
-          static_cast<double>(blocks)};
+  return {
+      fmt::format("{0} block{1} of {2}x{2}{3}", blocks, blocks == 1 ? "" : "s", size, remark),
+      Call({{"coeffs", Type::i16, extent, coeffs}, {"pred", Type::u8, extent, bytes}, {"out", Type::u8, extent, bytes}},
+           {{"size", {size}}, {"blocks", {blocks}}}),
+      static_cast<double>(blocks)};
 }
 
 std::vector<Case> small_cases(const Parameters& parameters, Key /*key*/) {

@@ -85,7 +85,8 @@ __global__ void __launch_bounds__(32 * blocks_per_group)
   }
 }
 
-void hevc_transform_add(const std::int16_t* coeffs, const std::uint8_t* pred, std::uint8_t* out, int /*size*/, int blocks) {
+void hevc_transform_add(const std::int16_t* coeffs, const std::uint8_t* pred, std::uint8_t* out, int /*size*/,
+                        int blocks) {
   const int groups = (blocks + blocks_per_group - 1) / blocks_per_group;
   transform<<<groups, dim3(32, blocks_per_group)>>>(coeffs, pred, out, blocks);
 }

@@ -24,7 +24,8 @@ __global__ void transform(const std::int16_t* coeffs, const std::uint8_t* pred, 
   out[sample] = min(max(pred[sample] + (sum >> 12), 0), 255);
 }
 
-void hevc_transform_add(const std::int16_t* coeffs, const std::uint8_t* pred, std::uint8_t* out, int /*size*/, int blocks) {
+void hevc_transform_add(const std::int16_t* coeffs, const std::uint8_t* pred, std::uint8_t* out, int /*size*/,
+                        int blocks) {
   WARPLAB_CUDA_CHECK(cudaMemcpyToSymbol(matrix, hevc_matrix, sizeof hevc_matrix));
   transform<<<blocks, dim3(32, 32)>>>(coeffs, pred, out);
 }

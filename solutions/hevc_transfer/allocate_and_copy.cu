@@ -24,7 +24,8 @@ __global__ void transform(const std::int16_t* coeffs, const std::uint8_t* pred, 
   out[sample] = min(max(pred[sample] + (sum >> 12), 0), 255);
 }
 
-void hevc_transform_add(const std::int16_t* coeffs, const std::uint8_t* pred, std::uint8_t* out, int /*size*/, int blocks) {
+void hevc_transform_add(const std::int16_t* coeffs, const std::uint8_t* pred, std::uint8_t* out, int /*size*/,
+                        int blocks) {
   const std::size_t samples = std::size_t{1024} * blocks;
   std::int16_t* device_coeffs = nullptr;
   std::uint8_t* device_pred = nullptr;

@@ -66,7 +66,8 @@ void hevc_release() {
   WARPLAB_CUDA_CHECK(cudaHostUnregister(host.out));
 }
 
-void hevc_transform_add(const std::int16_t* coeffs, const std::uint8_t* pred, std::uint8_t* out, int /*size*/, int blocks) {
+void hevc_transform_add(const std::int16_t* coeffs, const std::uint8_t* pred, std::uint8_t* out, int /*size*/,
+                        int blocks) {
   const int blocks_per_part = (blocks + parts - 1) / parts;
   for (int part = 0; part * blocks_per_part < blocks; ++part) {
     const int count = min(blocks_per_part, blocks - part * blocks_per_part);

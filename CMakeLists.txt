@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.22)
+project(warplab LANGUAGES CXX)
+
+option(WARPLAB_CUDA "Use the CUDA Toolkit if there is one" ON)
+option(WARPLAB_WERROR "Treat warnings in the kit's own code as errors" OFF)
+
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+include(cmake/libraries.cmake)
+include(cmake/cuda.cmake)
+include(cmake/flags.cmake)
+
+add_subdirectory(common)
+add_subdirectory(grader)
+include(cmake/labs.cmake)
+
+enable_testing()
+add_subdirectory(tests)

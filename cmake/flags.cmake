@@ -1,0 +1,29 @@
+# How students' files are compiled and linked, besides each lab's own flags. The grader reads the same from kit.txt.
+# A section for each function lets it tell what the lab's function reaches, and lets the linker drop the rest.
+set(WARPLAB_CPP_FLAGS -std=c++20 -gdwarf-4 -ffunction-sections -fdata-sections)
+set(WARPLAB_CUDA_FLAGS -std=c++20 -lineinfo -Xcompiler=-gdwarf-4,-g1,-ffunction-sections,-fdata-sections)
+set(WARPLAB_LINK_FLAGS -no-pie -pthread -Wl,--gc-sections -Wl,--wrap=main -Wl,--wrap=__cudaPushCallConfiguration)
+
+file(CONFIGURE OUTPUT ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/kit.txt CONTENT [[
+# Written by CMake for the grader.
+root=@PROJECT_SOURCE_DIR@
+compiler=@CMAKE_CXX_COMPILER@
+nvcc=@WARPLAB_NVCC@
+cpp_flags=@WARPLAB_CPP_FLAGS@
+cuda_flags=@WARPLAB_CUDA_FLAGS@
+link_flags=@WARPLAB_LINK_FLAGS@
+cuda_link_flags=@WARPLAB_CUDA_LINK_FLAGS@
+cupti=@WARPLAB_CUPTI@
+]] @ONLY)
+
+# How the kit's own code is compiled.
+add_library(warplab_options INTERFACE)
+target_include_directories(warplab_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_options(warplab_options INTERFACE -std=c++20 -O2 "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
+if(WARPLAB_WERROR)
+  target_compile_options(warplab_options INTERFACE $<IF:$<COMPILE_LANGUAGE:CXX>,-Werror,-Werror=all-warnings>)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+  # g++ 12 gives this warning inside its own std::string.
+  target_compile_options(warplab_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)
+endif()

@@ -1,0 +1,99 @@
+# shellcheck shell=bash
+# The packages that the kit needs on Debian and Ubuntu, and how the launcher gets them.
+
+# Each is `package:proof`, where the proof is a program on PATH or, with a dot in it, a header.
+needed_packages=(
+  g++:g++
+  binutils:objdump
+  cmake:cmake
+  ninja-build:ninja
+  catch2:catch2/catch_session.hpp,catch2/catch.hpp
+  libcli11-dev:CLI/CLI.hpp
+  libfmt-dev:fmt/core.h
+  libsodium-dev:sodium.h
+  libstb-dev:stb/stb_image.h
+  libtomlplusplus-dev:toml++/toml.h
+  nlohmann-json3-dev:nlohmann/json.hpp
+)
+
+cache=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/warplab
+unpacked=$cache/packages
+offline=${CMAKE_PREFIX_PATH:+yes}
+
+is_present() {
+  local proof folder
+  for proof in ${1//,/ }; do
+    [[ $proof != *.* ]] && command -v "$proof" >/dev/null && return
+    for folder in /usr /usr/local "$unpacked/usr"; do
+      [[ -f $folder/include/$proof ]] && return
+    done
+  done
+  return 1
+}
+
+use_unpacked_packages() {
+  [[ -z $offline && -d $unpacked/usr ]] || return 0
+  local triplet=$HOSTTYPE-linux-gnu
+  export PATH=$PATH:$unpacked/usr/bin
+  export LD_LIBRARY_PATH=$unpacked/usr/lib/$triplet:$unpacked/lib/$triplet:$unpacked/usr/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+  export CMAKE_PREFIX_PATH=$unpacked/usr
+  if [[ -f $unpacked/usr/include/stdio.h ]]; then
+    # An unpacked compiler finds its own files, but not the C library's.
+    export CPLUS_INCLUDE_PATH=$unpacked/usr/include/$triplet${CPLUS_INCLUDE_PATH:+:$CPLUS_INCLUDE_PATH}
+    export LIBRARY_PATH=$unpacked/usr/lib/$triplet${LIBRARY_PATH:+:$LIBRARY_PATH}
+  fi
+}
+
+# Packages assume that they lie under /. Point their links and linker scripts at where each file really is.
+relocate() {
+  local file target word
+  while IFS= read -r -d '' file; do
+    target=$(readlink "$file")
+    [[ $target == /* ]] || target=$(realpath -ms "$(dirname "${file#"$unpacked"}")/$target")
+    if [[ -e $unpacked$target ]]; then ln -sfn "$unpacked$target" "$file"; else ln -sfn "$target" "$file"; fi
+  done < <(find "$unpacked" -type l \( -xtype l -o -lname '/*' \) -print0)
+  while IFS= read -r -d '' file; do
+    for word in $(grep -o ' /[^ ]*' "$file" | sort -u); do
+      [[ -e $word || ! -e $unpacked$word ]] || sed -i "s| $word | \"$unpacked$word\" |" "$file"
+    done
+  done < <(grep -rlZI --include='lib*.so' --include='lib*.a' '^GROUP' "$unpacked/usr/lib")
+}
+
+unpack_packages() {
+  local apt=(apt-get -qq -o Debug::NoLocking=1 -o "Dir::State::Lists=$cache/apt/lists" -o "Dir::Cache=$cache/apt") package
+  mkdir -p "$cache"/apt/{lists,archives}/partial "$unpacked"
+  "${apt[@]}" update 2> >(grep -v '^rm: ' >&2) || true
+  "${apt[@]}" install --yes --download-only --no-install-recommends "$@" || return
+  for package in "$cache"/apt/archives/*.deb; do dpkg -x "$package" "$unpacked" || return; done
+  rm -rf "$cache/apt"
+  relocate
+  use_unpacked_packages
+}
+
+install_packages() {
+  local as_root=(env DEBIAN_FRONTEND=noninteractive)
+  if ((EUID != 0)); then
+    # Ask for a password only where there is someone to type it.
+    if ! command -v sudo >/dev/null || ! { sudo -n true 2>/dev/null || { [[ -t 0 ]] && sudo -v; }; }; then
+      say "without root rights, they are unpacked into $unpacked"
+      unpack_packages "$@"
+      return
+    fi
+    as_root=(sudo "${as_root[@]}")
+  fi
+  "${as_root[@]}" apt-get -qq update || true
+  "${as_root[@]}" apt-get -qq install --yes --no-install-recommends "$@" >/dev/null
+}
+
+install_missing_packages() {
+  [[ -z $offline ]] || return 0
+  local entry missing=()
+  for entry in "${needed_packages[@]}"; do
+    is_present "${entry#*:}" || missing+=("${entry%%:*}")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  command -v apt-get >/dev/null ||
+    fail "install what Debian calls ${missing[*]}, or set CMAKE_PREFIX_PATH to where they are"
+  say "installing ${missing[*]}"
+  install_packages "${missing[@]}" >&2 || fail "cannot install ${missing[*]}"
+}

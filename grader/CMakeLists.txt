@@ -1,0 +1,42 @@
+# The judge's side. It never links CUDA or a student's code.
+file(GLOB stages CONFIGURE_DEPENDS
+     model/*.cpp system/*.cpp kit/*.cpp intake/*.cpp build/*.cpp run/*.cpp judge/*.cpp timing/*.cpp ranking/*.cpp
+     grading/*.cpp report/*.cpp)
+list(FILTER stages EXCLUDE REGEX "gpu_probe")
+add_library(warplab_grader STATIC ${stages})
+target_link_libraries(warplab_grader PUBLIC warplab_common Threads::Threads ${CMAKE_DL_LIBS}
+                                     PRIVATE system::json system::sodium system::toml)
+
+file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(warplab ${commands})
+target_link_libraries(warplab PRIVATE warplab_grader system::cli11)
+# These three are mostly their libraries' templates: slow to optimise, and never where the time goes.
+set_source_files_properties(cli/main.cpp kit/table.cpp report/json.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+add_executable(gpu_probe kit/gpu_probe.cpp)
+target_link_libraries(gpu_probe PRIVATE warplab_options ${CMAKE_DL_LIBS})
+
+# The runners, one of which is linked with each student's object.
+add_library(runner_common OBJECT runner/crashes.cpp runner/launch_limits.cpp runner/main.cpp runner/report.cpp
+                                 runner/serve.cpp)
+target_link_libraries(runner_common PRIVATE warplab_options)
+add_library(runner_host STATIC runner/host_backend.cpp)
+target_link_libraries(runner_host PRIVATE runner_common warplab_options)
+add_dependencies(warplab gpu_probe runner_host)
+
+if(WARPLAB_NVCC)
+  add_library(runner_cuda STATIC runner/cuda/backend.cpp runner/cuda/cupti_clock.cpp runner/cuda/errors.cpp
+                                 runner/cuda/event_clock.cpp runner/cuda/kernels.cu)
+  target_include_directories(runner_cuda SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+  target_link_libraries(runner_cuda PRIVATE runner_common warplab_options ${WARPLAB_CUDA_LINK_FLAGS})
+  if(WARPLAB_CUPTI)
+    target_include_directories(runner_cuda SYSTEM PRIVATE ${CUPTI_INCLUDE_DIR})
+    target_compile_definitions(runner_cuda PRIVATE WARPLAB_CUPTI)
+  endif()
+  add_executable(known_good runner/cuda/known_good.cu)
+  target_link_libraries(known_good PRIVATE warplab_options ${CUDART_LIBRARY} ${CMAKE_DL_LIBS} Threads::Threads)
+  # One build serves any card that the toolkit knows, as on a cluster whose login node has none.
+  set_source_files_properties(runner/cuda/kernels.cu runner/cuda/known_good.cu
+                              PROPERTIES COMPILE_OPTIONS "-arch=all-major;-Wno-deprecated-gpu-targets")
+  add_dependencies(warplab runner_cuda known_good)
+endif()

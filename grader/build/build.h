@@ -1,0 +1,30 @@
+// From a source to a program: compile, check the signatures and the rules, link.
+#pragma once
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grader/build/program.h"
+#include "grader/model/lab.h"
+#include "grader/model/machine.h"
+
+namespace warplab {
+
+struct Build {
+  std::optional<Program> program{};  // absent when there are errors
+  Findings errors{};
+  Findings missing_techniques{};  // worth telling only once the answers are right
+};
+
+// A yardstick (a reference, a ceiling or a peer) is free of the lab's rules. A peer also gets its libraries.
+enum class Purpose { submission, yardstick, peer };
+
+Build build(const Lab& lab, const Source& source, const Machine& machine, Purpose purpose = Purpose::submission);
+
+// The same file under AddressSanitizer and UBSan. Throws GraderError when that cannot be built.
+Program build_sanitized(const Lab& lab, const Program& plain);
+
+// The compiler and its flags, without the files.
+std::vector<std::string> compile_line(const Lab& lab, const Machine& machine);
+
+}  // namespace warplab

@@ -1,0 +1,17 @@
+#pragma once
+#include <filesystem>
+#include <memory>
+
+#include "grader/build/workshop.h"
+
+namespace warplab {
+
+// A student's file, linked with a runner.
+struct Program {
+  std::shared_ptr<const Workshop> workshop;
+  std::filesystem::path executable;
+
+  const Source& source() const { return workshop->source(); }
+};
+
+}  // namespace warplab

@@ -1,0 +1,87 @@
+// grade, demo and records.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "grader/cli/commands.h"
+#include "grader/cli/console.h"
+#include "grader/grading/class.h"
+#include "grader/grading/records.h"
+#include "grader/intake/example_class.h"
+#include "grader/kit/kit.h"
+#include "grader/kit/labs.h"
+#include "grader/kit/probe.h"
+#include "grader/report/json.h"
+#include "grader/report/results_folder.h"
+#include "grader/report/terminal.h"
+
+namespace warplab {
+namespace fs = std::filesystem;
+namespace {
+
+bool has_grader_error(const Leaderboard& leaderboard) {
+  for (const Standings& standings : leaderboard.labs) {
+    for (const Entry& entry : standings.entries) {
+      if (entry.result.verdict == Verdict::grader_error) return true;
+    }
+  }
+  return false;
+}
+
+[[noreturn]] void refuse_empty(const Options& options, const Submissions& submissions) {
+  const std::string example = submissions.unused.empty()
+                                  ? ""
+                                  : fmt::format(" ({}: {})", submissions.unused[0].file, submissions.unused[0].reason);
+  throw InputError(fmt::format("{} holds no file named like <student>/<lab>.cu or <lab>_<student>.cu{}{}",
+                               options.submissions, options.lab.empty() ? "" : " for " + options.lab, example));
+}
+
+}  // namespace
+
+int grade_command(const Options& options) {
+  const Course course = load_course(options.course);
+  const Lab* const only = options.lab.empty() ? nullptr : &find_lab(course.labs, options.lab);
+  const fs::path out = options.out;
+  const Submissions submissions = find_submissions(options.submissions, course.labs, only, out);
+  const std::vector<const Lab*> labs = labs_handed_in(course, submissions);
+  if (labs.empty()) refuse_empty(options, submissions);
+  prepare_results_folder(out);
+  const Seed seed = Seed::stored_in(out / "secret.seed");
+  const Machine machine =
+      probe_machine(std::any_of(labs.begin(), labs.end(), [](const Lab* lab) { return lab->cuda; }));
+
+  const Leaderboard leaderboard = grade_class(course, submissions, {machine, seed, show_progress});
+  write_results(out, leaderboard);
+  print(leaderboard_text(leaderboard));
+  print(printable(fmt::format("\nThe page is {}\nBeside it are leaderboard.json, grades.csv and results/\n",
+                              fs::absolute(out / "leaderboard.html").lexically_normal().string())));
+  return has_grader_error(leaderboard) ? exit_no_verdict : exit_accepted;
+}
+
+int demo_command(const Options& options) {
+  Options grading = options;
+  grading.submissions = fs::path(options.out) / "example-class";
+  grading.course = kit().root / "assets" / "course.toml";
+  if (fs::exists(fs::path(options.out) / "leaderboard.json") && !fs::exists(grading.submissions)) {
+    throw InputError(options.out + " holds the results of a real class; give the demo another folder");
+  }
+  prepare_results_folder(grading.submissions);
+  write_example_class(grading.submissions, load_labs());
+  return grade_command(grading);
+}
+
+int records_command(const Options& options) {
+  std::vector<Lab> labs = load_labs();
+  if (!options.lab.empty()) labs = {find_lab(labs, options.lab)};
+  const Machine machine = probe_machine(std::any_of(labs.begin(), labs.end(), [](const Lab& lab) { return lab.cuda; }));
+  const Seed seed;
+  std::vector<Record> records;
+  for (const Lab& lab : labs) {
+    for (const Record& record : measure_records(lab, {machine, seed, show_progress})) records.push_back(record);
+  }
+  print(options.json ? records_json(machine, records) : records_text(machine, records));
+  const auto timed = [](const Record& record) { return record.timing.has_value(); };
+  return std::any_of(records.begin(), records.end(), timed) ? exit_accepted : exit_no_verdict;
+}
+
+}  // namespace warplab

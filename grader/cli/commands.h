@@ -1,0 +1,34 @@
+// Each command returns its exit code, and throws InputError for wrong usage or unreadable input.
+#pragma once
+#include <optional>
+#include <string>
+
+namespace warplab {
+
+enum ExitCode { exit_accepted = 0, exit_rejected = 1, exit_usage = 2, exit_no_verdict = 3 };
+
+struct Options {
+  std::string lab;
+  std::optional<std::string> file;
+  std::optional<std::string> course;
+  std::string device = "auto";
+  bool json = false;
+  std::string input;
+  std::string output;
+  std::optional<std::string> filter;
+  std::optional<int> size;
+  std::string submissions;
+  std::string out = "demo-results";
+};
+
+int check_command(const Options& options);
+int bench_command(const Options& options);
+int run_command(const Options& options);
+int judge_parent_command(const Options& options);
+int grade_command(const Options& options);
+int demo_command(const Options& options);
+int records_command(const Options& options);
+int list_command(const Options& options);
+int doctor_command(const Options& options);
+
+}  // namespace warplab

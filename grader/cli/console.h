@@ -1,0 +1,14 @@
+// Results go to standard output, and all else to standard error.
+#pragma once
+#include <string>
+#include <string_view>
+
+namespace warplab {
+
+void print(std::string_view text);
+
+// On a terminal, each step replaces the one before.
+void show_progress(const std::string& step);
+void print_error(std::string_view message);
+
+}  // namespace warplab

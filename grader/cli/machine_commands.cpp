@@ -1,0 +1,111 @@
+// list and doctor.
+#include <fmt/core.h>
+
+#include "common/text.h"
+#include "grader/build/rules.h"
+#include "grader/cli/commands.h"
+#include "grader/cli/console.h"
+#include "grader/judge/compute_sanitizer.h"
+#include "grader/kit/kit.h"
+#include "grader/kit/labs.h"
+#include "grader/kit/probe.h"
+#include "grader/kit/toolkit.h"
+#include "grader/report/terminal.h"
+#include "grader/system/process.h"
+
+namespace warplab {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+void add_lack(Rows& rows, const std::string& subject, const std::string& lack, const std::string& remedy) {
+  rows.push_back({subject, lack});
+  rows.push_back({"", "to mend: " + remedy});
+}
+
+void describe_host(Rows& rows, const Machine& machine) {
+  std::vector<std::string> features;
+  for (const std::string& feature : words("sse2 avx2 fma avx512f")) {
+    features.push_back((machine.cpu_features.contains(feature) ? "" : "no ") + feature);
+  }
+  rows.push_back({"CPU", fmt::format("{}, {} cores; {}", machine.cpu, machine.cores, join(features, ", "))});
+  if (machine.compiler.starts_with("cannot start")) {
+    add_lack(rows, "compiler", machine.compiler, "sudo apt install g++");
+  } else {
+    rows.push_back({"compiler", machine.compiler});
+  }
+  for (const std::string& tool : words("objdump addr2line")) {
+    if (!find_program(tool)) add_lack(rows, tool, "not installed", "sudo apt install binutils");
+  }
+  if (!find_program("gdb"))
+    add_lack(rows, "gdb", "not installed; it is needed only for debugging", "sudo apt install gdb");
+}
+
+void describe_toolkit(Rows& rows, const Machine& machine) {
+  if (machine.toolkit.empty()) {
+    add_lack(rows, "toolkit", "no working CUDA Toolkit 12 or 13 was found",
+             machine.gpu ? machine.gpu_remedy
+                         : "with NVIDIA's package source, sudo apt install cuda-toolkit-12-9; put its nvcc on PATH");
+    return;
+  }
+  rows.push_back({"toolkit", fmt::format("CUDA {}, {}", machine.toolkit, kit().nvcc)});
+  const std::string suffix = replace_all(machine.toolkit, ".", "-");
+  if (kit().cupti) {
+    rows.push_back({"GPU clock", "CUPTI"});
+  } else {
+    add_lack(rows, "GPU clock", "CUDA events, which are less exact, since CUPTI was not found",
+             fmt::format("sudo apt install cuda-cupti-dev-{}, then remove the build folder", suffix));
+  }
+  if (!machine.gpu_obstacle.empty()) return;
+  if (compute_sanitizer().obstacle.empty()) {
+    rows.push_back({"sanitizer", compute_sanitizer().program});
+  } else {
+    add_lack(rows, "sanitizer", compute_sanitizer().obstacle, "sudo apt install cuda-sanitizer-" + suffix);
+  }
+}
+
+void describe_gpu(Rows& rows, const Machine& machine) {
+  if (!machine.gpu) return add_lack(rows, "GPU", "none: " + machine.gpu_obstacle, machine.gpu_remedy);
+  const Gpu& gpu = *machine.gpu;
+  rows.push_back({"driver", "runs CUDA up to " + cuda_version_text(gpu.driver_cuda)});
+  rows.push_back({"GPU", fmt::format("{}, compute capability {}.{}{}", gpu.name, gpu.capability / 10,
+                                     gpu.capability % 10, gpu.exclusive ? ", one process at a time" : "")});
+  rows.push_back({"", fmt::format("{} multiprocessors, {} MiB of memory, {} KiB of L2 cache", gpu.multiprocessors,
+                                  gpu.memory_mib, gpu.l2_kib)});
+  rows.push_back({"", fmt::format("a block has up to {} threads and {} KiB of shared memory", gpu.threads_per_block,
+                                  gpu.shared_kib_per_block)});
+  if (!suitable_toolkit(gpu).empty()) rows.push_back({"", "supported by CUDA Toolkit " + suitable_toolkit(gpu)});
+  if (!machine.gpu_obstacle.empty() && !machine.toolkit.empty())
+    add_lack(rows, "", machine.gpu_obstacle, machine.gpu_remedy);
+}
+
+}  // namespace
+
+int list_command(const Options& /*options*/) {
+  Rows rows{{"lab", "your file", "task"}};
+  for (const Lab& lab : load_labs()) {
+    std::vector<std::string> rules;
+    for (const std::string& rule : lab.rules) rules.emplace_back(rule_text(rule));
+    rows.push_back({lab.name, std::filesystem::proximate(lab.starter),
+                    lab.title + (rules.empty() ? "" : " (" + join(rules, "; ") + ")")});
+  }
+  print(table_text(rows));
+  return exit_accepted;
+}
+
+int doctor_command(const Options& /*options*/) {
+  const Machine machine = probe_machine(true);
+  Rows rows;
+  describe_host(rows, machine);
+  describe_toolkit(rows, machine);
+  describe_gpu(rows, machine);
+  Rows labs;
+  for (const Lab& lab : load_labs()) {
+    const std::string obstacle = obstacle_to(lab, machine);
+    labs.push_back({lab.name, obstacle.empty() ? "can be checked and timed" : "cannot run: " + obstacle});
+  }
+  print("This machine\n" + table_text(rows) + "\nLabs\n" + table_text(labs));
+  return exit_accepted;
+}
+
+}  // namespace warplab

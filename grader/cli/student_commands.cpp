@@ -1,0 +1,98 @@
+// check, bench, run, and the judge of a lab's own program.
+#include <fmt/core.h>
+
+#include "common/text.h"
+#include "grader/cli/commands.h"
+#include "grader/cli/console.h"
+#include "grader/grading/contest.h"
+#include "grader/intake/read_source.h"
+#include "grader/judge/cases.h"
+#include "grader/kit/course.h"
+#include "grader/kit/labs.h"
+#include "grader/kit/probe.h"
+#include "grader/report/json.h"
+#include "grader/report/terminal.h"
+
+namespace warplab {
+namespace fs = std::filesystem;
+namespace {
+
+struct Assignment {
+  Lab lab;
+  Source source;
+};
+
+Assignment open_assignment(const Options& options) {
+  const Lab lab = find_lab(load_course(options.course).labs, options.lab);
+  const fs::path file = options.file ? fs::path(*options.file) : fs::proximate(lab.starter);
+  return {lab, read_source(lab, file, file)};
+}
+
+int exit_code(const Result& result) {
+  if (!is_decided(result.verdict)) return exit_no_verdict;
+  return result.verdict == Verdict::accepted ? exit_accepted : exit_rejected;
+}
+
+void require_output_path(const Options& options) {
+  const fs::path folder = fs::absolute(options.output).parent_path();
+  std::error_code absent;
+  std::string why;
+  if (!fs::is_directory(folder, absent)) why = "its folder does not exist";
+  if (fs::is_directory(options.output, absent)) why = "it is a folder";
+  if (fs::equivalent(options.input, options.output, absent)) why = "it is the input";
+  if (!why.empty()) throw InputError(fmt::format("cannot write {}: {}", options.output, why));
+}
+
+}  // namespace
+
+int check_command(const Options& options) {
+  const auto [lab, source] = open_assignment(options);
+  const Result result = evaluate(lab, source, probe_machine(lab.cuda), Seed()).result;
+  print(options.json ? check_json(result) : result_text(result));
+  return exit_code(result);
+}
+
+int bench_command(const Options& options) {
+  const auto [lab, source] = open_assignment(options);
+  const Machine machine = probe_machine(lab.cuda);
+  const Seed seed;
+  Evaluation evaluation = evaluate(lab, source, machine, seed);
+  const auto reference = hold_contest(lab, {&evaluation}, {machine, seed, show_progress}).reference;
+  print(options.json ? bench_json(evaluation.result, reference) : result_text(evaluation.result, reference));
+  return exit_code(evaluation.result);
+}
+
+int run_command(const Options& options) {
+  const auto [lab, source] = open_assignment(options);
+  if (lab.problem->read_file == nullptr)
+    throw InputError(lab.name + " has no input file to run on; use check or bench");
+  const FileCase input = lab.problem->read_file(lab.parameters, {options.input, options.filter, options.size});
+  require_output_path(options);
+  std::optional<Bytes> output;
+  const Result result = evaluate_on(lab, source, probe_machine(lab.cuda), input, output);
+  if (output) write_file(options.output, input.encode(*output));
+  print(options.json ? check_json(result) : result_text(result));
+  if (output && !options.json) print(printable(fmt::format("Wrote {} from {}\n", options.output, input.name)));
+  return exit_code(result);
+}
+
+int judge_parent_command(const Options& options) {
+  const auto [lab, source] = open_assignment(options);
+  Result result = blank_result(lab, probe_machine(lab.cuda));
+  result.file = source.name;
+  const Program parent{std::make_shared<const Workshop>(source),
+                       fs::read_symlink(fmt::format("/proc/{}/exe", getppid()))};
+  Runner runner(lab, parent, Channel{Descriptor(socket_descriptor), Descriptor(), Descriptor(arena_descriptor)});
+  try {
+    result.add(run_cases(runner, lab, Seed()).findings);
+  } catch (const GraderError& error) {
+    result.leave_undecided(Verdict::not_run, error.what());
+  }
+  result.checks = {Check::of("cases", result.findings),
+                   {"rules and sanitizers", Check::Status::skipped, "warplab check runs them"}};
+  if (!is_decided(result.verdict)) result.checks.clear();
+  print(result_text(result));
+  return exit_code(result);
+}
+
+}  // namespace warplab

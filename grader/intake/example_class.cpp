@@ -1,0 +1,30 @@
+#include "grader/intake/example_class.h"
+
+#include "common/files.h"
+#include "grader/kit/kit.h"
+#include "grader/kit/table.h"
+
+namespace warplab {
+namespace {
+
+std::filesystem::path file_for(const Lab& lab, const std::string& choice) {
+  if (choice == "reference") return lab.reference;
+  if (choice == "plain") return lab.plain;
+  return choice == "starter" ? lab.starter : lab.solutions / choice;
+}
+
+}  // namespace
+
+void write_example_class(const std::filesystem::path& folder, const std::vector<Lab>& labs) {
+  const Table students = Table::read(kit().root / "assets" / "example_class.toml");
+  for (const std::string& name : students.keys()) {
+    const Table files = students.table(name);
+    create_directories(folder / name);
+    for (const Lab& lab : labs) {
+      const std::string choice = files.text(lab.name, files.text("others", ""));
+      if (!choice.empty()) write_file(folder / name / lab.starter.filename(), read_file(file_for(lab, choice)));
+    }
+  }
+}
+
+}  // namespace warplab

@@ -1,0 +1,35 @@
+// Compares elements of an output with the problem's expected values.
+#pragma once
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "common/problem.h"
+#include "grader/model/finding.h"
+
+namespace warplab {
+
+class Comparison {
+ public:
+  Comparison(const Problem& problem, const Contents& contents);
+
+  // A position is row * pitch + column.
+  void add(std::int64_t position, double got);
+  void add_all(std::span<const std::byte> output);
+
+  // Names the first wrong element and counts the wrong ones.
+  std::optional<Finding> finding() const;
+
+ private:
+  const Problem& problem_;
+  const Contents& contents_;
+  Oracle oracle_;
+  std::int64_t compared_ = 0;
+  std::int64_t wrong_ = 0;
+  std::int64_t unwritten_ = 0;
+  std::int64_t first_ = 0;
+  Expected expected_;
+  double got_ = 0;
+};
+
+}  // namespace warplab

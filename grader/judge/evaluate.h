@@ -1,0 +1,29 @@
+// From a source to a verdict.
+#pragma once
+#include <functional>
+#include <optional>
+
+#include "grader/build/program.h"
+#include "grader/judge/seed.h"
+#include "grader/model/lab.h"
+#include "grader/model/machine.h"
+#include "grader/model/result.h"
+
+namespace warplab {
+
+struct Evaluation {
+  Result result;
+  std::optional<Program> program;  // of an accepted file, ready to be timed
+};
+
+// Builds the file, runs all the cases and then the sanitizers. A fault of the machine becomes grader_error.
+Evaluation evaluate(const Lab& lab, const Source& source, const Machine& machine, const Seed& seed);
+
+// The same for one given input. `output` gets the output buffer, if the call returns.
+Result evaluate_on(const Lab& lab, const Source& source, const Machine& machine, const FileCase& input,
+                   std::optional<Bytes>& output);
+
+// A result that has only its headings.
+Result blank_result(const Lab& lab, const Machine& machine);
+
+}  // namespace warplab

@@ -1,0 +1,105 @@
+#include "grader/judge/sanitizers.h"
+
+#include <numeric>
+
+#include "common/text.h"
+#include "grader/build/build.h"
+#include "grader/judge/cases.h"
+#include "grader/judge/compute_sanitizer.h"
+#include "grader/judge/sanitizer_logs.h"
+
+namespace warplab {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr double patience = 4;
+
+Launch launch_for(const std::string& tool) {
+  if (tool == "asan+ubsan") {
+    return {.transport = Transport::exact,
+            .environment = {{"ASAN_OPTIONS",
+                             "log_path=sanitizer:detect_leaks=0:redzone=2048:alloc_dealloc_mismatch=0:"
+                             "max_allocation_size_mb=2048:hard_rss_limit_mb=3072"},
+                            {"UBSAN_OPTIONS", "log_path=sanitizer:print_stacktrace=1"}},
+            .address_sanitizer = true};
+  }
+  return {.transport = Transport::exact,
+          .tool = {compute_sanitizer().program, "--tool", tool, "--log-file", "sanitizer.log", "--print-limit", "20",
+                   "--report-api-errors", "no"}};
+}
+
+// Reads and removes the files whose names start so.
+std::string take_files(const fs::path& folder, std::string_view start) {
+  std::string text;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const fs::path& file = entry.path();
+    if (!file.filename().string().starts_with(start)) continue;
+    if (is_regular_file(file) && file_size(file) < 16 * mebibyte) text += read_file(file);
+    remove_all(file);
+  }
+  return text;
+}
+
+struct Pass {
+  Findings reported;  // by the tool
+  Examination examination;
+};
+
+Pass run_once(const Lab& lab, const Program& program, const Seed& seed, const std::string& tool, std::size_t cases) {
+  Runner runner(lab, program, launch_for(tool));
+  const Examination examination = run_cases(runner, lab, seed, {cases, 1, false, patience});
+  runner.close();
+  const fs::path folder = program.workshop->path();
+  const std::string log = take_files(folder, "sanitizer.");
+  return {lab.cuda ? read_gpu_sanitizer_log(log, program.source(), take_files(folder, "maps.txt"))
+                   : read_cpu_sanitizer_log(log, program.source()),
+          examination};
+}
+
+// Throws GraderError when the tool could not do its work.
+Findings run_tool(const Lab& lab, const Program& program, const Seed& seed, const std::string& tool,
+                  std::size_t cases) {
+  const Pass whole = run_once(lab, program, seed, tool, cases);
+  if (!has_error(whole.reported)) {
+    const Finding* const error = first_error(whole.examination.findings);
+    if (error != nullptr && error->kind == Kind::timeout) throw GraderError("the file is too slow under it");
+    Findings findings = whole.reported;
+    // A race that the tool does not see may still spoil the answer at the tool's slower pace.
+    if (error != nullptr && error->kind == Kind::wrong_value) findings.push_back(*error);
+    return findings;
+  }
+  // A log does not say which case a report belongs to, so search for the shortest run that gives one.
+  Findings findings = whole.reported;
+  std::size_t passing = 0;
+  std::size_t failing = whole.examination.small_cases;
+  while (passing + 1 < failing) {
+    const std::size_t middle = std::min(2 * passing + 1, std::midpoint(passing, failing));  // most fail early
+    const Findings reported = run_once(lab, program, seed, tool, middle).reported;
+    (has_error(reported) ? failing : passing) = middle;
+    if (has_error(reported)) findings = reported;
+  }
+  const std::string name = lab.problem->small_cases(lab.parameters, 0).at(failing - 1).name;
+  for (Finding& finding : findings) finding.case_name = finding.severity == Severity::error ? name : "";
+  return findings;
+}
+
+}  // namespace
+
+Sanitized run_sanitizers(const Lab& lab, const Program& program, const Seed& seed, std::size_t cases) {
+  const std::vector<std::string> tools = words(lab.cuda ? "memcheck racecheck synccheck initcheck" : "asan+ubsan");
+  Sanitized sanitized;
+  for (const std::string& tool : tools) {
+    try {
+      if (cases == 0 || has_error(sanitized.findings)) throw GraderError("an earlier check failed");
+      if (lab.cuda && !compute_sanitizer().obstacle.empty()) throw GraderError(compute_sanitizer().obstacle);
+      const Findings found = run_tool(lab, lab.cuda ? program : build_sanitized(lab, program), seed, tool, cases);
+      add_new(sanitized.findings, found);
+      sanitized.checks.push_back(Check::of(tool, found));
+    } catch (const GraderError& error) {
+      sanitized.checks.push_back({tool, Check::Status::skipped, error.what()});
+    }
+  }
+  return sanitized;
+}
+
+}  // namespace warplab

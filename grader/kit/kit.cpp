@@ -1,0 +1,37 @@
+#include "grader/kit/kit.h"
+
+#include "common/text.h"
+
+namespace warplab {
+namespace {
+
+// CMake writes kit.txt: one `name=value` a line, with `;` between the items of a list.
+Kit read_kit() {
+  const std::filesystem::path programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  const std::filesystem::path libraries = programs.parent_path() / "lib";
+  const std::string text = read_file(libraries / "kit.txt");
+  const auto value = [&](const std::string& name) { return between(text, "\n" + name + "=", "\n"); };
+  const auto list = [&](const std::string& name) {
+    const std::vector<std::string_view> items = split(value(name), ';');
+    return std::vector<std::string>(items.begin(), items.end());
+  };
+  return {.root = value("root"),
+          .programs = programs,
+          .libraries = libraries,
+          .compiler = std::string(value("compiler")),
+          .nvcc = std::string(value("nvcc")),
+          .cpp_flags = list("cpp_flags"),
+          .cuda_flags = list("cuda_flags"),
+          .link_flags = list("link_flags"),
+          .cuda_link_flags = list("cuda_link_flags"),
+          .cupti = value("cupti") == "ON"};
+}
+
+}  // namespace
+
+const Kit& kit() {
+  static const Kit loaded = read_kit();
+  return loaded;
+}
+
+}  // namespace warplab

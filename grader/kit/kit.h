@@ -1,0 +1,24 @@
+// Where the kit's files are, and the tools and flags that CMake chose.
+#pragma once
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace warplab {
+
+struct Kit {
+  std::filesystem::path root;       // holds labs/, solutions/ and assets/
+  std::filesystem::path programs;   // the grader and its helpers
+  std::filesystem::path libraries;  // runners and the problems' modules
+  std::string compiler;
+  std::string nvcc;  // empty when the kit was built without the CUDA Toolkit
+  std::vector<std::string> cpp_flags;
+  std::vector<std::string> cuda_flags;
+  std::vector<std::string> link_flags;
+  std::vector<std::string> cuda_link_flags;
+  bool cupti = false;
+};
+
+const Kit& kit();
+
+}  // namespace warplab

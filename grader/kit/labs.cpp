@@ -1,0 +1,101 @@
+#include "grader/kit/labs.h"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <climits>
+
+#include "common/text.h"
+#include "grader/kit/kit.h"
+#include "grader/kit/table.h"
+#include "grader/model/verdict.h"
+
+namespace warplab {
+namespace fs = std::filesystem;
+namespace {
+
+const Problem* load_problem(const fs::path& folder) {
+  const fs::path path = kit().libraries / fmt::format("libjudge_{}.so", folder.filename().string());
+  void* const module = dlopen(path.c_str(), RTLD_NOW);
+  const void* const problem = module == nullptr ? nullptr : dlsym(module, "warplab_problem");
+  if (problem == nullptr) throw GraderError(dlerror());
+  return static_cast<const Problem*>(problem);
+}
+
+Parameters read_parameters(const Table& table) {
+  Parameters parameters;
+  const Table size = table.table("size");
+  for (const std::string& key : size.keys()) parameters.size[key] = size.integer(key, 1, INT_MAX);
+  for (const double variant : table.numbers("variants")) parameters.variants.push_back(static_cast<int>(variant));
+  return parameters;
+}
+
+Lab read_lab(const fs::path& folder, const Table& problem, const std::string& name) {
+  const Table table = problem.table("labs").table(name);
+  table.allow_only({"order", "title", "starter", "flags", "rules", "cpu_features", "size", "variants", "calls", "plain",
+                    "reference", "ceiling", "peer", "peer_libraries", "pointers", "optional_signatures"});
+  const fs::path starter = folder / table.text("starter");
+  const fs::path solutions = kit().root / "solutions" / name;
+  const fs::path yardsticks = folder / "yardsticks";
+  const bool cuda = starter.extension() == ".cu";
+  return {.name = name,
+          .title = table.text("title"),
+          .order = table.integer("order", 0, INT_MAX),
+          .folder = folder,
+          .starter = starter,
+          .solutions = solutions,
+          .plain = solutions / table.text("plain"),
+          .reference = solutions / table.text("reference"),
+          .ceiling = yardsticks / table.text("ceiling"),
+          .peer = table.has("peer") ? yardsticks / table.text("peer") : fs::path(),
+          .peer_libraries = table.texts("peer_libraries"),
+          .signatures = problem.texts("signatures"),
+          .optional_signatures = table.texts("optional_signatures"),
+          .flags = words(table.text("flags")),
+          .rules = table.texts("rules"),
+          .cpu_features = table.texts("cpu_features"),
+          .cuda = cuda,
+          .host_pointers = !cuda || table.text("pointers", "device") == "host",
+          .calls = table.integer("calls", 10, 100'000),
+          .unit = problem.text("unit"),
+          .parameters = read_parameters(table),
+          .problem = load_problem(folder)};
+}
+
+}  // namespace
+
+std::vector<Lab> load_labs() {
+  std::vector<Lab> labs;
+  for (const fs::directory_entry& entry : fs::directory_iterator(kit().root / "labs")) {
+    const fs::path& folder = entry.path();
+    if (!fs::exists(folder / "lab.toml")) continue;
+    const Table problem = Table::read(folder / "lab.toml");
+    problem.allow_only({"unit", "signatures", "labs"});
+    for (const std::string& name : problem.table("labs").keys()) labs.push_back(read_lab(folder, problem, name));
+  }
+  std::sort(labs.begin(), labs.end(), [](const Lab& left, const Lab& right) { return left.order < right.order; });
+  return labs;
+}
+
+const Lab& find_lab(const std::vector<Lab>& labs, const std::string& name) {
+  std::vector<std::string> names;
+  for (const Lab& lab : labs) {
+    if (lab.name == lower_case(name)) return lab;
+    names.push_back(lab.name);
+  }
+  throw InputError(fmt::format("there is no lab named '{}'; the labs are {}", name, join(names, ", ")));
+}
+
+std::vector<fs::path> sources_in(const fs::path& folder, const Lab& lab) {
+  std::vector<fs::path> files;
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
+    const fs::path& file = entry.path();
+    if (file.extension() == lab.starter.extension()) files.push_back(file);
+  }
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+}  // namespace warplab

@@ -1,0 +1,83 @@
+#include "grader/kit/probe.h"
+
+#include <fmt/core.h>
+
+#include <fstream>
+
+#include "common/text.h"
+#include "grader/kit/kit.h"
+#include "grader/kit/toolkit.h"
+#include "grader/system/cores.h"
+#include "grader/system/process.h"
+
+namespace warplab {
+namespace {
+
+void probe_cpu(Machine& machine) {
+  machine.cpu = "unknown CPU";
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line) && !line.empty();) {
+    const std::string_view value = trim(between(line, ":", "\n"));
+    if (line.starts_with("model name")) machine.cpu = value;
+    if (line.starts_with("flags")) {
+      for (const std::string& feature : words(value)) machine.cpu_features.insert(feature);
+    }
+  }
+  machine.cores = std::max(1, static_cast<int>(allowed_cores().size()));
+}
+
+Gpu read_gpu(const std::string& answer) {
+  const auto number = [&](const std::string& name) { return leading_number(between(answer, "\n" + name + "=", "\n")); };
+  return {.name = std::string(between(answer, "name=", "\n")),
+          .capability = 10 * number("major") + number("minor"),
+          .multiprocessors = number("multiprocessors"),
+          .memory_mib = number("memory_mib"),
+          .l2_kib = number("l2_bytes") / 1024,
+          .shared_kib_per_block = number("shared_bytes_per_block") / 1024,
+          .threads_per_block = number("threads_per_block"),
+          .exclusive = number("compute_mode") != 0,
+          .driver_cuda = number("driver_cuda")};
+}
+
+void probe_gpu(Machine& machine) {
+  const Toolkit toolkit = probe_toolkit();
+  if (toolkit.version != 0) {
+    machine.toolkit = cuda_version_text(toolkit.version);
+    machine.architecture = "sm_75";  // with no card to build for, one that both CUDA 12 and 13 know
+  }
+  const Completed answer = run_to_end({{kit().programs / "gpu_probe"}}, 30);
+  if (!answer.succeeded()) {
+    machine.gpu_obstacle = between(answer.output, "error=", "\n");
+    if (machine.gpu_obstacle.empty()) machine.gpu_obstacle = "the NVIDIA driver does not answer";
+    machine.gpu_remedy =
+        "if there is an NVIDIA card, install its driver (Ubuntu: sudo ubuntu-drivers install; Debian: sudo apt "
+        "install nvidia-driver) and see that nvidia-smi lists the card";
+    return;
+  }
+  machine.gpu = read_gpu(answer.output);
+  const Fit fit = fit_toolkit(toolkit, *machine.gpu);
+  if (!fit.architecture.empty()) machine.architecture = fit.architecture;
+  machine.gpu_obstacle = fit.obstacle;
+  machine.gpu_remedy = fit.remedy;
+}
+
+}  // namespace
+
+Machine probe_machine(bool with_gpu) {
+  Machine machine;
+  probe_cpu(machine);
+  const std::string version = run_to_end({{kit().compiler, "--version"}}).output;
+  machine.compiler = version.substr(0, version.find('\n'));
+  machine.gpu_obstacle = "no GPU was looked for";
+  if (with_gpu) probe_gpu(machine);
+  return machine;
+}
+
+std::string obstacle_to(const Lab& lab, const Machine& machine) {
+  for (const std::string& feature : lab.cpu_features) {
+    if (!machine.cpu_features.contains(feature)) return fmt::format("this CPU has no {}", feature);
+  }
+  return lab.cuda ? machine.gpu_obstacle : "";
+}
+
+}  // namespace warplab

@@ -1,0 +1,42 @@
+#pragma once
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "grader/model/kind.h"
+
+namespace warplab {
+
+// A line of the student's code.
+struct Place {
+  std::string file;
+  int line = 0;
+  std::string text{};
+  std::string remark{};  // what happened there
+};
+
+enum class Severity { error, warning };
+
+struct Finding {
+  Kind kind = Kind::crash;
+  std::string message;
+  std::string hint{};
+  std::vector<Place> places{};  // the first is the one to blame
+  Severity severity = Severity::error;
+  std::string case_name{};
+};
+
+using Findings = std::vector<Finding>;
+
+inline const Finding* first_error(const Findings& findings) {
+  const auto found = std::find_if(findings.begin(), findings.end(),
+                                  [](const Finding& finding) { return finding.severity == Severity::error; });
+  return found == findings.end() ? nullptr : &*found;
+}
+
+inline bool has_error(const Findings& findings) { return first_error(findings) != nullptr; }
+
+// Adds those that do not repeat the kind and line of one already there.
+void add_new(Findings& findings, const Findings& more);
+
+}  // namespace warplab

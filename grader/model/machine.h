@@ -1,0 +1,32 @@
+#pragma once
+#include <optional>
+#include <set>
+#include <string>
+
+namespace warplab {
+
+struct Gpu {
+  std::string name;
+  int capability = 0;  // 90 for 9.0
+  int multiprocessors = 0;
+  int memory_mib = 0;
+  int l2_kib = 0;
+  int shared_kib_per_block = 0;
+  int threads_per_block = 0;
+  bool exclusive = false;  // one process at a time
+  int driver_cuda = 0;     // the newest CUDA that the driver runs: 13000 for 13.0
+};
+
+struct Machine {
+  std::string cpu;
+  std::set<std::string> cpu_features;
+  int cores = 1;
+  std::string compiler;
+  std::string toolkit;  // such as 13.0; empty when there is none
+  std::optional<Gpu> gpu;
+  std::string architecture;  // for nvcc's -arch
+  std::string gpu_obstacle;  // why nothing can run on a GPU; empty when it can
+  std::string gpu_remedy;
+};
+
+}  // namespace warplab

@@ -1,0 +1,55 @@
+// All that is known about one file.
+#pragma once
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grader/model/finding.h"
+#include "grader/model/timing.h"
+
+namespace warplab {
+
+enum class Device { cpu, gpu };
+
+inline std::string_view name_of(Device device) { return device == Device::cpu ? "cpu" : "gpu"; }
+
+// One way in which a file is examined.
+struct Check {
+  enum class Status { passed, failed, skipped };
+
+  std::string name;
+  Status status = Status::passed;
+  std::string reason{};  // why it was skipped
+
+  static Check of(std::string name, const Findings& findings) {
+    return {std::move(name), has_error(findings) ? Status::failed : Status::passed};
+  }
+};
+
+struct Result {
+  std::string lab;
+  std::string file;
+  std::string sha256;
+  Verdict verdict = Verdict::accepted;
+  std::string reason;  // for not_run and grader_error
+  Device device = Device::cpu;
+  std::string device_name;
+  Findings findings;
+  std::vector<Check> checks;
+  std::string printed;
+  std::optional<Timing> timing;
+
+  // The first error decides the verdict.
+  void add(const Findings& more) {
+    add_new(findings, more);
+    if (const Finding* error = first_error(findings)) verdict = verdict_for(error->kind);
+  }
+
+  void leave_undecided(Verdict instead, std::string why) {
+    verdict = instead;
+    reason = std::move(why);
+    timing.reset();
+  }
+};
+
+}  // namespace warplab

@@ -1,0 +1,17 @@
+#pragma once
+#include <vector>
+
+namespace warplab {
+
+struct Scoring {
+  double points = 100;
+  std::vector<double> place_bonus{5, 4, 2};
+  double reference_bonus = 8;
+  double gpu_margin_percent = 1.5;
+  double cpu_margin_percent = 5;
+
+  // How many times slower than another a file may be and still tie with it.
+  double tie_factor(bool cuda) const { return 1 + (cuda ? gpu_margin_percent : cpu_margin_percent) / 100; }
+};
+
+}  // namespace warplab

@@ -1,0 +1,27 @@
+#include "grader/model/source.h"
+
+#include <filesystem>
+
+#include "common/text.h"
+
+namespace warplab {
+
+std::optional<Place> Source::place(std::string_view path, int line) const {
+  if (line < 1 || path.starts_with("/usr/")) return std::nullopt;
+  for (const auto& [file, text] : files) {
+    if (std::filesystem::path(file).filename() != std::filesystem::path(path).filename()) continue;
+    const std::vector<std::string_view> lines = split(text, '\n');
+    const std::size_t index = line - 1;
+    const std::string shown = file == main ? name : (std::filesystem::path(name).parent_path() / file).string();
+    return Place{shown, line, to_utf8(index < lines.size() ? lines[index].substr(0, 240) : "")};
+  }
+  return std::nullopt;
+}
+
+std::optional<Place> Source::place(std::string_view location) const {
+  const std::size_t colon = location.find(':', location.rfind('/') + 1);
+  if (colon == std::string_view::npos) return std::nullopt;
+  return place(location.substr(0, colon), leading_number(location.substr(colon + 1)));
+}
+
+}  // namespace warplab

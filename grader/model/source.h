@@ -1,0 +1,23 @@
+#pragma once
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "grader/model/finding.h"
+
+namespace warplab {
+
+// A student's file and the headers of their own that it includes, as UTF-8.
+struct Source {
+  std::string name;                          // as the user knows it
+  std::string main;                          // the plain name that it is compiled under
+  std::map<std::string, std::string> files;  // text by relative path, `main` among them
+
+  // The line that a compiler or a debugging tool means, if it is the student's.
+  std::optional<Place> place(std::string_view path, int line) const;
+  // The same for text of the form path:line or path:line:column.
+  std::optional<Place> place(std::string_view location) const;
+};
+
+}  // namespace warplab

@@ -1,0 +1,44 @@
+#include "grader/ranking/standings.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "grader/ranking/ranks.h"
+
+namespace warplab {
+namespace {
+
+double bonus_for(int rank, double ratio, const Scoring& scoring, double tie_factor) {
+  const std::size_t place = rank - 1;
+  const double place_bonus = place < scoring.place_bonus.size() ? scoring.place_bonus[place] : 0;
+  // A course may set the reference's bonus below a place's, and being faster must never cost points.
+  return ratio <= tie_factor ? std::max(scoring.reference_bonus, place_bonus) : place_bonus;
+}
+
+auto sort_key(const Entry& entry) {
+  return std::tuple(!entry.rank, entry.result.timing.value_or(Timing{}).ratio.median, entry.result.verdict,
+                    entry.student);
+}
+
+}  // namespace
+
+void rank_and_score(std::vector<Entry>& entries, const Scoring& scoring, double tie_factor) {
+  std::vector<Entry*> timed;
+  std::vector<Estimate> ratios;
+  for (Entry& entry : entries) {
+    const bool accepted = entry.result.verdict == Verdict::accepted;
+    if (is_decided(entry.result.verdict)) entry.score = Score{accepted ? scoring.points : 0};
+    if (!accepted || !entry.result.timing) continue;
+    timed.push_back(&entry);
+    ratios.push_back(entry.result.timing->ratio);
+  }
+  const std::vector<int> ranks = rank_ratios(ratios, tie_factor);
+  for (std::size_t index = 0; index < timed.size(); ++index) {
+    timed[index]->rank = ranks[index];
+    timed[index]->score->bonus = bonus_for(ranks[index], ratios[index].median, scoring, tie_factor);
+  }
+  std::sort(entries.begin(), entries.end(),
+            [](const Entry& left, const Entry& right) { return sort_key(left) < sort_key(right); });
+}
+
+}  // namespace warplab

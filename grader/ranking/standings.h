@@ -1,0 +1,12 @@
+#pragma once
+#include <vector>
+
+#include "grader/model/leaderboard.h"
+#include "grader/model/scoring.h"
+
+namespace warplab {
+
+// Gives one lab's entries their ranks and scores, and sorts them: the ranked first, then by verdict and name.
+void rank_and_score(std::vector<Entry>& entries, const Scoring& scoring, double tie_factor);
+
+}  // namespace warplab

@@ -1,0 +1,157 @@
+#include "grader/report/json.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "grader/kit/toolkit.h"
+
+namespace warplab {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int format = 1;
+
+// Six significant digits are more than any clock here can give.
+double rounded(double value) { return std::stod(fmt::format("{:.6g}", value)); }
+
+Json amount(double value) { return value == std::floor(value) ? Json(std::llround(value)) : Json(rounded(value)); }
+
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+std::string dump(const Json& document) { return document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
+
+Json json_of(const std::optional<Timing>& timing) {
+  if (!timing) return nullptr;
+  return {{"median_us", rounded(timing->us.median)},
+          {"low_us", rounded(timing->us.low)},
+          {"high_us", rounded(timing->us.high)},
+          {"mean_us", rounded(timing->mean_us)},
+          {"wall_us", rounded(timing->wall_us)},
+          {"iterations", timing->iterations},
+          {"rounds", timing->rounds},
+          {"clock", timing->clock},
+          {"ratio", rounded(timing->ratio.median)},
+          {"ratio_low", rounded(timing->ratio.low)},
+          {"ratio_high", rounded(timing->ratio.high)},
+          {"rate", rounded(timing->rate)},
+          {"unit", timing->unit},
+          {"percent_of_ceiling", timing->percent_of_ceiling ? Json(rounded(*timing->percent_of_ceiling)) : Json()}};
+}
+
+Json json_of(const Finding& finding, const std::string& file) {
+  Json places = Json::array();
+  for (const Place& place : finding.places) {
+    places.push_back({{"file", place.file}, {"line", place.line}, {"text", place.text}, {"remark", place.remark}});
+  }
+  return {{"kind", name_of(finding.kind)},
+          {"file", finding.places.empty() ? file : finding.places[0].file},
+          {"line", finding.places.empty() ? Json() : Json(finding.places[0].line)},
+          {"severity", finding.severity == Severity::error ? "error" : "warning"},
+          {"message", finding.message},
+          {"hint", finding.hint},
+          {"case", text_or_null(finding.case_name)},
+          {"places", places}};
+}
+
+Json json_of(const Check& check) {
+  constexpr std::array statuses{"passed", "failed", "skipped"};
+  return {{"name", check.name},
+          {"status", statuses.at(static_cast<std::size_t>(check.status))},
+          {"reason", text_or_null(check.reason)}};
+}
+
+Json json_of(const Result& result) {
+  Json findings = Json::array();
+  for (const Finding& finding : result.findings) findings.push_back(json_of(finding, result.file));
+  Json checks = Json::array();
+  for (const Check& check : result.checks) checks.push_back(json_of(check));
+  return {{"format", format},
+          {"lab", result.lab},
+          {"file", text_or_null(result.file)},
+          {"sha256", text_or_null(result.sha256)},
+          {"verdict", name_of(result.verdict)},
+          {"reason", text_or_null(result.reason)},
+          {"device", {{"kind", name_of(result.device)}, {"name", text_or_null(result.device_name)}}},
+          {"findings", findings},
+          {"checks", checks},
+          {"printed", result.printed}};
+}
+
+Json json_of(const Machine& machine) {
+  Json gpu;
+  if (machine.gpu) {
+    gpu = {{"name", machine.gpu->name},
+           {"compute_capability", fmt::format("{}.{}", machine.gpu->capability / 10, machine.gpu->capability % 10)},
+           {"multiprocessors", machine.gpu->multiprocessors},
+           {"memory_mib", machine.gpu->memory_mib},
+           {"driver_cuda", cuda_version_text(machine.gpu->driver_cuda)}};
+  }
+  return {{"cpu", machine.cpu},
+          {"cores", machine.cores},
+          {"compiler", machine.compiler},
+          {"toolkit", text_or_null(machine.toolkit)},
+          {"gpu", gpu}};
+}
+
+Json summary_of(const Entry& entry) {
+  return {{"student", entry.student},
+          {"name", entry.name},
+          {"verdict", name_of(entry.result.verdict)},
+          {"reason", text_or_null(entry.result.reason)},
+          {"rank", entry.rank ? Json(*entry.rank) : Json()},
+          {"score", entry.score ? amount(entry.score->total()) : Json()},
+          {"timing", json_of(entry.result.timing)}};
+}
+
+}  // namespace
+
+std::string check_json(const Result& result) { return dump(json_of(result)); }
+
+std::string bench_json(const Result& result, const std::optional<Timing>& reference) {
+  Json document = json_of(result);
+  document["timing"] = json_of(result.timing);
+  document["reference"] = json_of(reference);
+  return dump(document);
+}
+
+std::string entry_json(const Entry& entry) {
+  Json document = json_of(entry.result);
+  document.update(summary_of(entry));
+  return dump(document);
+}
+
+std::string leaderboard_json(const Leaderboard& leaderboard) {
+  Json labs = Json::array();
+  for (const Standings& standings : leaderboard.labs) {
+    Json entries = Json::array();
+    for (const Entry& entry : standings.entries) entries.push_back(summary_of(entry));
+    labs.push_back({{"lab", standings.lab},
+                    {"title", standings.title},
+                    {"reference", json_of(standings.reference)},
+                    {"ceiling", json_of(standings.ceiling)},
+                    {"entries", entries}});
+  }
+  Json unused = Json::array();
+  for (const Unused& file : leaderboard.unused) unused.push_back({{"file", file.file}, {"reason", file.reason}});
+  return dump({{"format", format},
+               {"title", leaderboard.title},
+               {"machine", json_of(leaderboard.machine)},
+               {"labs", labs},
+               {"not_graded", unused}});
+}
+
+std::string records_json(const Machine& machine, const std::vector<Record>& records) {
+  Json rows = Json::array();
+  Json absent = Json::array();
+  for (const Record& record : records) {
+    Json row{{"lab", record.lab}, {"name", record.name}, {"role", record.role}};
+    row.update(record.timing ? json_of(record.timing) : Json{{"reason", record.absent}});
+    (record.timing ? rows : absent).push_back(row);
+  }
+  return dump({{"format", format}, {"machine", json_of(machine)}, {"rows", rows}, {"absent", absent}});
+}
+
+}  // namespace warplab

@@ -1,0 +1,18 @@
+// The JSON documents. Their fields are a promise to users' scripts: add to them, but never change one.
+#pragma once
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grader/model/leaderboard.h"
+#include "grader/model/record.h"
+
+namespace warplab {
+
+std::string check_json(const Result& result);
+std::string bench_json(const Result& result, const std::optional<Timing>& reference);
+std::string entry_json(const Entry& entry);
+std::string leaderboard_json(const Leaderboard& leaderboard);
+std::string records_json(const Machine& machine, const std::vector<Record>& records);
+
+}  // namespace warplab

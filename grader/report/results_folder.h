@@ -1,0 +1,14 @@
+#pragma once
+#include <filesystem>
+
+#include "grader/model/leaderboard.h"
+
+namespace warplab {
+
+// Throws InputError when the folder cannot be made or written to, so call it before the long work.
+void prepare_results_folder(const std::filesystem::path& folder);
+
+// Writes leaderboard.json, leaderboard.html, grades.csv and results/<lab>/<student>.json.
+void write_results(const std::filesystem::path& folder, const Leaderboard& leaderboard);
+
+}  // namespace warplab

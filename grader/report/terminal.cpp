@@ -1,0 +1,157 @@
+#include "grader/report/terminal.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "common/text.h"
+#include "grader/report/wording.h"
+
+namespace warplab {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+constexpr std::size_t most_printed_lines = 20;
+
+std::size_t letters_in(std::string_view text) {
+  return std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xc0) != 0x80; });
+}
+
+std::string finding_text(const Finding& finding, const std::string& file) {
+  const std::string where =
+      finding.places.empty() ? file : fmt::format("{}:{}", finding.places[0].file, finding.places[0].line);
+  std::string text = fmt::format(
+      "{}: {}{}{}\n  {}\n", where, finding.severity == Severity::warning ? "warning: " : "", name_of(finding.kind),
+      finding.case_name.empty() ? "" : ", in case " + finding.case_name, replace_all(finding.message, "\n", "\n  "));
+  for (const Place& place : finding.places) {
+    text += fmt::format("{:5} | {}\n", place.line, place.text);
+    const std::string indent = place.text.substr(0, place.text.find_first_not_of(" \t"));
+    if (!place.remark.empty()) text += fmt::format("      | {}{}\n", indent, place.remark);
+  }
+  return text + (finding.hint.empty() ? "" : "hint: " + finding.hint + "\n");
+}
+
+std::string printed_text(const std::string& printed) {
+  const std::vector<std::string_view> lines = split(printed, '\n');
+  std::string text = lines.empty() ? "" : "The file printed:\n";
+  for (std::size_t index = 0; index < std::min(lines.size(), most_printed_lines); ++index) {
+    text += fmt::format("  > {}\n", lines[index]);
+  }
+  return text + (lines.size() > most_printed_lines ? "  (and more: --json has the first 8 KiB)\n" : "");
+}
+
+std::string checks_text(const Result& result) {
+  std::vector<std::string> passed;
+  std::map<std::string, std::vector<std::string>> skipped;
+  for (const Check& check : result.checks) {
+    if (check.status == Check::Status::passed) passed.push_back(check.name);
+    if (check.status == Check::Status::skipped) skipped[check.reason].push_back(check.name);
+  }
+  std::string text = passed.empty() ? "" : fmt::format("  passed: {}\n", join(passed, ", "));
+  for (const auto& [reason, names] : skipped) text += fmt::format("  skipped: {} ({})\n", join(names, ", "), reason);
+  return text;
+}
+
+std::string timing_text(const Timing& timing, const Timing& reference) {
+  const std::map<std::string, std::string> clocks{{"cupti", "GPU busy time from CUPTI"},
+                                                  {"events", "CUDA events, since CUPTI is not available"},
+                                                  {"wall", "wall time"}};
+  Rows rows{{"median", fmt::format("{} (95% interval {} to {}), {}", duration_text(timing.us.median),
+                                   duration_text(timing.us.low), duration_text(timing.us.high), rate_text(timing))},
+            {"mean", duration_text(timing.mean_us)},
+            {"reference", fmt::format("{}; this file takes {:.2f}× as long", duration_text(reference.us.median),
+                                      timing.ratio.median)}};
+  if (timing.percent_of_ceiling)
+    rows.push_back({"ceiling", fmt::format("{:.0f}% reached", *timing.percent_of_ceiling)});
+  if (timing.clock != "wall")
+    rows.push_back({"wall time", duration_text(timing.wall_us) + ", launch and wait included"});
+  rows.push_back({"measured",
+                  fmt::format("{} calls in {} rounds; {}", timing.iterations, timing.rounds, clocks.at(timing.clock))});
+  return table_text(rows);
+}
+
+std::string standings_text(const Standings& standings) {
+  std::string heading = "\n" + standings.lab;
+  if (standings.reference) heading += fmt::format(" (reference {})", duration_text(standings.reference->us.median));
+  Rows rows;
+  for (const Entry& entry : standings.entries) {
+    const std::optional<Timing>& timing = entry.result.timing;
+    rows.push_back(
+        {entry.rank ? std::to_string(*entry.rank) : "-", entry.name, std::string(name_of(entry.result.verdict)),
+         entry.score ? fmt::format("{:g}", entry.score->total()) : "-",
+         timing
+             ? fmt::format("{}, {:.2f}× the reference's time", duration_text(timing->us.median), timing->ratio.median)
+             : explanation(entry.result)});
+  }
+  return heading + "\n" + table_text(rows);
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  std::string safe(text);
+  for (char& byte : safe) {
+    if (std::iscntrl(static_cast<unsigned char>(byte)) != 0 && byte != '\n' && byte != '\t') byte = '?';
+  }
+  return safe;
+}
+
+std::string table_text(const Rows& rows) {
+  std::map<std::size_t, std::size_t> widths;
+  for (const auto& row : rows) {
+    for (std::size_t column = 0; column + 1 < row.size(); ++column) {
+      widths[column] = std::max(widths[column], letters_in(row[column]));
+    }
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      text += "  " + replace_all(row[column], "\n", " ");
+      if (column + 1 < row.size()) text.append(widths[column] - letters_in(row[column]), ' ');
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return printable(text);
+}
+
+std::string result_text(const Result& result, const std::optional<Timing>& reference) {
+  std::string text = printed_text(result.printed);
+  for (const Finding& finding : result.findings) text += finding_text(finding, result.file) + "\n";
+  text += fmt::format("{}: {}{}\n", result.lab, name_of(result.verdict),
+                      result.reason.empty() ? (result.verdict == Verdict::accepted ? " on " + result.device_name : "")
+                                            : ", because " + result.reason);
+  if (result.verdict == Verdict::accepted || result.verdict == Verdict::not_run) text += checks_text(result);
+  if (result.timing && reference) text += timing_text(*result.timing, *reference);
+  return printable(text);
+}
+
+std::string leaderboard_text(const Leaderboard& leaderboard) {
+  std::string text =
+      printable(fmt::format("\n{}, graded on {}\n", leaderboard.title, machine_text(leaderboard.machine)));
+  for (const Standings& standings : leaderboard.labs) text += standings_text(standings);
+  Rows unused;
+  for (const Unused& file : leaderboard.unused) unused.push_back({file.file, file.reason});
+  return text + (unused.empty() ? "" : "\nNot graded\n" + table_text(unused));
+}
+
+std::string records_text(const Machine& machine, const std::vector<Record>& records) {
+  Rows rows{{"lab", "name", "role", "median", "× reference", "of ceiling", "rate"}};
+  for (const Record& record : records) {
+    rows.push_back({record.lab, record.name, record.role});
+    if (!record.timing) {
+      rows.back().push_back("absent: " + record.absent);
+      continue;
+    }
+    const Timing& timing = *record.timing;
+    rows.back().insert(
+        rows.back().end(),
+        {duration_text(timing.us.median), fmt::format("{:.3f}", timing.ratio.median),
+         timing.percent_of_ceiling ? fmt::format("{:.0f}%", *timing.percent_of_ceiling) : "-", rate_text(timing)});
+  }
+  return machine_text(machine) + "\n" + table_text(rows);
+}
+
+}  // namespace warplab

@@ -1,0 +1,21 @@
+// Text for a terminal. Control characters in users' text are made harmless.
+#pragma once
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grader/model/leaderboard.h"
+#include "grader/model/record.h"
+
+namespace warplab {
+
+std::string printable(std::string_view text);
+
+// Columns as wide as their widest cell, each row indented by two. A row's last cell widens no column.
+std::string table_text(const std::vector<std::vector<std::string>>& rows);
+
+std::string result_text(const Result& result, const std::optional<Timing>& reference = {});
+std::string leaderboard_text(const Leaderboard& leaderboard);
+std::string records_text(const Machine& machine, const std::vector<Record>& records);
+
+}  // namespace warplab

@@ -1,0 +1,35 @@
+#include "grader/report/wording.h"
+
+#include <fmt/core.h>
+
+namespace warplab {
+namespace {
+
+std::string three_digits(double value) { return fmt::format("{:.{}f}", value, value < 10 ? 2 : value < 100 ? 1 : 0); }
+
+}  // namespace
+
+std::string duration_text(double us) {
+  if (us < 1e3) return three_digits(us) + " µs";
+  return us < 1e6 ? three_digits(us / 1e3) + " ms" : three_digits(us / 1e6) + " s";
+}
+
+std::string rate_text(const Timing& timing) {
+  if (timing.rate < 1e6) return fmt::format("{} {}", three_digits(timing.rate), timing.unit);
+  return fmt::format("{} million {}", three_digits(timing.rate / 1e6), timing.unit);
+}
+
+std::string machine_text(const Machine& machine) {
+  if (!machine.gpu) return machine.cpu;
+  return fmt::format("{}{}; {}", machine.gpu->name, machine.toolkit.empty() ? "" : ", CUDA " + machine.toolkit,
+                     machine.cpu);
+}
+
+std::string explanation(const Result& result) {
+  const Finding* const error = first_error(result.findings);
+  if (!result.reason.empty() || error == nullptr) return result.reason;
+  const std::string line = error->places.empty() ? "" : fmt::format("line {}: ", error->places[0].line);
+  return line + error->message.substr(0, error->message.find('\n'));
+}
+
+}  // namespace warplab

@@ -1,0 +1,16 @@
+// Phrases that the terminal and the page share.
+#pragma once
+#include <string>
+
+#include "grader/model/leaderboard.h"
+
+namespace warplab {
+
+std::string duration_text(double us);
+std::string rate_text(const Timing& timing);
+std::string machine_text(const Machine& machine);
+
+// One line on why a file has no rank; empty when the verdict says it all.
+std::string explanation(const Result& result);
+
+}  // namespace warplab

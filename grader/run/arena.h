@@ -1,0 +1,70 @@
+// The memory that the judge and a runner share.
+//
+//   | guard | buffer 0 | guard | buffer 1 | guard |
+//
+// Buffers start on a page. A guard zone is all that lies between them, and at least a page.
+#pragma once
+#include <sys/mman.h>
+
+#include <array>
+#include <cstddef>
+#include <span>
+
+#include "common/call.h"
+#include "grader/system/descriptor.h"
+
+namespace warplab {
+
+struct Layout {
+  Layout() = default;
+  explicit Layout(const Call& call) : bytes(page) {
+    for (int index = 0; index < call.buffer_count(); ++index) {
+      offsets.at(index) = bytes;
+      sizes.at(index) = call.buffer(index).bytes();
+      bytes += (sizes.at(index) + page - 1) / page * page + page;
+    }
+  }
+
+  static constexpr std::size_t page = 4096;
+  std::array<std::size_t, max_buffers> offsets{};
+  std::array<std::size_t, max_buffers> sizes{};
+  std::size_t bytes = 0;
+};
+
+class Arena {
+ public:
+  explicit Arena(Descriptor file) : file_(std::move(file)) {}
+  Arena(const Arena&) = delete;
+  Arena& operator=(const Arena&) = delete;
+  ~Arena() { unmap(); }
+
+  // Makes room for the call's buffers. Earlier addresses may cease to hold.
+  void lay_out(const Call& call) {
+    layout_ = Layout(call);
+    if (layout_.bytes <= mapped_.size()) return;
+    unmap();
+    checked(ftruncate(file_.get(), static_cast<off_t>(layout_.bytes)), "enlarge the shared memory");
+    void* const address = mmap(nullptr, layout_.bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file_.get(), 0);
+    checked(address == MAP_FAILED ? -1 : 0, "map the shared memory");
+    mapped_ = {static_cast<std::byte*>(address), layout_.bytes};
+  }
+
+  int descriptor() const { return file_.get(); }
+  const Layout& layout() const { return layout_; }
+  std::span<std::byte> bytes() const { return mapped_.first(layout_.bytes); }
+  std::span<std::byte> buffer(int index) const {
+    return mapped_.subspan(layout_.offsets.at(index), layout_.sizes.at(index));
+  }
+
+ private:
+  void unmap() {
+    if (!mapped_.empty()) munmap(mapped_.data(), mapped_.size());
+    mapped_ = {};
+  }
+
+  Descriptor file_;
+  Layout layout_;
+  std::span<std::byte> mapped_;
+};
+
+}  // namespace warplab

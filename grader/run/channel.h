@@ -1,0 +1,29 @@
+#pragma once
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+
+#include <array>
+
+#include "grader/system/descriptor.h"
+
+namespace warplab {
+
+// What joins a judge to a runner: a socket, and the file behind their arena.
+struct Channel {
+  Descriptor judge_end;
+  Descriptor runner_end;
+  Descriptor arena;
+};
+
+inline Channel open_channel() {
+  std::array<int, 2> ends{};
+  checked(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()), "make a socket");
+  Channel channel{Descriptor(ends[0]), Descriptor(ends[1]), Descriptor()};
+  channel.arena = Descriptor(checked(memfd_create("warplab", MFD_CLOEXEC | MFD_ALLOW_SEALING), "make shared memory"));
+  // A runner that could shrink the file would crash the judge.
+  checked(fcntl(channel.arena.get(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_SEAL), "seal the shared memory");
+  return channel;
+}
+
+}  // namespace warplab

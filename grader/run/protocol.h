@@ -1,0 +1,93 @@
+// The messages between the judge and a runner. Each is one packet of fixed size; bulk data lies in the arena.
+#pragma once
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+#include <type_traits>
+
+#include "common/call.h"
+#include "grader/model/kind.h"
+
+namespace warplab {
+
+inline constexpr int socket_descriptor = 3;
+inline constexpr int arena_descriptor = 4;
+inline constexpr int samples_per_call = 64;
+
+enum class Order : std::uint32_t {
+  lay_out,  // the calls that follow have these buffers
+  call,
+  sample,  // send these elements of the output
+  finish
+};
+
+enum class Transport : std::uint32_t {
+  guarded,  // buffers and guard zones come from the arena, and go back to it
+  exact,    // the same, with each buffer an allocation of its own and no guards, for a sanitizer
+  drawn     // the device draws the buffers from the key, and only samples go back
+};
+
+struct Request {
+  Order order = Order::finish;
+  Transport transport = Transport::guarded;
+  bool host_pointers = true;
+  bool prepare = false;
+  Call call{};
+  Key key = 0;
+  std::array<std::int64_t, samples_per_call> positions{};
+};
+
+// Safe to read whatever bytes it holds.
+template <std::size_t capacity>
+class Text {
+ public:
+  Text(std::string_view text = {}) { text.copy(bytes_.data(), capacity); }
+  std::string_view view() const { return {bytes_.data(), strnlen(bytes_.data(), capacity)}; }
+
+ private:
+  std::array<char, capacity> bytes_{};
+};
+
+// Where something happened: a call stack, innermost first, or else a file and line.
+struct Site {
+  std::array<std::uint64_t, 24> addresses{};
+  Text<200> location{};
+};
+
+struct Fault {
+  Kind kind = Kind::crash;
+  Text<400> message{};
+  Text<200> hint{};
+  Site site{};
+};
+
+enum class DeviceClock : std::uint32_t { none, cupti, events };
+
+struct Measurement {
+  double busy_us = 0;
+  double wall_us = 0;
+  std::uint64_t transferred_bytes = 0;  // between host and device
+  std::uint32_t dropped_records = 0;
+  DeviceClock clock = DeviceClock::none;
+};
+
+enum class Status : std::uint32_t {
+  started,       // sent once, before any of the student's code runs
+  done,          // the order was carried out
+  fault,         // the runner goes on, and more follows
+  fatal_fault,   // the runner ends
+  machine_fault  // the runner ends, through no fault of the student's
+};
+
+struct Reply {
+  Status status = Status::done;
+  Fault fault{};
+  Measurement measurement{};
+  std::array<double, samples_per_call> values{};
+};
+
+static_assert(std::is_trivially_copyable_v<Request> && std::is_trivially_copyable_v<Reply>);
+
+}  // namespace warplab

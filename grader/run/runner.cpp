@@ -1,0 +1,163 @@
+#include "grader/run/runner.h"
+
+#include <fmt/core.h>
+#include <sys/wait.h>
+
+#include <csignal>
+
+#include "common/text.h"
+#include "grader/build/lines.h"
+
+namespace warplab {
+namespace {
+
+constexpr double start_seconds = 60;  // a busy machine is slow to give out CUDA contexts
+constexpr double order_seconds = 20;
+constexpr std::size_t printed_limit = 8 * kibibyte;
+constexpr std::size_t most_faults = 20;
+
+Command command_for(const Lab& lab, const Program& program, const Launch& launch) {
+  Command command{.arguments = launch.tool,
+                  .directory = program.workshop->path(),
+                  .environment = launch.environment,
+                  .memory_limit = launch.address_sanitizer || !launch.tool.empty() ? 0 : runner_memory_limit,
+                  .output_limit = printed_limit,
+                  .fixed_addresses = launch.address_sanitizer};
+  command.arguments.push_back(program.executable);
+  command.environment["WARPLAB_BLOCK_SHAPE"] = "";
+  command.environment["OMP_NUM_THREADS"] = std::to_string(lab.threads);
+  return command;
+}
+
+bool same_buffers(const Call& left, const Call& right) {
+  for (int index = 0; index < max_buffers; ++index) {
+    if (left.buffer(index).extent != right.buffer(index).extent) return false;
+  }
+  return left.buffer_count() == right.buffer_count();
+}
+
+bool is_well_formed(const Reply& reply) {
+  return reply.status <= Status::machine_fault && static_cast<std::size_t>(reply.fault.kind) < kinds.size() &&
+         reply.measurement.clock <= DeviceClock::events && reply.measurement.busy_us >= 0 &&
+         reply.measurement.busy_us < 1e9 && reply.measurement.wall_us >= 0 && reply.measurement.wall_us < 1e9;
+}
+
+Finding ended_early(int status) {
+  if (WIFSIGNALED(status)) return {Kind::crash, fmt::format("the program was ended: {}", strsignal(WTERMSIG(status)))};
+  return {Kind::crash, fmt::format("the program exited with status {} instead of returning", WEXITSTATUS(status))};
+}
+
+}  // namespace
+
+Runner::Runner(const Lab& lab, Program program, Channel channel)
+    : program_(std::move(program)),
+      socket_(std::move(channel.judge_end)),
+      runner_end_(std::move(channel.runner_end)),
+      arena_(std::move(channel.arena)),
+      request_{.host_pointers = lab.host_pointers, .prepare = !lab.optional_signatures.empty()} {}
+
+Runner::Runner(const Lab& lab, const Program& program, const Launch& launch) : Runner(lab, program, open_channel()) {
+  request_.transport = launch.transport;
+  Command command = command_for(lab, program, launch);
+  command.descriptors = {runner_end_.get(), arena_.descriptor()};
+  process_ = std::make_unique<Process>(command);
+  runner_end_ = Descriptor();
+}
+
+void Runner::lay_out(const Call& call) {
+  if (same_buffers(call, request_.call)) return;
+  // The first reply shows that the runner works; the second, that the student's static constructors have returned.
+  if (!started_) {
+    const Deadline deadline = in_seconds(start_seconds);
+    const std::optional<Reply> reply = receive(deadline);
+    if (!reply) fail_silent(deadline, start_seconds);
+    if (reply->status != Status::started) throw GraderError(to_utf8(reply->fault.message.view()));
+    started_ = true;
+  }
+  if (request_.transport != Transport::drawn) arena_.lay_out(call);
+  request_.call = call;
+  exchange(Order::lay_out, order_seconds);
+}
+
+void Runner::stop() {
+  process_->stop();
+  stopped_ = true;
+}
+
+Measurement Runner::call(const Call& call, Key key, double seconds) {
+  request_.call = call;
+  request_.key = request_.transport == Transport::drawn ? key : 0;
+  Measurement measurement = exchange(Order::call, seconds).measurement;
+  if (request_.host_pointers) measurement.wall_us = round_trip_us_;
+  return measurement;
+}
+
+std::array<double, samples_per_call> Runner::sample(const std::array<std::int64_t, samples_per_call>& positions) {
+  request_.positions = positions;
+  return exchange(Order::sample, order_seconds).values;
+}
+
+void Runner::finish() { exchange(Order::finish, order_seconds); }
+
+std::string Runner::close() {
+  socket_ = Descriptor();
+  if (!process_) return "";
+  process_->signal(SIGCONT);
+  process_->wait_for_exit(in_seconds(request_.transport == Transport::exact ? 10 : 0));
+  std::string printed = process_->output();
+  process_.reset();
+  return to_utf8(printed.size() < printed_limit ? printed : printed.substr(0, printed.rfind('\n')) + "\n[cut]");
+}
+
+Reply Runner::exchange(Order order, double seconds) {
+  request_.order = order;
+  const Deadline deadline = in_seconds(seconds);
+  const Clock::time_point start = Clock::now();
+  send(socket_.get(), &request_, sizeof request_, MSG_NOSIGNAL | MSG_DONTWAIT);
+  if (std::exchange(stopped_, false)) process_->signal(SIGCONT);
+  while (const std::optional<Reply> reply = receive(deadline)) {
+    round_trip_us_ = microseconds_since(start);
+    if (reply->status == Status::done) return *reply;
+    if (reply->status == Status::machine_fault) throw GraderError(to_utf8(reply->fault.message.view()));
+    if (reply->status != Status::fault) throw RunnerEnded{finding_from(reply->fault)};
+    if (faults_.size() < most_faults) faults_.push_back(finding_from(reply->fault));
+    if (process_ && Clock::now() > deadline) break;
+  }
+  fail_silent(deadline, seconds);
+}
+
+std::optional<Reply> Runner::receive(Deadline deadline) {
+  if (process_ && !process_->wait_for_input(socket_.get(), deadline)) return std::nullopt;
+  Reply reply;
+  const ssize_t size = recv(socket_.get(), &reply, sizeof reply, MSG_TRUNC);
+  if (size <= 0) return std::nullopt;
+  if (size == sizeof reply && is_well_formed(reply)) return reply;
+  throw RunnerEnded{{Kind::crash, "the program wrote to the grader's socket"}};
+}
+
+Finding Runner::finding_from(const Fault& fault) const {
+  Finding finding{fault.kind, to_utf8(fault.message.view()), to_utf8(fault.hint.view())};
+  std::vector<std::uint64_t> addresses(fault.site.addresses.begin(), fault.site.addresses.end());
+  std::erase(addresses, 0);
+  std::optional<Place> place = program_.source().place(fault.site.location.view());
+  if (!place) place = place_of(program_.source(), program_.executable, addresses);
+  if (place) finding.places.push_back(*place);
+  return finding;
+}
+
+void Runner::fail_silent(Deadline deadline, double seconds) {
+  if (!process_) throw RunnerEnded{{Kind::crash, "the program ended instead of returning"}};
+  const std::optional<int> status = process_->wait_for_exit(deadline);
+  if (!started_) {
+    throw GraderError("the runner does not start: " + to_utf8(trim(process_->output()).substr(0, 300)));
+  }
+  if (status) throw RunnerEnded{ended_early(*status)};
+  // This signal asks the runner where it is.
+  process_->signal(SIGALRM);
+  const std::optional<Reply> last = receive(in_seconds(1));
+  throw RunnerEnded{{Kind::timeout, fmt::format("the call did not end within {:g} s", seconds),
+                     "look for a loop that never ends.",
+                     last ? finding_from(last->fault).places : std::vector<Place>{}}};
+}
+
+}  // namespace warplab

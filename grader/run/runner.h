@@ -1,0 +1,74 @@
+// The judge's end of one runner. Nothing that the runner sends is trusted to be well formed, or to come at all.
+#pragma once
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grader/build/program.h"
+#include "grader/model/lab.h"
+#include "grader/run/arena.h"
+#include "grader/run/channel.h"
+#include "grader/run/protocol.h"
+#include "grader/system/process.h"
+
+namespace warplab {
+
+// The student's code has ended the runner, or had to be ended.
+struct RunnerEnded {
+  Finding finding;
+};
+
+struct Launch {
+  Transport transport = Transport::guarded;
+  std::vector<std::string> tool{};  // a program that starts the runner, with its arguments
+  std::map<std::string, std::string> environment{};
+  bool address_sanitizer = false;  // it can bear neither a memory limit nor random addresses
+};
+
+inline constexpr std::size_t runner_memory_limit = 2048 * mebibyte;
+
+// Each order throws RunnerEnded when the student is at fault, and GraderError when the machine is.
+class Runner {
+ public:
+  // Starts the program, and does not wait for it.
+  Runner(const Lab& lab, const Program& program, const Launch& launch = {});
+  // Joins a lab's own program, which has started us. It has no time limit, since it may sit in a debugger.
+  Runner(const Lab& lab, Program program, Channel channel);
+
+  // Does nothing when the buffers are those of the last call.
+  void lay_out(const Call& call);
+  const Arena& arena() const { return arena_; }
+
+  // Keeps the runner from running until its next order.
+  void stop();
+  // With host pointers, the wall time is from the judge's own clock.
+  Measurement call(const Call& call, Key key, double seconds);
+  std::array<double, samples_per_call> sample(const std::array<std::int64_t, samples_per_call>& positions);
+  void finish();
+
+  // The faults that the runner has outlived since this was last called.
+  Findings take_faults() { return std::exchange(faults_, {}); }
+  // Ends the runner, gently enough for a tool round it to finish its report. Returns what it printed.
+  std::string close();
+
+ private:
+  Reply exchange(Order order, double seconds);
+  std::optional<Reply> receive(Deadline deadline);
+  Finding finding_from(const Fault& fault) const;
+  [[noreturn]] void fail_silent(Deadline deadline, double seconds);
+
+  Program program_;
+  Descriptor socket_;
+  Descriptor runner_end_;
+  Arena arena_;
+  std::unique_ptr<Process> process_;
+  Request request_;
+  Findings faults_;
+  double round_trip_us_ = 0;
+  bool started_ = false;
+  bool stopped_ = false;
+};
+
+}  // namespace warplab

@@ -1,0 +1,36 @@
+// Where a runner keeps the buffers and how it times a call. Each runner library holds one back end.
+#pragma once
+#include <array>
+#include <csignal>
+#include <functional>
+#include <memory>
+
+#include "grader/run/arena.h"
+#include "grader/run/protocol.h"
+
+namespace warplab {
+
+using Pointers = std::array<void*, max_buffers>;
+using Samples = std::array<double, samples_per_call>;
+
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  virtual Pointers lay_out(const Request& request, const Arena& arena) = 0;
+  // Fills the buffers, calls `work`, waits for all that it started, and hands the buffers back.
+  virtual Measurement call(const Request& request, const Arena& arena, const std::function<void()>& work) = 0;
+  virtual Samples sample(const Request& /*request*/) { throw GraderError("this runner cannot draw its buffers"); }
+  virtual void finish() {}
+};
+
+// Throws GraderError when the device cannot be used.
+std::unique_ptr<Backend> make_backend();
+
+// Whether a segmentation fault came from host code that touched the device's memory.
+bool is_device_access(const siginfo_t& signal);
+
+// Call inside a catch block. Reports the exception if it is one of the back end's own, and returns otherwise.
+void report_backend_exception();
+
+}  // namespace warplab

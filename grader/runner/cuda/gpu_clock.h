@@ -1,0 +1,25 @@
+#pragma once
+#include <memory>
+
+#include "grader/run/protocol.h"
+
+namespace warplab {
+
+// The device is idle when `start` and `read` are called.
+class GpuClock {
+ public:
+  virtual ~GpuClock() = default;
+
+  virtual void start() = 0;
+  // Called as soon as the student's function has returned.
+  virtual void mark_return() {}
+  virtual Measurement read() = 0;
+};
+
+// Counts the time in which any kernel, copy or memset ran, on any stream. Null when CUPTI cannot be had.
+std::unique_ptr<GpuClock> make_cupti_clock();
+
+// The fallback: it adds some microseconds, counts gaps and misses non-blocking streams.
+std::unique_ptr<GpuClock> make_event_clock();
+
+}  // namespace warplab

@@ -1,0 +1,33 @@
+#include "grader/runner/launch_limits.h"
+
+namespace warplab {
+namespace {
+
+std::string text_of(const Shape& shape) {
+  return std::to_string(shape[0]) + "x" + std::to_string(shape[1]) + "x" + std::to_string(shape[2]);
+}
+
+double product(const Shape& shape) { return 1.0 * shape[0] * shape[1] * shape[2]; }
+
+Fault refusal(const std::string& message, std::string_view hint) { return {Kind::launch_failed, {message}, hint}; }
+
+}  // namespace
+
+std::optional<Fault> refusal_of(const Shape& grid, const Shape& block) {
+  if (product(block) == 0) return refusal("a block of " + text_of(block) + " threads is empty", "");
+  if (product(block) > 1024 || block[2] > 64) {
+    return refusal("a block of " + text_of(block) + " threads is past the limit of 1024 in all, and of 64 in z",
+                   "use smaller blocks, and more of them.");
+  }
+  if (product(grid) == 0) {
+    return refusal("a grid of " + text_of(grid) + " blocks is empty",
+                   "round the number of blocks up, and skip a launch that has nothing to do.");
+  }
+  if (grid[0] > INT32_MAX || grid[1] > 65535 || grid[2] > 65535) {
+    return refusal("a grid of " + text_of(grid) + " blocks is past the limit of 65535 in y and z, or of 2^31 - 1 in x",
+                   "put the long dimension in x.");
+  }
+  return std::nullopt;
+}
+
+}  // namespace warplab

@@ -1,0 +1,22 @@
+// What a runner sends to the judge.
+#pragma once
+#include <string_view>
+
+#include "grader/run/protocol.h"
+
+namespace warplab {
+
+void send_reply(const Reply& reply);
+
+// The call stack of the caller.
+Site here();
+
+void report_fault(const Fault& fault);
+[[noreturn]] void report_fatal_fault(const Fault& fault);
+[[noreturn]] void report_machine_fault(std::string_view message);
+
+// Ends the process without running destructors. A lab's own program first waits for its judge, and exits as it does.
+[[noreturn]] void end_runner();
+void adopt_judge(int process_id);
+
+}  // namespace warplab

@@ -1,0 +1,71 @@
+#include "grader/runner/serve.h"
+
+#include <sys/socket.h>
+
+#include <cstdio>
+#include <optional>
+
+#include "common/arguments.h"
+#include "grader/runner/backend.h"
+#include "grader/runner/crashes.h"
+#include "grader/runner/report.h"
+
+namespace warplab {
+
+// For a problem whose call.cpp has no use for these.
+[[gnu::weak]] void prepare_lab(const Arguments& /*arguments*/) {}
+[[gnu::weak]] void release_lab() {}
+
+namespace {
+
+Backend* backend = nullptr;
+
+std::optional<Request> next_request() {
+  Request request;
+  ssize_t size = 0;
+  do {
+    size = recv(socket_descriptor, &request, sizeof request, 0);
+  } while (size < 0 && errno == EINTR);
+  return size == sizeof request ? std::optional(request) : std::nullopt;
+}
+
+}  // namespace
+
+void start_runner() {
+  std::setvbuf(stdout, nullptr, _IONBF, 0);  // so that a crash loses nothing that was printed
+  report_crashes();
+  backend = make_backend().release();
+  send_reply({Status::started});
+}
+
+void serve() {
+  Arena arena{Descriptor(arena_descriptor)};
+  Pointers pointers{};
+  bool prepared = false;
+  while (const std::optional<Request> request = next_request()) {
+    const bool last_use = request->order == Order::lay_out || request->order == Order::finish;
+    if (last_use && std::exchange(prepared, false)) release_lab();
+    Reply reply;
+    switch (request->order) {
+      case Order::lay_out:
+        if (request->transport != Transport::drawn) arena.lay_out(request->call);
+        pointers = backend->lay_out(*request, arena);
+        prepared = request->prepare;
+        if (prepared) prepare_lab({request->call, pointers});
+        break;
+      case Order::call:
+        reply.measurement = backend->call(*request, arena, [&] { call_lab({request->call, pointers}); });
+        break;
+      case Order::sample:
+        reply.values = backend->sample(*request);
+        break;
+      case Order::finish:
+        backend->finish();
+        break;
+    }
+    send_reply(reply);
+  }
+  end_runner();
+}
+
+}  // namespace warplab

@@ -1,0 +1,14 @@
+#pragma once
+
+// The linker's --wrap=main makes this the program's entry, so a main of the student's is never run.
+int runner_main() asm("__wrap_main");
+
+namespace warplab {
+
+// Opens the device and tells the judge. It runs before the student's static constructors.
+void start_runner();
+
+// Carries out the judge's orders until there are no more.
+[[noreturn]] void serve();
+
+}  // namespace warplab

@@ -1,0 +1,166 @@
+#include "grader/system/process.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/personality.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <csignal>
+
+#include "common/text.h"
+#include "grader/system/interrupt.h"
+
+namespace warplab {
+namespace {
+
+constexpr std::size_t file_size_limit = 1024 * mebibyte;
+
+std::vector<std::string> environment_for(const Command& command) {
+  std::map<std::string, std::string> changes = command.environment;
+  changes["LC_ALL"] = "C";  // we read what the tools print
+  std::vector<std::string> variables;
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    const std::string text = *variable;
+    if (!changes.contains(text.substr(0, text.find('=')))) variables.push_back(text);
+  }
+  for (const auto& [name, value] : changes) {
+    if (!value.empty()) variables.push_back(fmt::format("{}={}", name, value));
+  }
+  return variables;
+}
+
+std::vector<char*> c_strings(const std::vector<std::string>& strings) {
+  std::vector<char*> pointers(strings.size() + 1);
+  for (std::size_t index = 0; index < strings.size(); ++index)
+    pointers[index] = const_cast<char*>(strings[index].data());
+  return pointers;
+}
+
+void limit(int resource, rlim_t value) {
+  const rlimit both{value, value};
+  setrlimit(resource, &both);
+}
+
+// Runs between fork and exec, so it may not allocate.
+void set_up_child(const Command& command, std::vector<int>& descriptors) {
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // Each is first moved out of the way, since it may sit on a number that another is to get.
+  const int count = static_cast<int>(descriptors.size());
+  for (int& descriptor : descriptors) descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, count);
+  for (int number = 0; number < count; ++number) dup2(descriptors[number], number);
+  limit(RLIMIT_CORE, 0);
+  limit(RLIMIT_FSIZE, file_size_limit);
+  if (command.memory_limit != 0) limit(RLIMIT_DATA, command.memory_limit);
+  if (command.fixed_addresses) personality(ADDR_NO_RANDOMIZE);
+}
+
+}  // namespace
+
+Process::Process(const Command& command) : output_limit_(command.output_limit) {
+  std::array<int, 2> ends{};
+  checked(pipe2(ends.data(), O_CLOEXEC), "make a pipe");
+  pipe_ = Descriptor(ends[0]);
+  const Descriptor writer(ends[1]);
+  fcntl(pipe_.get(), F_SETFL, O_NONBLOCK);
+  const Descriptor nothing(checked(open("/dev/null", O_RDONLY | O_CLOEXEC), "open /dev/null"));
+  std::vector<int> descriptors{nothing.get(), writer.get(), writer.get()};
+  descriptors.insert(descriptors.end(), command.descriptors.begin(), command.descriptors.end());
+  const std::vector<std::string> variables = environment_for(command);
+  const std::vector<char*> arguments = c_strings(command.arguments);
+  const std::vector<char*> environment = c_strings(variables);
+  const std::string failure = fmt::format("cannot start {}\n", command.arguments.at(0));
+
+  id_ = checked(fork(), "start a process");
+  if (id_ == 0) {
+    set_up_child(command, descriptors);
+    if (command.directory.empty() || chdir(command.directory.c_str()) == 0) {
+      execvpe(command.arguments[0].c_str(), arguments.data(), environment.data());
+    }
+    _exit(write(STDERR_FILENO, failure.data(), failure.size()) < 0 ? 126 : 127);
+  }
+  setpgid(id_, id_);
+}
+
+Process::~Process() {
+  // The child is reaped only here, so until now its id cannot have passed to a stranger.
+  signal(SIGKILL);
+  waitpid(id_, nullptr, 0);
+}
+
+void Process::signal(int number) const { kill(-id_, number); }
+
+void Process::stop() {
+  signal(SIGSTOP);
+  siginfo_t info{};
+  waitid(P_PID, id_, &info, WSTOPPED | WEXITED | WNOWAIT);
+}
+
+const std::string& Process::output() {
+  read_output();
+  return output_;
+}
+
+void Process::read_output() {
+  std::array<char, 16 * kibibyte> bytes;
+  // A bounded number of reads, so that a child that never stops printing cannot hold us here.
+  for (int reads = 0; reads < 64 && pipe_.get() >= 0; ++reads) {
+    const ssize_t count = read(pipe_.get(), bytes.data(), bytes.size());
+    if (count == 0) pipe_ = Descriptor();
+    if (count <= 0) return;
+    output_.append(bytes.data(), std::min<std::size_t>(count, output_limit_ - output_.size()));
+  }
+}
+
+bool Process::ended() {
+  siginfo_t info{};
+  if (!status_ && waitid(P_PID, id_, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid == id_ &&
+      info.si_code != CLD_STOPPED) {
+    status_ = info.si_code == CLD_EXITED ? W_EXITCODE(info.si_status, 0) : W_EXITCODE(0, info.si_status);
+  }
+  return status_.has_value();
+}
+
+bool Process::wait_for_input(int descriptor, Deadline deadline) {
+  for (bool last = false;; last = ended() || Clock::now() >= deadline) {
+    std::array<pollfd, 2> watched{{{descriptor, POLLIN, 0}, {pipe_.get(), POLLIN, 0}}};
+    const int milliseconds = pipe_.get() < 0 ? 1 : 50;  // a closed pipe means that the end is near
+    poll(watched.data(), watched.size(), last ? 0 : milliseconds);
+    if (watched[0].revents != 0) return true;
+    if (watched[1].revents != 0) read_output();
+    throw_if_interrupted();
+    if (last) return false;
+  }
+}
+
+std::optional<int> Process::wait_for_exit(Deadline deadline) {
+  wait_for_input(-1, deadline);
+  return status_;
+}
+
+Completed run_to_end(const Command& command, double seconds) {
+  Process process(command);
+  const std::optional<int> status = process.wait_for_exit(in_seconds(seconds));
+  return {status, process.output()};
+}
+
+std::string output_of(const Command& command) {
+  Completed completed = run_to_end(command);
+  if (completed.succeeded()) return std::move(completed.output);
+  throw GraderError(fmt::format("{} failed: {}", command.arguments[0], to_utf8(trim(completed.output).substr(0, 300))));
+}
+
+std::optional<std::filesystem::path> find_program(const std::string& name) {
+  const char* const path = std::getenv("PATH");
+  for (const std::string_view folder : split(path == nullptr ? "" : path, ':')) {
+    const std::filesystem::path candidate = std::filesystem::path(folder) / name;
+    if (access(candidate.c_str(), X_OK) == 0) return std::filesystem::absolute(candidate);
+  }
+  return std::nullopt;
+}
+
+}  // namespace warplab

@@ -1,0 +1,86 @@
+#include "grader/timing/timer.h"
+
+#include "grader/judge/buffers.h"
+#include "grader/judge/comparison.h"
+#include "grader/judge/positions.h"
+#include "grader/judge/trial.h"
+
+namespace warplab {
+namespace {
+
+constexpr int most_attempts = 5;
+
+}  // namespace
+
+void Timer::start() {
+  if (runner_) return;
+  runner_ =
+      std::make_unique<Runner>(lab_, program_, Launch{lab_.host_pointers ? Transport::guarded : Transport::drawn});
+}
+
+void Timer::warm_up() {
+  start();
+  if (!std::exchange(warm_, true)) time_all_cases();
+}
+
+CallTime Timer::time_call() {
+  warm_up();
+  return time_all_cases();
+}
+
+void Timer::close() {
+  runner_.reset();
+  warm_ = false;
+}
+
+CallTime Timer::time_all_cases() {
+  CallTime time;
+  for (const Case& ranked : lab_.problem->ranked_cases(lab_.parameters, seed_.key("timed cases", calls_))) {
+    Measurement measurement;
+    try {
+      int attempts = 0;
+      do {
+        if (++attempts > most_attempts) throw GraderError("CUPTI keeps dropping records");
+        measurement = measure(Contents(ranked.call, seed_.key("timed inputs", ++calls_)));
+      } while (measurement.dropped_records != 0);
+    } catch (RunnerEnded& ended) {
+      ended.finding.case_name = ranked.name + " (a timed call)";
+      throw;
+    }
+    time.us += lab_.host_pointers ? measurement.wall_us : measurement.busy_us;
+    time.wall_us += measurement.wall_us;
+    time.clock = lab_.host_pointers ? "wall" : measurement.clock == DeviceClock::cupti ? "cupti" : "events";
+  }
+  if (time.us <= 0) throw GraderError("the clock saw no work on the GPU; with WARPLAB_NO_CUPTI=1, events are used");
+  return time;
+}
+
+Measurement Timer::measure(const Contents& contents) {
+  const Call& call = contents.call();
+  runner_->lay_out(call);
+  if (lab_.host_pointers) {
+    runner_->stop();
+    fill_buffers(runner_->arena(), contents);
+  }
+  const Measurement measurement = runner_->call(call, contents.key(), ranked_case_seconds);
+  if (lab_.host_pointers) runner_->stop();
+  const Findings faults = runner_->take_faults();
+  if (const Finding* const error = first_error(faults)) throw RunnerEnded{*error};
+  if (!checked_) return measurement;
+  if (const auto excess = excess_transfer(measurement)) throw RunnerEnded{*excess};
+
+  const auto positions = timed_positions(call.output().extent, seed_.key("timed positions", calls_));
+  auto values = lab_.host_pointers ? std::array<double, samples_per_call>{} : runner_->sample(positions);
+  Comparison comparison(*lab_.problem, contents);
+  for (std::size_t index = 0; index < positions.size(); ++index) {
+    if (lab_.host_pointers) {
+      values[index] =
+          element_value(call.output().type, runner_->arena().buffer(call.output_index()).data(), positions[index]);
+    }
+    comparison.add(positions[index], values[index]);
+  }
+  if (const auto wrong = comparison.finding()) throw RunnerEnded{*wrong};
+  return measurement;
+}
+
+}  // namespace warplab

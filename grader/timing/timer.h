@@ -1,0 +1,46 @@
+// Times one program call by call, with fresh inputs and a check for each.
+#pragma once
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "grader/judge/seed.h"
+#include "grader/model/lab.h"
+#include "grader/run/runner.h"
+
+namespace warplab {
+
+struct CallTime {
+  double us = 0;
+  double wall_us = 0;
+  std::string_view clock{};
+};
+
+// Its functions throw RunnerEnded when the program fails or gives a wrong value.
+class Timer {
+ public:
+  Timer(const Lab& lab, Program program, const Seed& seed, bool checked)
+      : lab_(lab), program_(std::move(program)), seed_(seed), checked_(checked) {}
+
+  // Starts a fresh process, if none is running, without waiting for it.
+  void start();
+  // Waits for the process and makes one untimed call, if that has not been done.
+  void warm_up();
+  // The time of a lab with several ranked cases is their sum.
+  CallTime time_call();
+  void close();
+
+ private:
+  CallTime time_all_cases();
+  Measurement measure(const Contents& contents);
+
+  const Lab& lab_;
+  Program program_;
+  const Seed& seed_;
+  bool checked_;
+  std::unique_ptr<Runner> runner_;
+  bool warm_ = false;
+  std::uint64_t calls_ = 0;
+};
+
+}  // namespace warplab

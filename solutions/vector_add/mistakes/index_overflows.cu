@@ -1,0 +1,14 @@
+// Mistake: a scaled index overflows 32 bits, but only at the ranked size.
+// finding: unwritten_output
+#include "vector_add.h"
+
+__global__ void add(const int* a, const int* b, int* c, int n) {
+  const unsigned scaled = (blockIdx.x * blockDim.x + threadIdx.x) * 1024;
+  const int i = scaled / 1024;
+  if (i < n) c[i] = a[i] + b[i];
+}
+
+void vector_add(const int* a, const int* b, int* c, int n) {
+  const int blocks = (n + 255) / 256;
+  add<<<blocks, 256>>>(a, b, c, n);
+}
