@@ -44,6 +44,12 @@ std::string wanted_symbol(const Object& caller, const std::string& signature) {
   throw GraderError("the problem's call.cpp never calls " + signature);
 }
 
+// nvcc gives each kernel a host function, and a stub named after it.
+bool is_kernel(const Object& object, const std::string& symbol) {
+  return std::any_of(object.symbols.begin(), object.symbols.end(),
+                     [&](const auto& entry) { return contains(entry.first, "__device_stub_" + symbol); });
+}
+
 // The function that was most likely meant: one with the same name, or nearly, or failing that the same parameters.
 std::optional<std::string> look_alike(const Object& object, const std::string& wanted, std::size_t allowed) {
   std::optional<std::string> best;
@@ -51,19 +57,15 @@ std::optional<std::string> look_alike(const Object& object, const std::string& w
     const std::string found = demangle(name);
     if (!symbol.function || contains(found, "__device_stub") || contains(found, "[clone")) continue;
     std::size_t distance = edit_distance(lower_case(name_in(found)), name_in(wanted));
-    if (symbol.exported && parameters_in(found) == parameters_in(wanted)) distance = std::min(distance, most_typos + 1);
+    if (symbol.exported && parameters_in(found) == parameters_in(wanted) && !is_kernel(object, name)) {
+      distance = std::min(distance, most_typos + 1);
+    }
     if (distance < allowed) {
       best = name;
       allowed = distance;
     }
   }
   return best;
-}
-
-// nvcc gives each kernel a host function, and a stub named after it.
-bool is_kernel(const Object& object, const std::string& symbol) {
-  return std::any_of(object.symbols.begin(), object.symbols.end(),
-                     [&](const auto& entry) { return contains(entry.first, "__device_stub_" + symbol); });
 }
 
 Finding not_defined(const Source& source, const Object& object, const std::string& signature,

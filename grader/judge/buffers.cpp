@@ -55,10 +55,9 @@ std::optional<Finding> changed_padding(const Arena& arena, const Contents& conte
   const std::size_t used = output.extent.columns * output.element_bytes();
   const std::size_t pitch = output.extent.pitch * output.element_bytes();
   for (std::int64_t row = 0; used < pitch && row < output.extent.rows; ++row) {
-    if (const auto at =
-            first_change(arena, contents, contents.call().output_index(), row * pitch + used, (row + 1) * pitch)) {
+    if (first_change(arena, contents, contents.call().output_index(), row * pitch + used, (row + 1) * pitch)) {
       return Finding{Kind::out_of_bounds,
-                     fmt::format("byte {} of row {} of {} was written, but only the first {} may be", *at - row * pitch,
+                     fmt::format("the padding after row {} of {} was written; only the row's first {} bytes may be",
                                  row, output.name.view(), used),
                      bounds_hint};
     }

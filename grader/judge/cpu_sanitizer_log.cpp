@@ -38,12 +38,16 @@ Finding address_error(std::string_view name, std::string_view report) {
   const bool write = contains(report, "\nWRITE of size");
   const int bytes = leading_number(between(report, write ? "\nWRITE of size " : "\nREAD of size ", " "));
   if (bytes == 0) return {Kind::crash, "AddressSanitizer reports " + without_addresses(name)};
-  std::string where = type;
-  if (contains(report, "-byte region")) {
-    where = type + ", " + std::string(between(report, " is located ", " region")) + " buffer";
+  std::string where = "lies outside its array (" + type + ")";
+  if (type == "use-after-poison") where = "touches the padding after a row of the output";
+  if (type == "heap-buffer-overflow") {
+    const std::string_view located = between(report, " is located ", "-byte region");
+    const bool before = contains(located, " left ") || contains(located, " before ");
+    where = fmt::format("goes {} of a buffer of {} bytes", before ? "before the start" : "past the end",
+                        located.substr(located.rfind(' ') + 1));
   }
-  return {Kind::out_of_bounds, fmt::format("a {} of {} byte{} goes outside its buffer ({})", write ? "write" : "read",
-                                           bytes, bytes == 1 ? "" : "s", where)};
+  return {Kind::out_of_bounds,
+          fmt::format("a {} of {} byte{} {}", write ? "write" : "read", bytes, bytes == 1 ? "" : "s", where)};
 }
 
 }  // namespace

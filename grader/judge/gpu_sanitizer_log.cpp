@@ -48,8 +48,9 @@ bool is_host_memory(std::uint64_t address, std::string_view memory_map) {
 
 Finding bad_access(const std::string& report, std::string_view memory_map) {
   const std::string space(between(report, "__", "__"));
-  const std::string access = fmt::format("a {}-byte {} {} memory", leading_number(between(report, "of size ", " ")),
-                                         contains(between(report, "", "\n"), " read ") ? "read of" : "write to", space);
+  const std::string access =
+      fmt::format("a {} of {} in {} memory", contains(between(report, "", "\n"), " read ") ? "read" : "write",
+                  between(report, "of size ", "\n"), space);
   if (contains(report, " is misaligned")) {
     return {Kind::misaligned, access + " is not aligned to its size",
             "check the pointer before you cast it to a vector."};
@@ -58,13 +59,11 @@ Finding bad_access(const std::string& report, std::string_view memory_map) {
   if (space == "global" && is_host_memory(leading_number<std::uint64_t>(between(outside, "0x", " "), 16), memory_map)) {
     return {Kind::host_pointer, "a kernel used a host pointer", "copy the data to the device, and pass that pointer."};
   }
-  Finding finding{Kind::out_of_bounds, access + " is out of bounds"};
-  const std::string_view distance = between(report, "\nand is ", " the nearest allocation");
-  if (contains(distance, "bytes") && distance.size() < 24) {
-    finding.message +=
-        fmt::format(": {} a buffer of {}", distance, between(between(report, "\nand is ", "\n"), "of size ", "\n"));
-  }
-  return finding;
+  const std::string_view nearest = between(report, "\nand is ", "\n");
+  const std::string_view size = between(nearest, "of size ", "\n");
+  const char* const side = contains(nearest, " before ") ? "before the start" : "past the end";
+  return {Kind::out_of_bounds,
+          access + (size.empty() ? " is out of bounds" : fmt::format(" lies {} of a buffer of {}", side, size))};
 }
 
 Finding race(const std::string& report, const Source& source) {

@@ -5,6 +5,10 @@
 
 #include "grader/runner/backend.h"
 
+// These two exist only in a program that is linked with AddressSanitizer.
+[[gnu::weak]] void poison(const void* memory, std::size_t bytes) asm("__asan_poison_memory_region");
+[[gnu::weak]] void unpoison(const void* memory, std::size_t bytes) asm("__asan_unpoison_memory_region");
+
 namespace warplab {
 namespace {
 
@@ -14,6 +18,14 @@ Allocation allocate_exactly(std::size_t bytes) {
   void* memory = nullptr;
   if (posix_memalign(&memory, 256, bytes) != 0) throw GraderError("the runner cannot allocate its buffers");
   return {memory, std::free};
+}
+
+void poison_padding(const Buffer& output, const void* memory) {
+  const std::size_t used = output.extent.columns * output.element_bytes();
+  const std::size_t pitch = output.extent.pitch * output.element_bytes();
+  for (std::int64_t row = 0; row < output.extent.rows; ++row) {
+    poison(static_cast<const std::byte*>(memory) + row * pitch + used, pitch - used);
+  }
 }
 
 class HostBackend : public Backend {
@@ -29,12 +41,15 @@ class HostBackend : public Backend {
     return pointers;
   }
 
-  Measurement call(const Request& /*request*/, const Arena& arena, const std::function<void()>& work) override {
+  Measurement call(const Request& request, const Arena& arena, const std::function<void()>& work) override {
     const int count = static_cast<int>(copies_.size());
     for (int index = 0; index < count; ++index) {
       std::memcpy(copies_[index].get(), arena.buffer(index).data(), arena.buffer(index).size());
     }
+    const bool fenced = count > 0 && &poison != nullptr;
+    if (fenced) poison_padding(request.call.output(), copies_.back().get());
     work();
+    if (fenced) unpoison(copies_.back().get(), request.call.output().bytes());
     for (int index = 0; index < count; ++index) {
       std::memcpy(arena.buffer(index).data(), copies_[index].get(), arena.buffer(index).size());
     }

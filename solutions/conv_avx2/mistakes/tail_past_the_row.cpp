@@ -20,7 +20,7 @@ void conv5x5(const std::uint8_t* src, int src_pitch, std::uint8_t* dst, int dst_
       // The two saturating packs are the clamp.
       const __m128i words = _mm_packs_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256(sums, 1));
       const __m128i result = _mm_packus_epi16(words, words);
-      _mm_storeu_si64(dst + y * dst_pitch + x, result);
+      _mm_storeu_si64(dst + y * dst_pitch + x, result);  // <--
     }
   }
 }

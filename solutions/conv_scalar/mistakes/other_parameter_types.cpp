@@ -4,9 +4,9 @@
 
 #include "conv.h"
 
-using std::uint8_t;
+using u8 = std::uint8_t;
 
-void conv5x5(const uint8_t* src, int src_pitch, uint8_t* dst, int dst_pitch, int width, int height, Filter& filter) {
+void conv5x5(const u8* src, int src_pitch, u8* dst, int dst_pitch, int width, int height, Filter& filter) {  // <--
   for (int y = 0; y < height; ++y) {
     for (int x = 0; x < width; ++x) {
       for (int c = 0; c < 3; ++c) {

@@ -17,12 +17,12 @@ __global__ void transform(const std::int16_t* coeffs, const std::uint8_t* pred, 
   __syncthreads();
 
   int sum = 64;
-  for (int k = 0; k < 32; ++k) sum += inpum[k][y] * t[k][x];
+  for (int k = 0; k < 32; ++k) sum += input[y][k] * m[k][x];
   t[y][x] = min(max(sum >> 7, -32768), 32767);
   __syncthreads();
 
   sum = 2048;
-  for (int k = 0; k < 32; ++k) sum += t[y][k] * m[k][x];
+  for (int k = 0; k < 32; ++k) sum += m[k][y] * t[k][x];
   out[sample] = min(max(pred[sample] + (sum >> 12), 0), 255);
 }
 

@@ -1,0 +1,105 @@
+#include "tests/support/catch.h"
+#include "tests/support/samples.h"
+
+using namespace warplab;
+
+namespace {
+
+const std::string quick_course = "[labs.conv_scalar]\ncalls = 12\nsize = { width = 200, height = 100 }\n";
+
+std::map<std::string, Json> entries_of(const User& user, std::size_t lab = 0) {
+  std::map<std::string, Json> entries;
+  const Json leaderboard = Json::parse(user.read("out/leaderboard.json"));
+  for (const Json& entry : leaderboard["labs"].at(lab)["entries"]) entries[entry["student"]] = entry;
+  return entries;
+}
+
+Outcome grade(const User& user, const std::string& course = quick_course, const std::string& more = "") {
+  user.write("course.toml", course);
+  return user.run(words("grade class --out out --course course.toml " + more));
+}
+
+}  // namespace
+
+TEST_CASE("A class with every kind of file is graded to the end") {
+  const User user;
+  user.write("class/Kovács Éva/conv_scalar.cpp", scalar_conv());
+  user.write("class/conv_scalar_nagy.cpp", kit_file("solutions/conv_scalar/packed_sums.cpp"));
+  user.write("class/CONV_SCALAR_wrong.CPP", kit_file("solutions/conv_scalar/mistakes/no_clamp.cpp"));
+  user.write("class/loop/conv_scalar.cpp", scalar_conv("for (volatile int i = 0;; i = 0) {}"));
+  user.write("class/typo/conv_scalar.cpp", "oops");
+  user.write("class/binary/conv_scalar.cpp", std::string(3, '\0'));
+  user.write("class/absent/notes.txt", "sorry");
+  user.write("class/twice/conv_scalar.cpp", scalar_conv());
+  user.write("class/conv_scalar_twice.cpp", scalar_conv());
+  // So wide a margin makes the ranks certain on any machine.
+  const Outcome outcome = grade(user, quick_course + "[score]\ncpu_margin_percent = 1e6\n");
+  CHECK(outcome.code == 0);
+  CHECK_HAS(outcome.err, "checked 7 of 7");
+  CHECK_HAS(outcome.out, "absent/notes.txt");
+
+  std::map<std::string, std::string> rows;
+  for (const auto& [student, entry] : entries_of(user)) {
+    rows[student] = entry["verdict"].get<std::string>() + " " + entry["rank"].dump() + " " + entry["score"].dump();
+    CHECK(entry["timing"].is_null() == entry["rank"].is_null());
+  }
+  CHECK(rows == decltype(rows){{"Kovács Éva", "accepted 1 108"},
+                               {"nagy", "accepted 1 108"},
+                               {"wrong", "wrong_answer null 0"},
+                               {"loop", "timeout null 0"},
+                               {"typo", "compile_error null 0"},
+                               {"binary", "compile_error null 0"},
+                               {"absent", "missing null 0"},
+                               {"twice", "not_run null null"}});
+  const Json timing = entries_of(user)["nagy"]["timing"];
+  CHECK(timing["iterations"] == 12);
+  CHECK(timing["low_us"] <= timing["median_us"]);
+  CHECK(timing["median_us"] <= timing["high_us"]);
+  CHECK_HAS(user.read("out/grades.csv"), "\nwrong,wrong,conv_scalar,wrong_answer,,,0,0,0,0\n");
+  CHECK_HAS(user.read("out/grades.csv"), "\ntwice,twice,conv_scalar,not_run,,,,,,\n");
+  CHECK(Json::parse(user.read("out/results/conv_scalar/loop.json"))["findings"][0]["kind"] == "timeout");
+}
+
+TEST_CASE("Names stay text in the page and the CSV") {
+  const User user;
+  user.write("class/=1+1,<b>{{title}}/conv_scalar.cpp", "#error <script>");
+  CHECK(grade(user).code == 0);
+  const std::string page = user.read("out/leaderboard.html");
+  CHECK_HAS(page, "<td>=1+1,&lt;b&gt;{{title}}</td>");
+  CHECK(!contains(page, "<script"));
+  CHECK(!contains(page, "http"));
+  CHECK_HAS(user.read("out/grades.csv"), "\n\"'=1+1,<b>{{title}}\",");
+}
+
+TEST_CASE("Mailed files belong to the lab that --lab names") {
+  const User user;
+  user.write("class/cuda_main_SZABÓ.cu", "oops");
+  user.write("class/conv_sse2_other.cpp", "oops");
+  CHECK(grade(user, "", "--lab vector_add").code == 0);
+  CHECK(Json::parse(user.read("out/leaderboard.json"))["labs"].size() == 1);
+  CHECK(entries_of(user)["SZABÓ"]["verdict"] == "compile_error");
+}
+
+TEST_CASE("A file that stops working once it is timed is not ranked") {
+  const User user;
+  user.write("course.toml", quick_course);
+  user.write("mine.cpp", scalar_conv("static int calls = 0; if (width == 200 && ++calls > 2) return;"));
+  const Outcome outcome = user.run(words("bench conv_scalar mine.cpp --course course.toml --json"));
+  CHECK(outcome.code == 1);
+  CHECK(outcome.json()["timing"].is_null());
+  CHECK_HAS(outcome.json()["findings"][0]["case"].dump(), "a timed call");
+}
+
+TEST_CASE("A GPU lab is timed by CUPTI or else by events") {
+  SKIP_IF_ANY(lack_of_gpu());
+  User user;
+  user.write("course.toml", "labs.vector_add.calls = 12");
+  user.write("mine.cu", cuda_sum());
+  user.environment["WARPLAB_NO_CUPTI"] = "1";
+  const auto arguments = words("bench vector_add mine.cu --course course.toml --json");
+  CHECK(user.run(arguments).json()["timing"]["clock"] == "events");
+  user.environment.clear();
+  const Json timing = user.run(arguments).json()["timing"];
+  CHECK(timing["clock"] == "cupti");
+  CHECK(timing["iterations"] == 12);
+}

@@ -1,0 +1,69 @@
+// CTest runs these hidden tests once for each file, which it names in the environment.
+#include <cstdlib>
+#include <set>
+
+#include "grader/kit/kit.h"
+#include "grader/kit/labs.h"
+#include "tests/support/catch.h"
+#include "tests/support/user.h"
+
+using namespace warplab;
+
+namespace {
+
+std::string variable(const char* name) {
+  const char* const value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+Lab lab_under_test() { return find_lab(load_labs(), variable("WARPLAB_TEST_LAB")); }
+
+std::string obstacle() { return lab_under_test().cuda ? "" : lack_of_cpu_for(lab_under_test().name); }
+
+Outcome check(const std::string& device) {
+  const std::string file = variable("WARPLAB_TEST_FILE");
+  const Lab lab = lab_under_test();
+  return User().run({"check", lab.name, file.empty() ? lab.starter : kit().root / file, "--json", "--device", device});
+}
+
+// A mistake's header gives the finding and perhaps part of its hint. An arrow marks each line that may be blamed.
+void check_mistake(const Json& result, const std::string& text) {
+  const Json finding = finding_of(result, std::string(between(text, "// finding: ", "\n")));
+  REQUIRE(!finding.is_null());
+  CHECK(finding["severity"] == "error");
+  const std::string_view hint = between(text, "// hint: ", "\n");
+  const auto& findings = result["findings"];
+  CHECK(std::any_of(findings.begin(), findings.end(),
+                    [&](const Json& each) { return contains(each["hint"].get<std::string>(), hint); }));
+  if (!contains(text, "// <--")) return;
+  REQUIRE(finding["places"].size() >= (finding["kind"] == "race" ? 2 : 1));
+  for (const Json& place : finding["places"])
+    CHECK(split(text, '\n').at(place["line"].get<int>() - 1).ends_with("// <--"));
+}
+
+}  // namespace
+
+TEST_CASE("The starter compiles and is rejected", "[.starter]") {
+  SKIP_IF_ANY(obstacle());
+  const Outcome outcome = check("auto");
+  INFO(outcome.out);
+  CHECK(outcome.code == 1);
+  CHECK(outcome.json()["checks"][0] == Json{{"name", "build"}, {"status", "passed"}, {"reason", nullptr}});
+  CHECK_HAS(read_file(lab_under_test().starter), "TODO");
+}
+
+TEST_CASE("The solution is accepted without a warning", "[.solution]") {
+  SKIP_IF_ANY(obstacle());
+  const Outcome outcome = check("auto");
+  INFO(outcome.out);
+  CHECK(outcome.code == 0);
+  CHECK(outcome.json()["findings"].empty());
+}
+
+TEST_CASE("The mistake is rejected as its header says", "[.mistake]") {
+  SKIP_IF_ANY(obstacle());
+  const Outcome outcome = check("auto");
+  INFO(outcome.out);
+  CHECK(outcome.code == 1);
+  check_mistake(outcome.json(), kit_file(variable("WARPLAB_TEST_FILE")));
+}

@@ -1,0 +1,37 @@
+// Stands in for libcuda.so.1, as the driver of a GTX 1080.
+#include <cstddef>
+#include <map>
+#include <string_view>
+
+// NOLINTBEGIN(readability-identifier-naming): these names are NVIDIA's.
+extern "C" {
+
+int cuInit(unsigned /*flags*/) { return 0; }
+
+int cuDeviceGet(int* device, int ordinal) {
+  *device = ordinal;
+  return 0;
+}
+
+int cuDeviceGetName(char* name, int length, int /*device*/) {
+  std::string_view("Pretend GTX 1080").copy(name, length);
+  return 0;
+}
+
+int cuDeviceTotalMem_v2(std::size_t* bytes, int /*device*/) {
+  *bytes = std::size_t{8} << 30;
+  return 0;
+}
+
+int cuDriverGetVersion(int* version) {
+  *version = 13000;
+  return 0;
+}
+
+int cuDeviceGetAttribute(int* value, int attribute, int /*device*/) {
+  std::map<int, int> values{{1, 1024}, {8, 49152}, {16, 20}, {38, 2097152}, {75, 6}, {76, 1}};
+  *value = values[attribute];
+  return 0;
+}
+}
+// NOLINTEND(readability-identifier-naming)

@@ -1,0 +1,18 @@
+#if __has_include(<catch2/catch_session.hpp>)
+#include <catch2/catch_session.hpp>
+#else
+#define CATCH_CONFIG_RUNNER
+#include <catch2/catch.hpp>
+#endif
+
+#include <fstream>
+#include <iostream>
+
+#include "tests/support/catch.h"
+
+void note_skip(const std::string& reason) {
+  std::cout << "SKIPPED: " << reason << '\n';
+  std::ofstream(WARPLAB_SKIP_LIST, std::ios::app) << reason + "\n";
+}
+
+int main(int count, char** arguments) { return Catch::Session().run(count, arguments); }

@@ -1,0 +1,50 @@
+// Uses the grader as a user does: files in a folder, and a command.
+#pragma once
+#include <filesystem>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "grader/system/scratch.h"
+
+using Json = nlohmann::json;
+
+struct Outcome {
+  int code = -1;
+  std::string out;
+  std::string err;
+
+  Json json() const { return Json::parse(out); }
+};
+
+class User {
+ public:
+  std::filesystem::path path(const std::string& name = "") const { return folder_.path() / name; }
+  void write(const std::string& name, const std::string& text) const;
+  std::string read(const std::string& name) const;
+
+  Outcome run(std::vector<std::string> arguments) const;
+  // The JSON of `warplab check` for a file with this text.
+  Json check(const std::string& lab, const std::string& text, const std::vector<std::string>& more = {}) const;
+
+  std::map<std::string, std::string> environment;
+
+ private:
+  warplab::Scratch folder_;
+};
+
+// The text of one of the kit's files.
+std::string kit_file(const std::string& relative);
+
+// The first finding of that kind, or null.
+Json finding_of(const Json& result, const std::string& kind);
+
+// Each gives a reason to skip, or nothing.
+std::string lack_of_gpu();
+std::string lack_of_nvcc();
+std::string lack_of_cpu_for(const std::string& lab);
+std::string lack_of_data();
+
+// The folder that WARPLAB_DATA names.
+std::filesystem::path data_folder();

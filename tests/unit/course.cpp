@@ -1,0 +1,39 @@
+#include "grader/kit/course.h"
+
+#include "grader/kit/labs.h"
+#include "tests/support/catch.h"
+#include "tests/support/user.h"
+
+using namespace warplab;
+
+TEST_CASE("A course changes scores and a lab's calls and size and rules") {
+  const User user;
+  user.write("course.toml",
+             "\xEF\xBB\xBF[score]\r\npoints = 10\r\nplace_bonus = [1.5]\r\n[labs.conv_cuda]\r\ncalls = 20\r\n"
+             "size = { width = 640 }\r\nrequire_shared_memory = true\r\nreference = 'float_tile.cu'\r\n");
+  const Course course = load_course(user.path("course.toml"));
+  CHECK(course.scoring.points == 10);
+  CHECK(course.scoring.place_bonus == std::vector{1.5});
+  CHECK(course.scoring.reference_bonus == 8);
+  const Lab lab = find_lab(course.labs, "conv_cuda");
+  CHECK(lab.calls == 20);
+  CHECK(lab.parameters.size == std::map<std::string, int>{{"width", 640}, {"height", 4320}});
+  CHECK(lab.rules == std::vector<std::string>{"shared_memory"});
+  CHECK(lab.reference.filename() == "float_tile.cu");
+}
+
+TEST_CASE("A fault in course.toml is refused with its line") {
+  using Row = std::pair<const char*, const char*>;
+  const Row row = GENERATE(Row{"[score]\npoint = 1", "course.toml:2: 'point' is not known"},
+                           Row{"\n[labs.conv_sse]", "course.toml:2: 'conv_sse' is not known"},
+                           Row{"[labs.vector_add]\ncalls = 3", "course.toml:2: 'calls' must be a whole number from 10"},
+                           Row{"[score]\npoints = 'ten'", "course.toml:2: 'points' must be a number"},
+                           Row{"[labs.matmul_tiled]\nsize = { m = 9000000 }", "more than the limit of 960 MiB"},
+                           Row{"[labs.conv_avx2]\nreference = 'none.cpp'", "must name a file in solutions/conv_avx2"},
+                           Row{"\n\ntitle = ", "course.toml:3:"});
+  const User user;
+  user.write("course.toml", row.first);
+  const Outcome outcome = user.run({"check", "conv_scalar", "--course", "course.toml"});
+  CHECK(outcome.code == 2);
+  CHECK_HAS(outcome.err, row.second);
+}

@@ -1,0 +1,66 @@
+#include "grader/ranking/ranks.h"
+#include "grader/ranking/standings.h"
+#include "grader/runner/busy_time.h"
+#include "grader/timing/statistics.h"
+#include "tests/support/catch.h"
+
+using namespace warplab;
+
+namespace {
+
+Estimate exactly(double ratio) { return {ratio, ratio, ratio}; }
+
+Entry entry(const std::string& student, Verdict verdict, double ratio = 0) {
+  Entry made{student, student, {}};
+  made.result.verdict = verdict;
+  if (ratio > 0) made.result.timing.emplace().ratio = exactly(ratio);
+  return made;
+}
+
+}  // namespace
+
+TEST_CASE("Overlapping work counts once and gaps not at all") {
+  CHECK(busy_time({}) == 0);
+  CHECK(busy_time({{100, 110}, {0, 10}}) == 20);
+  CHECK(busy_time({{0, 60}, {10, 20}, {50, 70}}) == 70);
+}
+
+TEST_CASE("The interval of a median is the one in the sign test's table") {
+  // The table gives the 1st and 6th of 6 values, the 3rd and 10th of 12, and the 6th and 15th of 20.
+  for (const auto& [count, low, high] : {std::tuple{6, 1, 6}, {8, 1, 8}, {9, 2, 8}, {12, 3, 10}, {20, 6, 15}}) {
+    std::vector<double> values;
+    for (int value = count; value > 0; --value) values.push_back(value);
+    const Estimate estimate = estimate_median(values);
+    CHECK(estimate.median == (count + 1) / 2.0);
+    CHECK(estimate.low == low);
+    CHECK(estimate.high == high);
+  }
+}
+
+TEST_CASE("A file ties with the fastest of its group and not with its neighbour") {
+  CHECK(rank_ratios({exactly(1.08), exactly(1.04), exactly(1.0), exactly(1.1)}, 1.05) == std::vector{3, 1, 1, 3});
+}
+
+TEST_CASE("A wide interval earns more rounds but never a tie") {
+  const std::vector<Estimate> ratios{exactly(2.0), {2.4, 1.9, 3.0}, exactly(5.0)};
+  CHECK(rank_ratios(ratios, 1.05) == std::vector{1, 2, 3});
+  CHECK(undecided_ratios(ratios, 1.05) == std::vector{true, true, false});
+}
+
+TEST_CASE("An interval across the reference's margin earns more rounds") {
+  CHECK(undecided_ratios({{1.04, 1.0, 1.1}}, 1.05) == std::vector{true});
+  CHECK(undecided_ratios({{1.02, 1.0, 1.04}}, 1.05) == std::vector{false});
+}
+
+TEST_CASE("Scores are points plus the bonus of the place or of the reference") {
+  std::vector entries{entry("wrong", Verdict::wrong_answer),   entry("fourth", Verdict::accepted, 4),
+                      entry("third", Verdict::accepted, 3),    entry("second", Verdict::accepted, 2),
+                      entry("first", Verdict::accepted, 1.04), entry("unlucky", Verdict::grader_error)};
+  rank_and_score(entries, Scoring{}, 1.05);
+  std::vector<std::pair<std::string, double>> scores;
+  scores.reserve(entries.size());
+  for (const Entry& each : entries) scores.emplace_back(each.student, each.score ? each.score->total() : -1);
+  CHECK(scores == decltype(scores){
+                      {"first", 108}, {"second", 104}, {"third", 102}, {"fourth", 100}, {"wrong", 0}, {"unlucky", -1}});
+  CHECK(!entries[4].rank);
+}
