@@ -4,6 +4,7 @@ set(WARPLAB_CPP_FLAGS -std=c++20 -gdwarf-4 -ffunction-sections -fdata-sections)
 set(WARPLAB_CUDA_FLAGS -std=c++20 -lineinfo -Xcompiler=-gdwarf-4,-g1,-ffunction-sections,-fdata-sections)
 set(WARPLAB_LINK_FLAGS -no-pie -pthread -Wl,--gc-sections -Wl,--wrap=main -Wl,--wrap=__cudaPushCallConfiguration)
 
+get_filename_component(context_folder ${context_LIBRARY} DIRECTORY)
 file(CONFIGURE OUTPUT ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/kit.txt CONTENT [[
 # Written by CMake for the grader.
 root=@PROJECT_SOURCE_DIR@
@@ -13,6 +14,7 @@ cpp_flags=@WARPLAB_CPP_FLAGS@
 cuda_flags=@WARPLAB_CUDA_FLAGS@
 link_flags=@WARPLAB_LINK_FLAGS@
 cuda_link_flags=@WARPLAB_CUDA_LINK_FLAGS@
+emulator_link_flags=@context_LIBRARY@;-Wl,-rpath,@context_folder@
 cupti=@WARPLAB_CUPTI@
 ]] @ONLY)
 

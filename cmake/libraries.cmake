@@ -14,6 +14,7 @@ function(warplab_library name package header)
 endfunction()
 
 warplab_library(cli11 libcli11-dev CLI/CLI.hpp)
+warplab_library(context libboost-context-dev boost/context/fiber.hpp LIBRARY boost_context)
 warplab_library(fmt libfmt-dev fmt/core.h LIBRARY fmt)
 warplab_library(json nlohmann-json3-dev nlohmann/json.hpp)
 warplab_library(sodium libsodium-dev sodium.h LIBRARY sodium)

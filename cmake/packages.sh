@@ -1,13 +1,14 @@
 # shellcheck shell=bash
 # The packages that the kit needs on Debian and Ubuntu, and how the launcher gets them.
 
-# Each is `package:proof`, where the proof is a program on PATH or, with a dot in it, a header.
+# Each is `package:proof`, where the proof is a program on PATH or, with a dot in it, a header or a library.
 needed_packages=(
   g++:g++
   binutils:objdump
   cmake:cmake
   ninja-build:ninja
   catch2:catch2/catch_session.hpp,catch2/catch.hpp
+  libboost-context-dev:libboost_context.so
   libcli11-dev:CLI/CLI.hpp
   libfmt-dev:fmt/core.h
   libsodium-dev:sodium.h
@@ -18,6 +19,7 @@ needed_packages=(
 
 cache=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/warplab
 unpacked=$cache/packages
+triplet=$HOSTTYPE-linux-gnu
 offline=${CMAKE_PREFIX_PATH:+yes}
 
 is_present() {
@@ -25,7 +27,7 @@ is_present() {
   for proof in ${1//,/ }; do
     [[ $proof != *.* ]] && command -v "$proof" >/dev/null && return
     for folder in /usr /usr/local "$unpacked/usr"; do
-      [[ -f $folder/include/$proof ]] && return
+      [[ -f $folder/include/$proof || -f $folder/lib/$proof || -f $folder/lib/$triplet/$proof ]] && return
     done
   done
   return 1
@@ -33,7 +35,6 @@ is_present() {
 
 use_unpacked_packages() {
   [[ -z $offline && -d $unpacked/usr ]] || return 0
-  local triplet=$HOSTTYPE-linux-gnu
   export PATH=$PATH:$unpacked/usr/bin
   export LD_LIBRARY_PATH=$unpacked/usr/lib/$triplet:$unpacked/lib/$triplet:$unpacked/usr/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
   export CMAKE_PREFIX_PATH=$unpacked/usr

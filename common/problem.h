@@ -1,5 +1,6 @@
 // What a problem's judge.cpp provides. It builds into a module that the judge loads.
 #pragma once
+#include <cmath>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -32,6 +33,20 @@ struct Expected {
 // Gives the right answer for one element of the output.
 using Oracle = std::function<Expected(std::int64_t row, std::int64_t column)>;
 
+// A known mistake. Its hint is shown if it explains every element of every case that failed.
+struct Suspicion {
+  std::string hint;
+  std::function<bool(std::int64_t row, std::int64_t column, double got)> explains;
+};
+
+// The mistake of computing what `mistaken` does.
+inline Suspicion computes(std::string hint, Oracle mistaken) {
+  return {std::move(hint), [mistaken = std::move(mistaken)](std::int64_t row, std::int64_t column, double got) {
+            const Expected expected = mistaken(row, column);
+            return std::abs(got - expected.value) <= expected.tolerance;
+          }};
+}
+
 // The options of `warplab run`.
 struct FileRequest {
   std::filesystem::path input;
@@ -56,6 +71,8 @@ struct Problem {
   std::string (*position)(const Call&, std::int64_t row, std::int64_t column);
   // Null when the problem has no file format.
   FileCase (*read_file)(const Parameters&, const FileRequest&) = nullptr;
+  // The same list for every case, likeliest first. May be null.
+  std::vector<Suspicion> (*suspicions)(const Contents&) = nullptr;
 };
 
 }  // namespace warplab

@@ -1,7 +1,7 @@
 # The judge's side. It never links CUDA or a student's code.
 file(GLOB stages CONFIGURE_DEPENDS
      model/*.cpp system/*.cpp kit/*.cpp intake/*.cpp build/*.cpp run/*.cpp judge/*.cpp timing/*.cpp ranking/*.cpp
-     grading/*.cpp report/*.cpp)
+     grading/*.cpp report/*.cpp emulator/*.cpp)
 list(FILTER stages EXCLUDE REGEX "gpu_probe")
 add_library(warplab_grader STATIC ${stages})
 target_link_libraries(warplab_grader PUBLIC warplab_common Threads::Threads ${CMAKE_DL_LIBS}
@@ -23,6 +23,8 @@ target_link_libraries(runner_common PRIVATE warplab_options)
 add_library(runner_host STATIC runner/host_backend.cpp)
 target_link_libraries(runner_host PRIVATE runner_common warplab_options)
 add_dependencies(warplab gpu_probe runner_host)
+
+add_subdirectory(emulator)
 
 if(WARPLAB_NVCC)
   add_library(runner_cuda STATIC runner/cuda/backend.cpp runner/cuda/cupti_clock.cpp runner/cuda/errors.cpp

@@ -1,50 +1,17 @@
 #include "grader/build/build.h"
 
-#include <fmt/core.h>
-
 #include "common/text.h"
-#include "grader/build/diagnostics.h"
 #include "grader/build/rules.h"
 #include "grader/build/signatures.h"
+#include "grader/build/steps.h"
 #include "grader/kit/kit.h"
 
 namespace warplab {
 namespace {
 
-using Words = std::vector<std::string>;
-
-Words operator+(Words left, const Words& right) {
-  left.insert(left.end(), right.begin(), right.end());
-  return left;
-}
-
-std::filesystem::path caller_of(const Lab& lab) {
-  return kit().libraries / fmt::format("libcall_{}.a", lab.folder.filename().string());
-}
-
 Completed compile(const Lab& lab, const Workshop& workshop, const Words& compiler, const std::string& name) {
-  const Words includes{"-Ikit/labs/" + lab.folder.filename().string(), "-Ikit/common"};
-  return workshop.run_tool(compiler + includes + Words{"-c", "source/" + workshop.source().main, "-o", name + ".o"});
-}
-
-Completed link(const Lab& lab, const Workshop& workshop, const std::string& name, const Words& more) {
-  const std::string runner = kit().libraries / (lab.cuda ? "librunner_cuda.a" : "librunner_host.a");
-  Words line{kit().compiler, "-o", name, name + ".o", "-Wl,--start-group", runner, caller_of(lab), "-Wl,--end-group"};
-  if (lab.threads > 1) line.emplace_back("-fopenmp");
-  return workshop.run_tool(line + kit().link_flags + (lab.cuda ? kit().cuda_link_flags : Words{}) + more);
-}
-
-Findings compile_submission(const Lab& lab, const Workshop& workshop, const Machine& machine) {
-  // --keep leaves the PTX behind.
-  const Completed compiled =
-      compile(lab, workshop, compile_line(lab, machine) + (lab.cuda ? Words{"--keep"} : Words{}), "program");
-  if (compiled.succeeded()) return {};
-  if (!compiled.status) {
-    return {{Kind::compile_error, fmt::format("compiling took more than the limit of {} s", Workshop::tool_seconds)}};
-  }
-  Findings errors = compiler_errors(lab, workshop.source(), compiled.output);
-  explain_conflicts(lab, errors);
-  return errors;
+  return workshop.run_tool(compiler + include_flags(lab) +
+                           Words{"-c", "source/" + workshop.source().main, "-o", name + ".o"});
 }
 
 Findings inspect(const Lab& lab, const Workshop& workshop) {
@@ -55,19 +22,21 @@ Findings inspect(const Lab& lab, const Workshop& workshop) {
   return check_rules(lab, {workshop.source(), object, reachable_sections(object, entries.symbols), read_kernels(ptx)});
 }
 
-Findings link_submission(const Lab& lab, const Workshop& workshop, Purpose purpose) {
-  Words libraries;
+Findings link(const Lab& lab, const Workshop& workshop, Purpose purpose) {
+  Words libraries = lab.cuda ? kit().cuda_link_flags : Words{};
   for (const std::string& library : lab.peer_libraries) {
     if (purpose == Purpose::peer) libraries.push_back("-l" + library);
   }
-  const Completed linked = link(lab, workshop, "program", libraries);
-  if (linked.succeeded()) return {};
-  Findings errors = linker_errors(workshop.source(), linked.output);
-  if (errors.empty()) throw GraderError("cannot link the runner: " + to_utf8(trim(linked.output).substr(0, 300)));
-  return errors;
+  return link_errors(workshop, link_runner(lab, workshop, "program", lab.cuda ? "cuda" : "host", libraries));
 }
 
 }  // namespace
+
+void Build::add(const Findings& findings) {
+  for (const Finding& finding : findings) {
+    (finding.kind == Kind::missing_technique ? missing_techniques : errors).push_back(finding);
+  }
+}
 
 Words compile_line(const Lab& lab, const Machine& machine) {
   if (lab.cuda) return Words{kit().nvcc, "-arch=" + machine.architecture} + lab.flags + kit().cuda_flags;
@@ -76,23 +45,21 @@ Words compile_line(const Lab& lab, const Machine& machine) {
 
 Build build(const Lab& lab, const Source& source, const Machine& machine, Purpose purpose) {
   const auto workshop = std::make_shared<const Workshop>(source);
-  Build built{.errors = compile_submission(lab, *workshop, machine)};
-  if (built.errors.empty() && purpose == Purpose::submission) {
-    for (const Finding& finding : inspect(lab, *workshop)) {
-      (finding.kind == Kind::missing_technique ? built.missing_techniques : built.errors).push_back(finding);
-    }
-  }
-  if (built.errors.empty()) built.errors = link_submission(lab, *workshop, purpose);
+  Words compiler = compile_line(lab, machine);
+  if (lab.cuda) compiler.emplace_back("--keep");  // leaves the PTX behind
+  Build built{.errors = compile_errors(lab, *workshop, compile(lab, *workshop, compiler, "program"))};
+  if (built.errors.empty() && purpose == Purpose::submission) built.add(inspect(lab, *workshop));
+  if (built.errors.empty()) built.errors = link(lab, *workshop, purpose);
   if (built.errors.empty()) built.program = Program{workshop, workshop->path("program")};
   return built;
 }
 
-Program build_sanitized(const Lab& lab, const Program& plain) {
+Program build_sanitized(const Lab& lab, const Program& plain, const std::string& optimisation) {
   // Only when linked statically do the two write to one log.
   const Words sanitizers{"-fsanitize=address,undefined", "-static-libasan", "-static-libubsan"};
   const Workshop& workshop = *plain.workshop;
-  Completed step = compile(lab, workshop, compile_line(lab, {}) + Words{"-O1"} + sanitizers, "sanitized");
-  if (step.succeeded()) step = link(lab, workshop, "sanitized", sanitizers);
+  Completed step = compile(lab, workshop, compile_line(lab, {}) + Words{optimisation} + sanitizers, "sanitized");
+  if (step.succeeded()) step = link_runner(lab, workshop, "sanitized", "host", sanitizers);
   if (!step.succeeded())
     throw GraderError("the file does not build with it: " + to_utf8(trim(step.output).substr(0, 200)));
   return {plain.workshop, workshop.path("sanitized")};

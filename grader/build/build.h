@@ -14,6 +14,8 @@ struct Build {
   std::optional<Program> program{};  // absent when there are errors
   Findings errors{};
   Findings missing_techniques{};  // worth telling only once the answers are right
+
+  void add(const Findings& findings);
 };
 
 // A yardstick (a reference, a ceiling or a peer) is free of the lab's rules. A peer also gets its libraries.
@@ -22,7 +24,7 @@ enum class Purpose { submission, yardstick, peer };
 Build build(const Lab& lab, const Source& source, const Machine& machine, Purpose purpose = Purpose::submission);
 
 // The same file under AddressSanitizer and UBSan. Throws GraderError when that cannot be built.
-Program build_sanitized(const Lab& lab, const Program& plain);
+Program build_sanitized(const Lab& lab, const Program& plain, const std::string& optimisation = "-O1");
 
 // The compiler and its flags, without the files.
 std::vector<std::string> compile_line(const Lab& lab, const Machine& machine);

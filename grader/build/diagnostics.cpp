@@ -40,6 +40,12 @@ Finding describe(const Lab& lab, const Source& source, std::string_view message)
     return {Kind::forbidden_instruction, fmt::format("{} needs instructions that {} does not allow",
                                                      declaration.empty() ? "this" : declaration.back(), lab.name)};
   }
+  if (contains(message, "is undefined in device code")) {
+    return {Kind::host_pointer, "a kernel uses the host variable " + shown(source, between(message, "\"", "\"")),
+            "copy it to a __device__ or __constant__ variable, or pass it as an argument."};
+  }
+  if (contains(message, "uses too much shared data"))
+    return {Kind::launch_failed, shown(source, message), "use smaller tiles."};
   return {Kind::compile_error, shown(source, message)};
 }
 

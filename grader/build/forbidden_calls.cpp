@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <initializer_list>
 
 #include "common/text.h"
 #include "grader/build/lines.h"
@@ -15,15 +14,12 @@ constexpr const char* library_hint = "no lab may call a library that does the jo
 
 // Why the lab forbids this function of another file; null when it does not.
 const char* objection(const Lab& lab, const std::string& name) {
-  const auto starts = [&](std::initializer_list<std::string_view> prefixes) {
-    return std::any_of(prefixes.begin(), prefixes.end(), [&](auto prefix) { return name.starts_with(prefix); });
-  };
-  if (starts({"cublas", "cblas_", "cudnn", "cufft", "cusparse", "cutensor", "npp", "ippi", "cv::"}))
+  if (starts_with_any(name, {"cublas", "cblas_", "cudnn", "cufft", "cusparse", "cutensor", "npp", "ippi", "cv::"}))
     return library_hint;
   if (name == "cudaDeviceReset" || name == "cudaThreadExit")
     return "it would free the caller's buffers; leave it to main.";
-  const bool starts_thread = starts({"std::thread::_M_start_thread", "GOMP_parallel"}) || name == "pthread_create" ||
-                             name == "thrd_create" || name == "fork" || name == "clone";
+  const bool starts_thread = starts_with_any(name, {"std::thread::_M_start_thread", "GOMP_parallel"}) ||
+                             name == "pthread_create" || name == "thrd_create" || name == "fork" || name == "clone";
   return starts_thread && !lab.cuda && lab.threads == 1 ? "this lab runs on one thread." : nullptr;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cxxabi.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <memory>
 
@@ -19,8 +20,14 @@ void read_symbol(Object& object, std::string_view line) {
   if (tab == std::string_view::npos || tab < section_at) return;
   const std::string_view flags = line.substr(flags_at, section_at - flags_at);
   const std::string section(line.substr(section_at, tab - section_at));
-  object.symbols[std::string(line.substr(line.rfind(' ') + 1))] = {section == "*UND*" ? "" : section, flags[0] != 'l',
-                                                                   contains(flags, "F")};
+  object.symbols[std::string(line.substr(line.rfind(' ') + 1))] = {
+      section == "*UND*" ? "" : section, flags[0] != 'l', contains(flags, "F"),
+      leading_number<std::size_t>(line.substr(tab + 1), 16)};
+}
+
+//   3 .bss.tile  00000400  0000000000000000  0000000000000000  00040000  2**18  ALLOC
+void read_section(Object& object, std::string_view line) {
+  object.alignments[words(line).at(1)] = std::size_t{1} << leading_number(between(line, " 2**", " "));
 }
 
 // 0000000000000015 R_X86_64_PLT32    memcpy-0x0000000000000004
@@ -39,12 +46,14 @@ bool registers_kernels(const std::string& section) {
 }  // namespace
 
 Object read_object(const std::filesystem::path& path) {
-  Object object{path, {}, {}};
-  const std::string listing = output_of({{"objdump", "--syms", "--reloc", "--wide", path}});
+  Object object{path, {}, {}, {}};
+  const std::string listing = output_of({{"objdump", "--section-headers", "--syms", "--reloc", "--wide", path}});
   std::string section;
   for (const std::string_view line : split(listing, '\n')) {
     if (line.starts_with("RELOCATION RECORDS FOR")) {
       section = between(line, "[", "]");
+    } else if (section.empty() && contains(line, " 2**")) {
+      read_section(object, line);
     } else if (section.empty()) {
       read_symbol(object, line);
     } else if (!section.starts_with(".debug")) {
@@ -69,6 +78,16 @@ std::set<std::string> reachable_sections(const Object& object, const std::vector
     for (auto reference = first; reference != last; ++reference) pending.push_back(reference->second.target);
   }
   return reached;
+}
+
+bool is_kernel(const Object& object, const std::string& symbol) {
+  // nvcc gives a kernel's host function a stub that is named after it. An emulated kernel starts with a call.
+  const auto [first, last] = object.references.equal_range(object.symbols.at(symbol).section);
+  return std::any_of(first, last,
+                     [](const auto& entry) { return contains(entry.second.target, "3emu12enter_kernel"); }) ||
+         std::any_of(object.symbols.begin(), object.symbols.end(), [&](const auto& entry) {
+           return contains(entry.first, "__device_stub_") && contains(entry.first, "__device_stub_" + symbol);
+         });
 }
 
 std::string demangle(const std::string& symbol) {

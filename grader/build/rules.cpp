@@ -78,13 +78,17 @@ Findings check_rules(const Lab& lab, const CompiledCode& code) {
         rule.matches == nullptr ? shared_memory_use(code.source, kernels) : instruction_use(code, instructions, rule);
     if (use.has_value() == rule.required) continue;
     Finding finding = use.value_or(Finding{Kind::missing_technique, std::string(rule.if_absent)});
-    finding.hint = fmt::format("the rule of {} is: {}.", lab.name, rule.text);
+    finding.hint = rule_hint(lab, name);
     findings.push_back(finding);
   }
   if (lab.cuda && kernels.empty()) {
     findings.push_back({Kind::missing_technique, "no kernel is launched", "in this lab the GPU must do the work."});
   }
   return findings;
+}
+
+std::string rule_hint(const Lab& lab, const std::string& name) {
+  return fmt::format("the rule of {} is: {}.", lab.name, rule_text(name));
 }
 
 std::string_view rule_text(const std::string& name) { return find_rule(name).text; }

@@ -12,5 +12,6 @@ Findings check_rules(const Lab& lab, const CompiledCode& code);
 
 // The rule as a student reads it.
 std::string_view rule_text(const std::string& name);
+std::string rule_hint(const Lab& lab, const std::string& name);
 
 }  // namespace warplab

@@ -44,12 +44,6 @@ std::string wanted_symbol(const Object& caller, const std::string& signature) {
   throw GraderError("the problem's call.cpp never calls " + signature);
 }
 
-// nvcc gives each kernel a host function, and a stub named after it.
-bool is_kernel(const Object& object, const std::string& symbol) {
-  return std::any_of(object.symbols.begin(), object.symbols.end(),
-                     [&](const auto& entry) { return contains(entry.first, "__device_stub_" + symbol); });
-}
-
 // The function that was most likely meant: one with the same name, or nearly, or failing that the same parameters.
 std::optional<std::string> look_alike(const Object& object, const std::string& wanted, std::size_t allowed) {
   std::optional<std::string> best;

@@ -1,7 +1,5 @@
 #include "grader/build/x86.h"
 
-#include <algorithm>
-#include <initializer_list>
 #include <span>
 
 #include "common/text.h"
@@ -12,10 +10,6 @@ namespace {
 
 constexpr std::uint8_t evex = 0x62;
 constexpr std::uint8_t xop = 0x8f;
-
-bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
-  return std::any_of(starts.begin(), starts.end(), [&](std::string_view start) { return text.starts_with(start); });
-}
 
 // The mnemonic as SSE spells it.
 std::string_view stem(const Instruction& instruction) {

@@ -12,6 +12,8 @@ struct Options {
   std::optional<std::string> file;
   std::optional<std::string> course;
   std::string device = "auto";
+  bool no_emulator = false;
+  bool debug = false;
   bool json = false;
   std::string input;
   std::string output;

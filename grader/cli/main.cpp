@@ -46,15 +46,18 @@ class CommandLine {
     CLI::App* const command = add(name, description, function);
     command->add_option("LAB", options_.lab, "See warplab list")->required();
     command->add_option("FILE", options_.file, "Default: the lab's starter");
+    command->add_option("--device", options_.device, "Where a CUDA lab runs; auto falls back to the emulator")
+        ->check(CLI::IsMember({"auto", "gpu", "emulated"}));
     command->add_option("--course", options_.course, "A course.toml whose rules and sizes apply");
     command->add_flag("--json", options_.json, "Print one JSON document");
     return command;
   }
 
   void add_student_commands() {
-    add_for_file("check", "Compile a file, run it on the lab's cases and give the verdict", check_command)
-        ->add_option("--device", options_.device, "Where a CUDA lab runs")
-        ->check(CLI::IsMember({"auto", "gpu"}));
+    CLI::App* const check =
+        add_for_file("check", "Compile a file, run it on the lab's cases and give the verdict", check_command);
+    check->add_flag("--no-emulator", options_.no_emulator, "Show what the GPU and its sanitizers find by themselves");
+    check->add_flag("--debug", options_.debug, "Then open gdb on the failing case")->excludes("--json");
     add_for_file("bench", "Check a file, then time it beside the reference", bench_command);
     CLI::App* const run = add_for_file("run", "Run a file on a picture or on HEVC records", run_command);
     run->add_option("--input", options_.input, "A picture, or a file of records")->required();

@@ -7,6 +7,7 @@
 #include "grader/grading/contest.h"
 #include "grader/intake/read_source.h"
 #include "grader/judge/cases.h"
+#include "grader/judge/debug.h"
 #include "grader/kit/course.h"
 #include "grader/kit/labs.h"
 #include "grader/kit/probe.h"
@@ -28,6 +29,15 @@ Assignment open_assignment(const Options& options) {
   return {lab, read_source(lab, file, file)};
 }
 
+Machine machine_for(const Lab& lab, const Options& options) {
+  const bool emulated = options.device == "emulated";
+  if (emulated && options.no_emulator) throw InputError("--device emulated and --no-emulator exclude each other");
+  Machine machine = probe_machine(lab.cuda && !emulated);
+  if (emulated) machine.gpu_obstacle = "--device emulated was given";
+  machine.emulator = !options.no_emulator && (options.device != "gpu" || machine.gpu_obstacle.empty());
+  return machine;
+}
+
 int exit_code(const Result& result) {
   if (!is_decided(result.verdict)) return exit_no_verdict;
   return result.verdict == Verdict::accepted ? exit_accepted : exit_rejected;
@@ -47,14 +57,21 @@ void require_output_path(const Options& options) {
 
 int check_command(const Options& options) {
   const auto [lab, source] = open_assignment(options);
-  const Result result = evaluate(lab, source, probe_machine(lab.cuda), Seed()).result;
+  if (options.debug && !find_program("gdb")) throw InputError("--debug needs gdb: sudo apt install gdb");
+  const Result result = evaluate(lab, source, machine_for(lab, options), Seed()).result;
   print(options.json ? check_json(result) : result_text(result));
+  const Finding* const error = first_error(result.findings);
+  if (options.debug && error != nullptr && !error->case_name.empty()) {
+    debug_finding(lab, source, Seed(), *error);
+  } else if (options.debug) {
+    print("No case has failed, so there is nothing to debug.\n");
+  }
   return exit_code(result);
 }
 
 int bench_command(const Options& options) {
   const auto [lab, source] = open_assignment(options);
-  const Machine machine = probe_machine(lab.cuda);
+  const Machine machine = machine_for(lab, options);
   const Seed seed;
   Evaluation evaluation = evaluate(lab, source, machine, seed);
   const auto reference = hold_contest(lab, {&evaluation}, {machine, seed, show_progress}).reference;
@@ -69,7 +86,7 @@ int run_command(const Options& options) {
   const FileCase input = lab.problem->read_file(lab.parameters, {options.input, options.filter, options.size});
   require_output_path(options);
   std::optional<Bytes> output;
-  const Result result = evaluate_on(lab, source, probe_machine(lab.cuda), input, output);
+  const Result result = evaluate_on(lab, source, machine_for(lab, options), input, output);
   if (output) write_file(options.output, input.encode(*output));
   print(options.json ? check_json(result) : result_text(result));
   if (output && !options.json) print(printable(fmt::format("Wrote {} from {}\n", options.output, input.name)));
@@ -78,7 +95,9 @@ int run_command(const Options& options) {
 
 int judge_parent_command(const Options& options) {
   const auto [lab, source] = open_assignment(options);
-  Result result = blank_result(lab, probe_machine(lab.cuda));
+  Machine machine = probe_machine(lab.cuda);
+  machine.emulator = false;
+  Result result = blank_result(lab, machine);
   result.file = source.name;
   const Program parent{std::make_shared<const Workshop>(source),
                        fs::read_symlink(fmt::format("/proc/{}/exe", getppid()))};

@@ -2,63 +2,118 @@
 
 #include <algorithm>
 
+#include "grader/judge/diagnosis.h"
+
 namespace warplab {
 namespace {
 
-bool is_refused_launch(const Finding& finding) { return finding.kind == Kind::launch_failed; }
+constexpr const char* ranked_remark = " (the ranked size)";
 
-// Returns whether later cases can tell more.
-bool take(Findings& findings, const Trial& trial) {
-  const bool failed_before = has_error(findings);
-  if (has_error(trial.faults)) {
-    if (!failed_before) add_new(findings, trial.faults);
-    // A grid that is rounded down is empty in the smallest cases. Only a larger one shows the missing tail.
-    return !trial.ended && std::all_of(trial.faults.begin(), trial.faults.end(), is_refused_launch);
-  }
-  add_new(findings, trial.faults);
-  if (trial.wrong) findings.push_back(*trial.wrong);
-  return !trial.wrong;
-}
+// Keeps the smallest case with a fault, and the smallest other one with a wrong output.
+class Examiner {
+ public:
+  Examiner(Runner& runner, const Lab& lab, const Plan& plan)
+      : runner_(runner), lab_(lab), plan_(plan), diagnosis_(*lab.problem) {}
 
-void finish(Runner& runner, Findings& findings) {
-  try {
-    runner.finish();
-    add_new(findings, runner.take_faults());
-  } catch (const RunnerEnded& ended) {
-    findings.push_back(ended.finding);
+  // Returns whether later cases can tell more.
+  bool run_small(std::size_t index, const std::string& name, const Contents& contents) {
+    const bool failed_before = failed();
+    const Trial trial = run(name, contents, small_case_seconds, {});
+    const std::size_t known = examination_.findings.size();
+    const bool go_on = take(trial);
+    if (!failed_before || examination_.findings.size() > known) examination_.small_cases = index + 1;
+    if (!go_on || has_error(trial.faults)) return go_on;
+    if (trial.wrong) {
+      diagnosis_.add_failure(contents, runner_.arena().buffer(contents.call().output_index()));
+    } else {
+      diagnosis_.add_pass();
+    }
+    return true;
   }
+
+  void run_ranked(const std::string& name, const Contents& contents, Key sample_key) {
+    take(run(name, contents, ranked_case_seconds, sample_key));
+  }
+
+  bool failed() const { return faulted_ || wrong_; }
+
+  Examination finish() {
+    try {
+      if (!failed()) runner_.finish();
+      add_new(examination_.findings, runner_.take_faults());
+    } catch (const RunnerEnded& ended) {
+      examination_.findings.push_back(ended.finding);
+    }
+    if (wrong_) examination_.findings[*wrong_].hint = diagnosis_.hint();
+    return examination_;
+  }
+
+ private:
+  Trial run(const std::string& name, const Contents& contents, double seconds, std::optional<Key> sample_key) {
+    if (plan_.before_call) plan_.before_call(name);
+    return run_trial(runner_, lab_, name, contents, plan_.patience * seconds, sample_key);
+  }
+
+  bool take(const Trial& trial) {
+    Findings& findings = examination_.findings;
+    if (has_error(trial.faults)) {
+      if (!std::exchange(faulted_, true)) add_new(findings, trial.faults);
+      // A grid that is rounded down is empty in the smallest cases. Only a larger one shows the missing tail.
+      const auto refused = [](const Finding& fault) { return fault.kind == Kind::launch_failed; };
+      return plan_.diagnose && !trial.ended && std::all_of(trial.faults.begin(), trial.faults.end(), refused);
+    }
+    if (!wrong_) add_new(findings, trial.faults);
+    if (trial.wrong && !wrong_) {
+      wrong_ = findings.size();
+      findings.push_back(*trial.wrong);
+    }
+    return plan_.diagnose || !wrong_;
+  }
+
+  Runner& runner_;
+  const Lab& lab_;
+  const Plan& plan_;
+  Diagnosis diagnosis_;
+  Examination examination_;
+  bool faulted_ = false;
+  std::optional<std::size_t> wrong_;  // its place among the findings
+};
+
+std::vector<Case> ranked_cases(const Lab& lab, const Seed& seed) {
+  return lab.problem->ranked_cases(lab.parameters, seed.key("ranked cases"));
 }
 
 }  // namespace
 
 Examination run_cases(Runner& runner, const Lab& lab, const Seed& seed, const Plan& plan) {
-  std::vector<std::vector<Case>> versions(plan.calls_per_case);
-  for (std::size_t call = 0; call < versions.size(); ++call) {
-    versions[call] = lab.problem->small_cases(lab.parameters, seed.key("small cases", call));
-  }
-  Examination examination;
-  Findings& findings = examination.findings;
+  const std::array versions{lab.problem->small_cases(lab.parameters, seed.key("small cases", 0)),
+                            lab.problem->small_cases(lab.parameters, seed.key("small cases", 1))};
+  Examiner examiner(runner, lab, plan);
   for (std::size_t index = 0; index < std::min(plan.small_cases, versions[0].size()); ++index) {
-    if (!has_error(findings)) examination.small_cases = index + 1;
-    for (std::size_t call = 0; call < versions.size(); ++call) {
-      const Case& small = versions[call][index];
+    for (std::size_t call = 0; call < (index < plan.repeated_cases ? 2 : 1); ++call) {
+      const Case& small = versions.at(call)[index];
       Contents contents(small.call, seed.key(small.name, call));
       contents.store();
       const std::string name = small.name + (call == 0 ? "" : ", called again with other inputs");
-      if (!take(findings, run_trial(runner, lab, name, contents, plan.patience * small_case_seconds)))
-        return examination;
+      if (!examiner.run_small(index, name, contents)) return examiner.finish();
     }
   }
-  if (has_error(findings)) return examination;
-  for (const Case& ranked :
-       plan.ranked ? lab.problem->ranked_cases(lab.parameters, seed.key("ranked cases")) : std::vector<Case>{}) {
-    const Contents contents(ranked.call, seed.key(ranked.name));
-    take(findings, run_trial(runner, lab, ranked.name + " (the ranked size)", contents,
-                             plan.patience * ranked_case_seconds, seed.key("ranked positions")));
-    if (has_error(findings)) return examination;
+  for (const Case& ranked : ranked_cases(lab, seed)) {
+    if (!plan.ranked || examiner.failed()) break;
+    examiner.run_ranked(ranked.name + ranked_remark, Contents(ranked.call, seed.key(ranked.name)),
+                        seed.key("ranked positions"));
   }
-  finish(runner, findings);
-  return examination;
+  return examiner.finish();
+}
+
+Findings run_ranked_unchecked(Runner& runner, const Lab& lab, const Seed& seed, const Plan& plan) {
+  for (const Case& ranked : ranked_cases(lab, seed)) {
+    if (plan.before_call) plan.before_call(ranked.name + ranked_remark);
+    Findings faults =
+        run_blind_trial(runner, ranked.name + ranked_remark, ranked.call, plan.patience * small_case_seconds);
+    if (has_error(faults)) return faults;
+  }
+  return {};
 }
 
 }  // namespace warplab

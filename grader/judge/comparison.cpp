@@ -7,18 +7,18 @@
 namespace warplab {
 namespace {
 
+std::string text_of(double value, Type type) {
+  return type == Type::f32 ? fmt::format("{:.9g}", value) : fmt::format("{:.0f}", value);
+}
+
+}  // namespace
+
 double garbage_at(const Contents& contents, std::int64_t position) {
   const Buffer& output = contents.call().output();
   return visit_type(output.type, [&](auto element) {
     return static_cast<double>(contents.elements<decltype(element)>(output.name.view())[position]);
   });
 }
-
-std::string text_of(double value, Type type) {
-  return type == Type::f32 ? fmt::format("{:.9g}", value) : fmt::format("{:.0f}", value);
-}
-
-}  // namespace
 
 Comparison::Comparison(const Problem& problem, const Contents& contents)
     : problem_(problem), contents_(contents), oracle_(problem.oracle(contents)) {}
@@ -51,13 +51,15 @@ std::optional<Finding> Comparison::finding() const {
   const bool unwritten = unwritten_ == wrong_;
   const bool whole = compared_ == output.extent.rows * output.extent.columns;
   const std::string tolerance = expected_.tolerance > 0 ? fmt::format(" ± {:.2g}", expected_.tolerance) : "";
-  return Finding{
+  Finding finding{
       unwritten ? Kind::unwritten_output : Kind::wrong_value,
       fmt::format("{}: expected {}{}, got {}{}; {} of {}{} elements {} {}",
                   problem_.position(contents_.call(), first_ / output.extent.pitch, first_ % output.extent.pitch),
                   text_of(expected_.value, output.type), tolerance, text_of(got_, output.type),
                   unwritten ? ", the garbage that was there before" : "", wrong_, compared_, whole ? "" : " sampled",
                   wrong_ == 1 ? "is" : "are", unwritten ? "unwritten" : "wrong")};
+  finding.output_offset = first_ * output.element_bytes();
+  return finding;
 }
 
 }  // namespace warplab

@@ -9,6 +9,9 @@
 
 namespace warplab {
 
+// What the output held before the call.
+double garbage_at(const Contents& contents, std::int64_t position);
+
 class Comparison {
  public:
   Comparison(const Problem& problem, const Contents& contents);

@@ -1,6 +1,5 @@
 // From a source to a verdict.
 #pragma once
-#include <functional>
 #include <optional>
 
 #include "grader/build/program.h"
@@ -13,10 +12,10 @@ namespace warplab {
 
 struct Evaluation {
   Result result;
-  std::optional<Program> program;  // of an accepted file, ready to be timed
+  std::optional<Program> program;  // of a file that was accepted on hardware, ready to be timed
 };
 
-// Builds the file, runs all the cases and then the sanitizers. A fault of the machine becomes grader_error.
+// Builds and checks the file in every way that the machine allows. A fault of the machine becomes grader_error.
 Evaluation evaluate(const Lab& lab, const Source& source, const Machine& machine, const Seed& seed);
 
 // The same for one given input. `output` gets the output buffer, if the call returns.

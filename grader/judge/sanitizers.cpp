@@ -47,7 +47,9 @@ struct Pass {
 
 Pass run_once(const Lab& lab, const Program& program, const Seed& seed, const std::string& tool, std::size_t cases) {
   Runner runner(lab, program, launch_for(tool));
-  const Examination examination = run_cases(runner, lab, seed, {cases, 1, false, patience});
+  const Examination examination =
+      run_cases(runner, lab, seed,
+                {.small_cases = cases, .repeated_cases = 0, .ranked = false, .patience = patience, .diagnose = false});
   runner.close();
   const fs::path folder = program.workshop->path();
   const std::string log = take_files(folder, "sanitizer.");

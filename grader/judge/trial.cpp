@@ -24,29 +24,50 @@ std::optional<Finding> compare(const Lab& lab, const Contents& contents, std::sp
   return comparison.finding();
 }
 
+// `steps` makes the call and returns what it measured.
+Trial attempt(Runner& runner, const std::string& case_name, const std::function<Measurement()>& steps) {
+  Trial trial;
+  try {
+    const Measurement measurement = steps();
+    trial.faults = runner.take_faults();
+    if (const auto excess = excess_transfer(measurement)) trial.faults.push_back(*excess);
+  } catch (const RunnerEnded& ended) {
+    trial.faults = runner.take_faults();
+    // A checked CUDA call that stops on a refused launch says nothing new.
+    const Finding* const earlier = first_error(trial.faults);
+    if (earlier == nullptr || earlier->kind != Kind::launch_failed) trial.faults.push_back(ended.finding);
+    trial.ended = true;
+  }
+  for (Finding& fault : trial.faults) fault.case_name = case_name;
+  return trial;
+}
+
 }  // namespace
 
 Trial run_trial(Runner& runner, const Lab& lab, const std::string& case_name, const Contents& contents, double seconds,
                 std::optional<Key> sample_key) {
-  Trial trial;
-  try {
+  Trial trial = attempt(runner, case_name, [&] {
     runner.lay_out(contents.call());
     fill_buffers(runner.arena(), contents);
     fill_guards(runner.arena(), contents);
-    const Measurement measurement = runner.call(contents.call(), contents.key(), seconds);
-    trial.faults = runner.take_faults();
-    if (const auto excess = excess_transfer(measurement)) trial.faults.push_back(*excess);
-    if (const auto stray = find_stray_write(runner.arena(), contents)) trial.faults.push_back(*stray);
-    trial.wrong = compare(lab, contents, runner.arena().buffer(contents.call().output_index()), sample_key);
-  } catch (const RunnerEnded& ended) {
-    trial.faults = runner.take_faults();
-    // A checked CUDA call that stops on a refused launch says nothing new.
-    if (!has_error(trial.faults)) trial.faults.push_back(ended.finding);
-    trial.ended = true;
+    return runner.call(contents.call(), contents.key(), seconds);
+  });
+  if (trial.ended) return trial;
+  if (const auto stray = find_stray_write(runner.arena(), contents)) {
+    trial.faults.push_back(*stray);
+    trial.faults.back().case_name = case_name;
   }
-  for (Finding& fault : trial.faults) fault.case_name = case_name;
+  trial.wrong = compare(lab, contents, runner.arena().buffer(contents.call().output_index()), sample_key);
   if (trial.wrong) trial.wrong->case_name = case_name;
   return trial;
+}
+
+Findings run_blind_trial(Runner& runner, const std::string& case_name, const Call& call, double seconds) {
+  const auto steps = [&] {
+    runner.lay_out(call);
+    return runner.call(call, 0, seconds);
+  };
+  return attempt(runner, case_name, steps).faults;
 }
 
 std::optional<Finding> excess_transfer(const Measurement& measurement) {

@@ -22,6 +22,9 @@ struct Trial {
 Trial run_trial(Runner& runner, const Lab& lab, const std::string& case_name, const Contents& contents, double seconds,
                 std::optional<Key> sample_key = {});
 
+// Neither fills the buffers nor looks at them.
+Findings run_blind_trial(Runner& runner, const std::string& case_name, const Call& call, double seconds);
+
 // Labs with device pointers may move only a little between host and device.
 std::optional<Finding> excess_transfer(const Measurement& measurement);
 

@@ -24,6 +24,7 @@ Kit read_kit() {
           .cuda_flags = list("cuda_flags"),
           .link_flags = list("link_flags"),
           .cuda_link_flags = list("cuda_link_flags"),
+          .emulator_link_flags = list("emulator_link_flags"),
           .cupti = value("cupti") == "ON"};
 }
 

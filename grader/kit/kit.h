@@ -16,6 +16,7 @@ struct Kit {
   std::vector<std::string> cuda_flags;
   std::vector<std::string> link_flags;
   std::vector<std::string> cuda_link_flags;
+  std::vector<std::string> emulator_link_flags;
   bool cupti = false;
 };
 

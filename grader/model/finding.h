@@ -24,6 +24,17 @@ struct Finding {
   std::vector<Place> places{};  // the first is the one to blame
   Severity severity = Severity::error;
   std::string case_name{};
+  std::size_t output_offset = 0;  // of the first wrong element, in bytes
+};
+
+// This machine cannot run the file, which says nothing against it.
+class CannotRun : public std::runtime_error {
+ public:
+  explicit CannotRun(Finding why)
+      : std::runtime_error(why.message + (why.places.empty() ? "" : ", at line " + std::to_string(why.places[0].line))),
+        finding(std::move(why)) {}
+
+  Finding finding;
 };
 
 using Findings = std::vector<Finding>;

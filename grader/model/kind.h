@@ -27,6 +27,7 @@ enum class Kind : std::uint32_t {
   forbidden_call,
   forbidden_instruction,
   missing_technique,
+  unsupported,
   compile_error
 };
 
@@ -35,7 +36,7 @@ struct KindInfo {
   Verdict verdict;
 };
 
-inline constexpr std::array<KindInfo, 19> kinds{{{"wrong_value", Verdict::wrong_answer},
+inline constexpr std::array<KindInfo, 20> kinds{{{"wrong_value", Verdict::wrong_answer},
                                                  {"unwritten_output", Verdict::wrong_answer},
                                                  {"input_modified", Verdict::wrong_answer},
                                                  {"out_of_bounds", Verdict::runtime_error},
@@ -53,6 +54,7 @@ inline constexpr std::array<KindInfo, 19> kinds{{{"wrong_value", Verdict::wrong_
                                                  {"forbidden_call", Verdict::rule_violation},
                                                  {"forbidden_instruction", Verdict::rule_violation},
                                                  {"missing_technique", Verdict::rule_violation},
+                                                 {"unsupported", Verdict::not_run},
                                                  {"compile_error", Verdict::compile_error}}};
 static_assert(kinds.size() == static_cast<std::size_t>(Kind::compile_error) + 1);
 

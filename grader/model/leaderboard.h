@@ -13,6 +13,7 @@ struct Score {
   double points = 0;
   double bonus = 0;
   double late_penalty = 0;
+  bool bonus_pending = false;  // accepted, but not yet timed
 
   double total() const { return points + bonus - late_penalty; }
 };

@@ -27,6 +27,7 @@ struct Machine {
   std::string architecture;  // for nvcc's -arch
   std::string gpu_obstacle;  // why nothing can run on a GPU; empty when it can
   std::string gpu_remedy;
+  bool emulator = true;  // whether CUDA labs also run, or run instead, on the CPU
 };
 
 }  // namespace warplab

@@ -9,9 +9,11 @@
 
 namespace warplab {
 
-enum class Device { cpu, gpu };
+enum class Device { cpu, gpu, emulated };
 
-inline std::string_view name_of(Device device) { return device == Device::cpu ? "cpu" : "gpu"; }
+inline std::string_view name_of(Device device) {
+  return device == Device::cpu ? "cpu" : device == Device::gpu ? "gpu" : "emulated";
+}
 
 // One way in which a file is examined.
 struct Check {
@@ -34,6 +36,7 @@ struct Result {
   std::string reason;  // for not_run and grader_error
   Device device = Device::cpu;
   std::string device_name;
+  std::string fallback;  // why the emulator stood in for a GPU
   Findings findings;
   std::vector<Check> checks;
   std::string printed;
@@ -43,6 +46,12 @@ struct Result {
   void add(const Findings& more) {
     add_new(findings, more);
     if (const Finding* error = first_error(findings)) verdict = verdict_for(error->kind);
+  }
+
+  // A fault that nvcc refuses is a compile error, whatever its kind and whoever has found it.
+  void add_build_errors(const Findings& errors) {
+    add(errors);
+    if (verdict == Verdict::runtime_error) verdict = Verdict::compile_error;
   }
 
   void leave_undecided(Verdict instead, std::string why) {

@@ -14,14 +14,15 @@ std::string cell(std::string text) {
 }
 
 std::string score_cells(const std::optional<Score>& score) {
-  if (!score) return ",,,";
-  return fmt::format("{:g},{:g},{:g},{:g}", score->points, score->bonus, score->late_penalty, score->total());
+  if (!score) return ",,,,";
+  return fmt::format("{:g},{:g},{:g},{:g},{}", score->points, score->bonus, score->late_penalty, score->total(),
+                     score->bonus_pending ? "bonus pending" : "");
 }
 
 }  // namespace
 
 std::string grades_csv(const Leaderboard& leaderboard) {
-  std::string text = "student,name,lab,verdict,rank,median_us,points,bonus,late_penalty,score\n";
+  std::string text = "student,name,lab,verdict,rank,median_us,points,bonus,late_penalty,score,note\n";
   for (const Standings& standings : leaderboard.labs) {
     for (const Entry& entry : standings.entries) {
       const std::optional<Timing>& timing = entry.result.timing;

@@ -74,7 +74,10 @@ Json json_of(const Result& result) {
           {"sha256", text_or_null(result.sha256)},
           {"verdict", name_of(result.verdict)},
           {"reason", text_or_null(result.reason)},
-          {"device", {{"kind", name_of(result.device)}, {"name", text_or_null(result.device_name)}}},
+          {"device",
+           {{"kind", name_of(result.device)},
+            {"name", text_or_null(result.device_name)},
+            {"fallback", text_or_null(result.fallback)}}},
           {"findings", findings},
           {"checks", checks},
           {"printed", result.printed}};
@@ -103,6 +106,7 @@ Json summary_of(const Entry& entry) {
           {"reason", text_or_null(entry.result.reason)},
           {"rank", entry.rank ? Json(*entry.rank) : Json()},
           {"score", entry.score ? amount(entry.score->total()) : Json()},
+          {"bonus_pending", entry.score && entry.score->bonus_pending},
           {"timing", json_of(entry.result.timing)}};
 }
 

@@ -54,6 +54,14 @@ std::string checks_text(const Result& result) {
   return text;
 }
 
+std::string verdict_text(const Result& result) {
+  const std::string text = fmt::format("{}: {}", result.lab, name_of(result.verdict));
+  if (!result.reason.empty()) return text + ", because " + result.reason + "\n";
+  if (result.device != Device::emulated)
+    return text + (result.verdict == Verdict::accepted ? " on " + result.device_name : "") + "\n";
+  return text + " in the emulator" + (result.fallback.empty() ? "" : ", since " + result.fallback) + "\n";
+}
+
 std::string timing_text(const Timing& timing, const Timing& reference) {
   const std::map<std::string, std::string> clocks{{"cupti", "GPU busy time from CUPTI"},
                                                   {"events", "CUDA events, since CUPTI is not available"},
@@ -120,10 +128,8 @@ std::string table_text(const Rows& rows) {
 std::string result_text(const Result& result, const std::optional<Timing>& reference) {
   std::string text = printed_text(result.printed);
   for (const Finding& finding : result.findings) text += finding_text(finding, result.file) + "\n";
-  text += fmt::format("{}: {}{}\n", result.lab, name_of(result.verdict),
-                      result.reason.empty() ? (result.verdict == Verdict::accepted ? " on " + result.device_name : "")
-                                            : ", because " + result.reason);
-  if (result.verdict == Verdict::accepted || result.verdict == Verdict::not_run) text += checks_text(result);
+  text += verdict_text(result);
+  if (result.verdict == Verdict::accepted) text += checks_text(result);
   if (result.timing && reference) text += timing_text(*result.timing, *reference);
   return printable(text);
 }

@@ -26,6 +26,9 @@ std::string machine_text(const Machine& machine) {
 }
 
 std::string explanation(const Result& result) {
+  if (result.verdict == Verdict::accepted && result.device == Device::emulated) {
+    return "in the emulator, so not timed and the bonus is pending: " + result.fallback;
+  }
   const Finding* const error = first_error(result.findings);
   if (!result.reason.empty() || error == nullptr) return result.reason;
   const std::string line = error->places.empty() ? "" : fmt::format("line {}: ", error->places[0].line);

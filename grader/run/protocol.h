@@ -26,7 +26,16 @@ enum class Order : std::uint32_t {
 enum class Transport : std::uint32_t {
   guarded,  // buffers and guard zones come from the arena, and go back to it
   exact,    // the same, with each buffer an allocation of its own and no guards, for a sanitizer
-  drawn     // the device draws the buffers from the key, and only samples go back
+  drawn     // a GPU draws the buffers from the key and only samples go back; the emulator runs only some blocks
+};
+
+// Where a runner under a debugger is to stop during a call.
+struct Trap {
+  enum class At : std::uint32_t { nowhere, entry, fault, write, alarm };
+
+  At at = At::nowhere;
+  Kind kind = Kind::crash;  // of the fault
+  std::size_t offset = 0;   // of the byte of the output
 };
 
 struct Request {
@@ -36,6 +45,7 @@ struct Request {
   bool prepare = false;
   Call call{};
   Key key = 0;
+  Trap trap{};
   std::array<std::int64_t, samples_per_call> positions{};
 };
 
@@ -54,6 +64,7 @@ class Text {
 struct Site {
   std::array<std::uint64_t, 24> addresses{};
   Text<200> location{};
+  Text<100> remark{};
 };
 
 struct Fault {
@@ -61,6 +72,8 @@ struct Fault {
   Text<400> message{};
   Text<200> hint{};
   Site site{};
+  Site other{};  // the second party to a race or a barrier
+  std::uint32_t warning = 0;
 };
 
 enum class DeviceClock : std::uint32_t { none, cupti, events };
@@ -71,6 +84,7 @@ struct Measurement {
   std::uint64_t transferred_bytes = 0;  // between host and device
   std::uint32_t dropped_records = 0;
   DeviceClock clock = DeviceClock::none;
+  std::uint32_t shared_memory_read = 0;  // only the emulator knows
 };
 
 enum class Status : std::uint32_t {
@@ -78,6 +92,7 @@ enum class Status : std::uint32_t {
   done,          // the order was carried out
   fault,         // the runner goes on, and more follows
   fatal_fault,   // the runner ends
+  unsupported,   // the runner ends, at something that it cannot do
   machine_fault  // the runner ends, through no fault of the student's
 };
 

@@ -24,6 +24,7 @@ Command command_for(const Lab& lab, const Program& program, const Launch& launch
                   .output_limit = printed_limit,
                   .fixed_addresses = launch.address_sanitizer};
   command.arguments.push_back(program.executable);
+  command.interactive = launch.interactive;
   command.environment["WARPLAB_BLOCK_SHAPE"] = "";
   command.environment["OMP_NUM_THREADS"] = std::to_string(lab.threads);
   return command;
@@ -61,6 +62,7 @@ Runner::Runner(const Lab& lab, const Program& program, const Launch& launch) : R
   Command command = command_for(lab, program, launch);
   command.descriptors = {runner_end_.get(), arena_.descriptor()};
   process_ = std::make_unique<Process>(command);
+  patient_ = launch.interactive;
   runner_end_ = Descriptor();
 }
 
@@ -68,7 +70,7 @@ void Runner::lay_out(const Call& call) {
   if (same_buffers(call, request_.call)) return;
   // The first reply shows that the runner works; the second, that the student's static constructors have returned.
   if (!started_) {
-    const Deadline deadline = in_seconds(start_seconds);
+    const Deadline deadline = deadline_in(start_seconds);
     const std::optional<Reply> reply = receive(deadline);
     if (!reply) fail_silent(deadline, start_seconds);
     if (reply->status != Status::started) throw GraderError(to_utf8(reply->fault.message.view()));
@@ -89,6 +91,7 @@ Measurement Runner::call(const Call& call, Key key, double seconds) {
   request_.key = request_.transport == Transport::drawn ? key : 0;
   Measurement measurement = exchange(Order::call, seconds).measurement;
   if (request_.host_pointers) measurement.wall_us = round_trip_us_;
+  shared_memory_read_ = shared_memory_read_ || measurement.shared_memory_read != 0;
   return measurement;
 }
 
@@ -103,7 +106,7 @@ std::string Runner::close() {
   socket_ = Descriptor();
   if (!process_) return "";
   process_->signal(SIGCONT);
-  process_->wait_for_exit(in_seconds(request_.transport == Transport::exact ? 10 : 0));
+  process_->wait_for_exit(deadline_in(request_.transport == Transport::exact ? 10 : 0));
   std::string printed = process_->output();
   process_.reset();
   return to_utf8(printed.size() < printed_limit ? printed : printed.substr(0, printed.rfind('\n')) + "\n[cut]");
@@ -111,7 +114,7 @@ std::string Runner::close() {
 
 Reply Runner::exchange(Order order, double seconds) {
   request_.order = order;
-  const Deadline deadline = in_seconds(seconds);
+  const Deadline deadline = deadline_in(seconds);
   const Clock::time_point start = Clock::now();
   send(socket_.get(), &request_, sizeof request_, MSG_NOSIGNAL | MSG_DONTWAIT);
   if (std::exchange(stopped_, false)) process_->signal(SIGCONT);
@@ -119,8 +122,10 @@ Reply Runner::exchange(Order order, double seconds) {
     round_trip_us_ = microseconds_since(start);
     if (reply->status == Status::done) return *reply;
     if (reply->status == Status::machine_fault) throw GraderError(to_utf8(reply->fault.message.view()));
+    if (reply->status == Status::unsupported) throw CannotRun(finding_from(reply->fault));
     if (reply->status != Status::fault) throw RunnerEnded{finding_from(reply->fault)};
-    if (faults_.size() < most_faults) faults_.push_back(finding_from(reply->fault));
+    const bool crowded = faults_.size() >= (reply->fault.warning != 0 ? most_faults / 2 : most_faults);
+    if (!crowded) faults_.push_back(finding_from(reply->fault));
     if (process_ && Clock::now() > deadline) break;
   }
   fail_silent(deadline, seconds);
@@ -137,17 +142,23 @@ std::optional<Reply> Runner::receive(Deadline deadline) {
 
 Finding Runner::finding_from(const Fault& fault) const {
   Finding finding{fault.kind, to_utf8(fault.message.view()), to_utf8(fault.hint.view())};
-  std::vector<std::uint64_t> addresses(fault.site.addresses.begin(), fault.site.addresses.end());
-  std::erase(addresses, 0);
-  std::optional<Place> place = program_.source().place(fault.site.location.view());
-  if (!place) place = place_of(program_.source(), program_.executable, addresses);
-  if (place) finding.places.push_back(*place);
+  if (fault.warning != 0) finding.severity = Severity::warning;
+  for (const Site& site : {fault.site, fault.other}) {
+    std::vector<std::uint64_t> addresses(site.addresses.begin(), site.addresses.end());
+    std::erase(addresses, 0);
+    std::optional<Place> place = program_.source().place(site.location.view());
+    if (!place) place = place_of(program_.source(), program_.executable, addresses);
+    if (!place) continue;
+    place->remark = to_utf8(site.remark.view());
+    finding.places.push_back(*place);
+  }
   return finding;
 }
 
 void Runner::fail_silent(Deadline deadline, double seconds) {
   if (!process_) throw RunnerEnded{{Kind::crash, "the program ended instead of returning"}};
   const std::optional<int> status = process_->wait_for_exit(deadline);
+  if (patient_) throw RunnerEnded{{Kind::crash, "the debugger has ended"}};
   if (!started_) {
     throw GraderError("the runner does not start: " + to_utf8(trim(process_->output()).substr(0, 300)));
   }

@@ -24,12 +24,14 @@ struct Launch {
   Transport transport = Transport::guarded;
   std::vector<std::string> tool{};  // a program that starts the runner, with its arguments
   std::map<std::string, std::string> environment{};
+  bool interactive = false;        // the tool is a debugger: it gets our terminal, and no time limit holds
   bool address_sanitizer = false;  // it can bear neither a memory limit nor random addresses
 };
 
 inline constexpr std::size_t runner_memory_limit = 2048 * mebibyte;
 
 // Each order throws RunnerEnded when the student is at fault, and GraderError when the machine is.
+// An emulated runner may throw CannotRun.
 class Runner {
  public:
   // Starts the program, and does not wait for it.
@@ -47,6 +49,8 @@ class Runner {
   Measurement call(const Call& call, Key key, double seconds);
   std::array<double, samples_per_call> sample(const std::array<std::int64_t, samples_per_call>& positions);
   void finish();
+  void set_trap(const Trap& trap) { request_.trap = trap; }
+  bool shared_memory_read() const { return shared_memory_read_; }
 
   // The faults that the runner has outlived since this was last called.
   Findings take_faults() { return std::exchange(faults_, {}); }
@@ -54,6 +58,7 @@ class Runner {
   std::string close();
 
  private:
+  Deadline deadline_in(double seconds) const { return patient_ ? Deadline::max() : in_seconds(seconds); }
   Reply exchange(Order order, double seconds);
   std::optional<Reply> receive(Deadline deadline);
   Finding finding_from(const Fault& fault) const;
@@ -69,6 +74,8 @@ class Runner {
   double round_trip_us_ = 0;
   bool started_ = false;
   bool stopped_ = false;
+  bool patient_ = false;
+  bool shared_memory_read_ = false;
 };
 
 }  // namespace warplab

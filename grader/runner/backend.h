@@ -30,6 +30,9 @@ std::unique_ptr<Backend> make_backend();
 // Whether a segmentation fault came from host code that touched the device's memory.
 bool is_device_access(const siginfo_t& signal);
 
+// Adds what the back end knows of a crash. It may instead leave the handler and go on.
+void annotate_crash(Fault& fault);
+
 // Call inside a catch block. Reports the exception if it is one of the back end's own, and returns otherwise.
 void report_backend_exception();
 

@@ -73,6 +73,7 @@ void on_signal(int /*number*/, siginfo_t* signal, void* context) {
   Fault found = describe(*signal, registers);
   found.site = here();
   found.site.addresses[0] = registers.instruction;  // in place of a frame of our own
+  annotate_crash(found);
   report_fatal_fault(found);
 }
 
@@ -106,7 +107,7 @@ void report_crashes() {
   here();  // its first use loads a library, which a signal handler must not do
   struct sigaction action {};
   action.sa_sigaction = on_signal;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
   for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGALRM}) sigaction(number, &action, nullptr);
   std::set_terminate(on_terminate);
   std::atexit(on_exit_call);

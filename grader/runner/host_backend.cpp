@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "grader/runner/backend.h"
+#include "grader/runner/report.h"
 
 // These two exist only in a program that is linked with AddressSanitizer.
 [[gnu::weak]] void poison(const void* memory, std::size_t bytes) asm("__asan_poison_memory_region");
@@ -48,6 +49,7 @@ class HostBackend : public Backend {
     }
     const bool fenced = count > 0 && &poison != nullptr;
     if (fenced) poison_padding(request.call.output(), copies_.back().get());
+    if (request.trap.at == Trap::At::entry) stop_for_debugger();
     work();
     if (fenced) unpoison(copies_.back().get(), request.call.output().bytes());
     for (int index = 0; index < count; ++index) {
@@ -65,6 +67,8 @@ class HostBackend : public Backend {
 std::unique_ptr<Backend> make_backend() { return std::make_unique<HostBackend>(); }
 
 bool is_device_access(const siginfo_t& /*signal*/) { return false; }
+
+void annotate_crash(Fault& /*fault*/) {}
 
 void report_backend_exception() {}
 

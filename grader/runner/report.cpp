@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <string>
 
 namespace warplab {
 namespace {
@@ -40,6 +41,14 @@ void report_machine_fault(std::string_view message) {
   send_reply({Status::machine_fault, {.message = message}});
   end_runner();
 }
+
+void report_unsupported(std::string_view construct, const Site& site) {
+  const std::string message = "the emulator cannot run " + std::string(construct);
+  send_reply({Status::unsupported, {.kind = Kind::unsupported, .message = {message}, .site = site, .warning = 1}});
+  end_runner();
+}
+
+[[gnu::noinline]] void stop_for_debugger() { asm volatile(""); }
 
 void adopt_judge(int process_id) { judge = process_id; }
 

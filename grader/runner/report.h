@@ -15,6 +15,11 @@ void report_fault(const Fault& fault);
 [[noreturn]] void report_fatal_fault(const Fault& fault);
 [[noreturn]] void report_machine_fault(std::string_view message);
 
+[[noreturn]] void report_unsupported(std::string_view construct, const Site& site);
+
+// Does nothing, but `check --debug` has a breakpoint on it.
+void stop_for_debugger();
+
 // Ends the process without running destructors. A lab's own program first waits for its judge, and exits as it does.
 [[noreturn]] void end_runner();
 void adopt_judge(int process_id);

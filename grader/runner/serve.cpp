@@ -54,6 +54,7 @@ void serve() {
         if (prepared) prepare_lab({request->call, pointers});
         break;
       case Order::call:
+        if (request->trap.at == Trap::At::alarm) alarm(2);
         reply.measurement = backend->call(*request, arena, [&] { call_lab({request->call, pointers}); });
         break;
       case Order::sample:

@@ -47,7 +47,7 @@ void limit(int resource, rlim_t value) {
 
 // Runs between fork and exec, so it may not allocate.
 void set_up_child(const Command& command, std::vector<int>& descriptors) {
-  setpgid(0, 0);
+  if (!command.interactive) setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   // Each is first moved out of the way, since it may sit on a number that another is to get.
   const int count = static_cast<int>(descriptors.size());
@@ -61,7 +61,7 @@ void set_up_child(const Command& command, std::vector<int>& descriptors) {
 
 }  // namespace
 
-Process::Process(const Command& command) : output_limit_(command.output_limit) {
+Process::Process(const Command& command) : own_group_(!command.interactive), output_limit_(command.output_limit) {
   std::array<int, 2> ends{};
   checked(pipe2(ends.data(), O_CLOEXEC), "make a pipe");
   pipe_ = Descriptor(ends[0]);
@@ -69,6 +69,7 @@ Process::Process(const Command& command) : output_limit_(command.output_limit) {
   fcntl(pipe_.get(), F_SETFL, O_NONBLOCK);
   const Descriptor nothing(checked(open("/dev/null", O_RDONLY | O_CLOEXEC), "open /dev/null"));
   std::vector<int> descriptors{nothing.get(), writer.get(), writer.get()};
+  if (command.interactive) descriptors = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
   descriptors.insert(descriptors.end(), command.descriptors.begin(), command.descriptors.end());
   const std::vector<std::string> variables = environment_for(command);
   const std::vector<char*> arguments = c_strings(command.arguments);
@@ -83,7 +84,7 @@ Process::Process(const Command& command) : output_limit_(command.output_limit) {
     }
     _exit(write(STDERR_FILENO, failure.data(), failure.size()) < 0 ? 126 : 127);
   }
-  setpgid(id_, id_);
+  if (own_group_) setpgid(id_, id_);
 }
 
 Process::~Process() {
@@ -92,7 +93,7 @@ Process::~Process() {
   waitpid(id_, nullptr, 0);
 }
 
-void Process::signal(int number) const { kill(-id_, number); }
+void Process::signal(int number) const { kill(own_group_ ? -id_ : id_, number); }
 
 void Process::stop() {
   signal(SIGSTOP);
@@ -128,7 +129,7 @@ bool Process::ended() {
 bool Process::wait_for_input(int descriptor, Deadline deadline) {
   for (bool last = false;; last = ended() || Clock::now() >= deadline) {
     std::array<pollfd, 2> watched{{{descriptor, POLLIN, 0}, {pipe_.get(), POLLIN, 0}}};
-    const int milliseconds = pipe_.get() < 0 ? 1 : 50;  // a closed pipe means that the end is near
+    const int milliseconds = pipe_.get() < 0 && own_group_ ? 1 : 50;  // a closed pipe means that the end is near
     poll(watched.data(), watched.size(), last ? 0 : milliseconds);
     if (watched[0].revents != 0) return true;
     if (watched[1].revents != 0) read_output();

@@ -21,6 +21,7 @@ struct Command {
   std::size_t memory_limit = 0;                      // 0 for none
   std::size_t output_limit = 64 * mebibyte;          // the rest is read and dropped
   bool fixed_addresses = false;
+  bool interactive = false;  // it stays in our process group, with our standard streams
 };
 
 // A child in a process group of its own, which ends when this object does. Its output and errors share one pipe.
@@ -46,6 +47,7 @@ class Process {
   bool ended();
 
   pid_t id_ = -1;
+  bool own_group_;
   Descriptor pipe_;
   std::size_t output_limit_;
   std::string output_;

@@ -87,12 +87,17 @@ std::vector<Case> ranked_cases(const Parameters& parameters, Key key) {
   return {make_case(parameters.size.at("width"), parameters.size.at("height"), unsaturated_taps(key))};
 }
 
+std::string position(const Call& /*call*/, std::int64_t y, std::int64_t byte) {
+  return fmt::format("pixel (x {}, y {}), channel {}", byte / 3, y, "RGB"[byte % 3]);
+}
+
+}  // namespace
+
 Oracle oracle(const Contents& contents) {
   const Call& call = contents.call();
   const auto src = contents.elements<std::uint8_t>("src");
   const int pitch = call.scalar("src_pitch");
-  Taps taps{{}, call.scalar("shift")};
-  for (int tap = 0; tap < 25; ++tap) taps.weights[tap] = call.scalar("weights", tap);
+  const Taps taps = taps_of(call);
   return [=](std::int64_t y, std::int64_t byte) {
     int sum = (1 << taps.shift) >> 1;
     for (std::int64_t j = 0; j < 5; ++j) {
@@ -102,11 +107,11 @@ Oracle oracle(const Contents& contents) {
   };
 }
 
-std::string position(const Call& /*call*/, std::int64_t y, std::int64_t byte) {
-  return fmt::format("pixel (x {}, y {}), channel {}", byte / 3, y, "RGB"[byte % 3]);
+Taps taps_of(const Call& call) {
+  Taps taps{{}, call.scalar("shift")};
+  for (int tap = 0; tap < 25; ++tap) taps.weights[tap] = call.scalar("weights", tap);
+  return taps;
 }
-
-}  // namespace
 
 Call make_call(int width, int height, const Taps& taps, const Fill& pixels) {
   const std::int64_t row_bytes = std::int64_t{3} * width;
@@ -124,5 +129,6 @@ Call make_call(int width, int height, const Taps& taps, const Fill& pixels) {
 
 }  // namespace warplab::conv
 
-const warplab::Problem warplab_problem{warplab::conv::small_cases, warplab::conv::ranked_cases, warplab::conv::oracle,
-                                       warplab::conv::position, warplab::conv::read_picture};
+const warplab::Problem warplab_problem{warplab::conv::small_cases,  warplab::conv::ranked_cases,
+                                       warplab::conv::oracle,       warplab::conv::position,
+                                       warplab::conv::read_picture, warplab::conv::suspicions};

@@ -1,4 +1,4 @@
-// What judge.cpp and judge_files.cpp share.
+// What the files of the judge's module share.
 #pragma once
 #include "common/problem.h"
 
@@ -10,6 +10,11 @@ struct Taps {
 };
 
 Call make_call(int width, int height, const Taps& taps, const Fill& pixels = Fill::between(0, 255));
+
+Taps taps_of(const Call& call);
+
+Oracle oracle(const Contents& contents);
+std::vector<Suspicion> suspicions(const Contents& contents);
 
 FileCase read_picture(const Parameters& parameters, const FileRequest& request);
 

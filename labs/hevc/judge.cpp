@@ -1,3 +1,5 @@
+#include "judge.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,16 +9,6 @@
 
 namespace warplab {
 namespace {
-
-// Entry [k][x] of the 32-point matrix, from its first column and the symmetries of cos((2x + 1)kπ/64).
-// It is derived here, not read from hevc.h, so that a wrong entry there cannot go unnoticed.
-int matrix_entry(int k, int x) {
-  constexpr std::array<int, 32> first_column{64, 90, 90, 90, 89, 88, 87, 85, 83, 82, 80, 78, 75, 73, 70, 67,
-                                             64, 61, 57, 54, 50, 46, 43, 38, 36, 31, 25, 22, 18, 13, 9,  4};
-  const int turned = (2 * x + 1) * k % 128;
-  const int angle = std::min(turned, 128 - turned);
-  return angle < 32 ? first_column.at(angle) : -first_column.at(64 - angle);
-}
 
 // Dense, and small enough that the residual's standard deviation is about 37, so that few outputs are clamped.
 Fill dense(int size) { return Fill::between(-8192 / size, 8192 / size); }
@@ -68,7 +60,7 @@ class Transform {
         pred_(contents.elements<std::uint8_t>("pred")),
         size_(contents.call().scalar("size")) {
     for (int k = 0; k < size_; ++k) {
-      for (int x = 0; x < size_; ++x) matrix_[k][x] = matrix_entry(k * 32 / size_, x);
+      for (int x = 0; x < size_; ++x) matrix_[k][x] = hevc::matrix_entry(k * 32 / size_, x);
     }
   }
 
@@ -143,5 +135,5 @@ FileCase read_records(const Parameters& parameters, const FileRequest& request) 
 }  // namespace
 }  // namespace warplab
 
-const warplab::Problem warplab_problem{warplab::small_cases, warplab::ranked_cases, warplab::oracle, warplab::position,
-                                       warplab::read_records};
+const warplab::Problem warplab_problem{warplab::small_cases, warplab::ranked_cases, warplab::oracle,
+                                       warplab::position,    warplab::read_records, warplab::hevc::suspicions};

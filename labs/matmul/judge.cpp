@@ -50,6 +50,7 @@ std::vector<Case> small_cases(const Parameters& /*parameters*/, Key /*key*/) {
           make_case(12, 20, 28, scaled(", a scaled by 2^-40 and b by 2^40", -40, 40)),
           make_case(17, 33, 31, integers()),
           make_case(33, 31, 33),
+          make_case(37, 37, 37),
           make_case(3, 4, 4096, integers()),
           make_case(65, 63, 17),
           make_case(127, 129, 9),
@@ -81,6 +82,19 @@ Oracle oracle(const Contents& contents) {
   };
 }
 
+std::vector<Suspicion> suspicions(const Contents& contents) {
+  const Oracle right = oracle(contents);
+  const std::int64_t m = contents.call().scalar("m");
+  const std::int64_t n = contents.call().scalar("n");
+  const bool square = m == n && n == contents.call().scalar("k");
+  const auto transposed = [=](std::int64_t row, std::int64_t column) {
+    return right((row * n + column) % m, (row * n + column) / m);
+  };
+  return {computes("the result is transposed: row and column are swapped.", transposed),
+          {"only square shapes are right: m, n and k are mixed up in a stride or a bound.",
+           [=](auto...) { return !square; }}};
+}
+
 std::string position(const Call& /*call*/, std::int64_t row, std::int64_t column) {
   return fmt::format("c[row {}][column {}]", row, column);
 }
@@ -88,4 +102,5 @@ std::string position(const Call& /*call*/, std::int64_t row, std::int64_t column
 }  // namespace
 }  // namespace warplab
 
-const warplab::Problem warplab_problem{warplab::small_cases, warplab::ranked_cases, warplab::oracle, warplab::position};
+const warplab::Problem warplab_problem{
+    warplab::small_cases, warplab::ranked_cases, warplab::oracle, warplab::position, nullptr, warplab::suspicions};

@@ -55,8 +55,8 @@ TEST_CASE("A class with every kind of file is graded to the end") {
   CHECK(timing["iterations"] == 12);
   CHECK(timing["low_us"] <= timing["median_us"]);
   CHECK(timing["median_us"] <= timing["high_us"]);
-  CHECK_HAS(user.read("out/grades.csv"), "\nwrong,wrong,conv_scalar,wrong_answer,,,0,0,0,0\n");
-  CHECK_HAS(user.read("out/grades.csv"), "\ntwice,twice,conv_scalar,not_run,,,,,,\n");
+  CHECK_HAS(user.read("out/grades.csv"), "\nwrong,wrong,conv_scalar,wrong_answer,,,0,0,0,0,\n");
+  CHECK_HAS(user.read("out/grades.csv"), "\ntwice,twice,conv_scalar,not_run,,,,,,,\n");
   CHECK(Json::parse(user.read("out/results/conv_scalar/loop.json"))["findings"][0]["kind"] == "timeout");
 }
 

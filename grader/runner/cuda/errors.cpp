@@ -78,6 +78,8 @@ bool is_device_access(const siginfo_t& signal) {
   return signal.si_code == SEGV_ACCERR && reinterpret_cast<std::uint64_t>(signal.si_addr) > UINT32_MAX;
 }
 
+void annotate_crash(Fault& /*fault*/) {}
+
 void report_backend_exception() {
   try {
     throw;

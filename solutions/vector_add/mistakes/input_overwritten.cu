@@ -4,7 +4,7 @@
 
 __global__ void add(const int* a, const int* b, int* c, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n) c[i] = const_cast<int*>(a)[i] += b[i];
+  if (i < n) c[i] = const_cast<int*>(a)[i] += b[i];  // <--
 }
 
 void vector_add(const int* a, const int* b, int* c, int n) {

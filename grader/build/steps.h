@@ -1,0 +1,31 @@
+// The steps that a native and an emulated build share.
+#pragma once
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "grader/build/workshop.h"
+#include "grader/model/lab.h"
+
+namespace warplab {
+
+using Words = std::vector<std::string>;
+
+inline Words operator+(Words left, const Words& right) {
+  left.insert(left.end(), right.begin(), right.end());
+  return left;
+}
+
+Words include_flags(const Lab& lab);
+// The library that holds the problem's call.cpp.
+std::filesystem::path caller_of(const Lab& lab);
+
+// Links `name`.o into `name`, with the runner for host, cuda or emulated.
+Completed link_runner(const Lab& lab, const Workshop& workshop, const std::string& name, const std::string& runner,
+                      const Words& more);
+
+// Both are empty after a success. A failed link that is not the student's fault throws GraderError.
+Findings compile_errors(const Lab& lab, const Workshop& workshop, const Completed& compiled);
+Findings link_errors(const Workshop& workshop, const Completed& linked);
+
+}  // namespace warplab

@@ -1,0 +1,89 @@
+#include "grader/emulator/build.h"
+
+#include <fmt/core.h>
+
+#include "common/text.h"
+#include "grader/build/lines.h"
+#include "grader/build/rules.h"
+#include "grader/build/signatures.h"
+#include "grader/build/steps.h"
+#include "grader/emulator/rewrite.h"
+#include "grader/emulator/symbol_table.h"
+#include "grader/emulator/unsupported.h"
+#include "grader/kit/kit.h"
+
+namespace warplab {
+namespace {
+
+// -O0 keeps every load and every barrier. Without elision, a struct that a function returns is stored by a call that
+// is instrumented. DWARF 5 makes addr2line give a header's line under the student's file name.
+const Words checked_flags = words(
+    "-O0 -fsanitize=thread,alignment,bounds --param=tsan-instrument-func-entry-exit=0 "
+    "--param=tsan-distinguish-volatile=1 -fno-elide-constructors -fno-builtin-memcpy -fno-builtin-memmove "
+    "-fno-builtin-memset -fno-strict-aliasing -fwrapv -fno-omit-frame-pointer -fno-stack-protector "
+    "-fcf-protection=none "
+    "-ffunction-sections -fdata-sections -gdwarf-4");
+
+Findings compile(const Lab& lab, const Workshop& workshop, bool debug) {
+  const Words compiler{kit().compiler, "-std=c++20", "-w", "-fno-pie"};
+  Completed step = workshop.run_tool(compiler + include_flags(lab) +
+                                     words("-E -ftrack-macro-expansion=0 -isystem kit/grader/emulator/include -include "
+                                           "cuda_runtime.h -x c++ -o cuda.ii") +
+                                     Words{"source/" + workshop.source().main});
+  if (step.succeeded()) {
+    write_file(workshop.path("host.ii"), rewrite_cuda(read_file(workshop.path("cuda.ii"))));
+    step = workshop.run_tool(compiler + checked_flags +
+                             Words{debug ? "-g2" : "-g1", "-pipe", "-c", "host.ii", "-o", "program.o"});
+  }
+  Findings errors = compile_errors(lab, workshop, step);
+  if (!errors.empty()) throw_if_unsupported(workshop.source(), errors);
+  return errors;
+}
+
+std::vector<Kernel> kernels_for_rules(const Source& source, const Object& object, const DeviceCode& code) {
+  std::vector<Kernel> kernels;
+  for (const KernelCode& kernel : code.kernels) {
+    kernels.push_back({kernel.symbol});
+    if (!kernel.shared_use) continue;
+    const std::vector<Place> places = places_of(source, object, *kernel.shared_use);
+    const bool in_main = !places.empty() && places[0].file == source.name;
+    kernels.back().shared_uses = {
+        places.empty() ? "" : fmt::format("{}:{}", in_main ? source.main : places[0].file, places[0].line)};
+  }
+  return kernels;
+}
+
+Findings link(const Lab& lab, const Workshop& workshop) {
+  output_of({{"objcopy", "--redefine-sym=memcpy=emu_memcpy", "--redefine-sym=memmove=emu_memmove",
+              "--redefine-sym=memset=emu_memset", workshop.path("program.o")}});
+  // Sorting by alignment puts the device's variables together, away from all else.
+  Findings errors =
+      link_errors(workshop, link_runner(lab, workshop, "program", "emulated",
+                                        kit().emulator_link_flags + Words{"-Wl,--sort-section=alignment"}));
+  for (const Finding& error : errors) {
+    if (error.message.starts_with("__tsan")) throw_unsupported("this atomic operation of the host's", error.places);
+  }
+  return errors;
+}
+
+}  // namespace
+
+Build build_emulated(const Lab& lab, const Source& source, bool debug) {
+  const auto workshop = std::make_shared<const Workshop>(source);
+  Build built{.errors = compile(lab, *workshop, debug)};
+  if (!built.errors.empty()) return built;
+  const Object object = read_object(workshop->path("program.o"));
+  const EntryPoints entries = find_entry_points(lab, source, object, read_object(caller_of(lab)));
+  if (!entries.findings.empty()) return {.errors = entries.findings};
+  const std::set<std::string> sections = reachable_sections(object, entries.symbols);
+  const DeviceCode code = read_device_code(source, object, sections);
+  built.errors = code.errors;
+  built.add(check_rules(lab, {source, object, sections, kernels_for_rules(source, object, code)}));
+  if (built.errors.empty()) built.errors = link(lab, *workshop);
+  if (!built.errors.empty()) return built;
+  built.program = Program{workshop, workshop->path("program")};
+  write_file(workshop->path("symbols.txt"), symbol_table(object, code, built.program->executable));
+  return built;
+}
+
+}  // namespace warplab

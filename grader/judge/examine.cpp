@@ -1,0 +1,98 @@
+#include "grader/judge/examine.h"
+
+#include <algorithm>
+#include <future>
+
+#include "grader/build/rules.h"
+#include "grader/judge/sanitizers.h"
+
+namespace warplab {
+namespace {
+
+Finding* find(Findings& findings, Kind kind, Severity severity) {
+  const auto found = std::find_if(findings.begin(), findings.end(), [&](const Finding& finding) {
+    return finding.kind == kind && finding.severity == severity;
+  });
+  return found == findings.end() ? nullptr : &*found;
+}
+
+bool has_any(const Findings& findings, std::initializer_list<Kind> wanted) {
+  return std::any_of(findings.begin(), findings.end(), [&](const Finding& finding) {
+    return finding.severity == Severity::error && std::count(wanted.begin(), wanted.end(), finding.kind) != 0;
+  });
+}
+
+}  // namespace
+
+Examined examine_native(const Lab& lab, const Program& program, const Seed& seed, const Examined* emulated) {
+  Plan plan;
+  const bool rejected =
+      emulated != nullptr && has_error(emulated->findings) && !has_any(emulated->findings, {Kind::timeout});
+  if (rejected) plan = {.small_cases = emulated->small_cases, .ranked = false, .diagnose = false};
+  if (rejected && has_any(emulated->findings, {Kind::divergent_barrier})) {
+    return {{}, {{"cases", Check::Status::skipped, "a divergent barrier can hang a GPU"}}, "", 0};
+  }
+  Runner runner(lab, program);
+  const Examination plain = run_cases(runner, lab, seed, plan);
+  Examined examined{{}, {Check::of("cases", plain.findings)}, runner.close(), plain.small_cases};
+  const bool hopeless =
+      has_any(plain.findings, {Kind::timeout, Kind::out_of_memory, Kind::forbidden_call, Kind::launch_failed});
+  const Sanitized sanitized = run_sanitizers(lab, program, seed, rejected || hopeless ? 0 : plain.small_cases);
+  examined.checks.insert(examined.checks.end(), sanitized.checks.begin(), sanitized.checks.end());
+  examined.findings = merge(sanitized.findings, plain.findings);
+  return examined;
+}
+
+Examined examine_emulated(const Lab& lab, const Program& program, const Seed& seed) {
+  auto ranked = std::async(std::launch::async, [&] {
+    Runner runner(lab, program, Launch{Transport::drawn});
+    return run_ranked_unchecked(runner, lab, seed, emulated_plan);
+  });
+  Runner runner(lab, program);
+  const Examination small = run_cases(runner, lab, seed, emulated_plan);
+  Examined examined{small.findings, {}, runner.close(), small.small_cases};
+  if (!has_error(examined.findings)) add_new(examined.findings, ranked.get());
+  examined.checks = {Check::of("emulator", examined.findings)};
+  const bool needs_shared = std::count(lab.rules.begin(), lab.rules.end(), "shared_memory") != 0;
+  if (needs_shared && !runner.shared_memory_read() && !has_error(examined.findings)) {
+    examined.findings.push_back(
+        {Kind::missing_technique, "no kernel reads shared memory", rule_hint(lab, "shared_memory")});
+  }
+  return examined;
+}
+
+Findings merge(Findings sharper, const Findings& plain) {
+  const bool explained = std::any_of(sharper.begin(), sharper.end(), [](const Finding& finding) {
+    return finding.severity == Severity::error && verdict_for(finding.kind) == Verdict::runtime_error;
+  });
+  const Findings known = sharper;
+  for (const Finding& finding : plain) {
+    const bool follows =
+        explained && verdict_for(finding.kind) == Verdict::runtime_error && finding.kind != Kind::launch_failed;
+    const bool repeats = std::any_of(known.begin(), known.end(), [&](const Finding& other) {
+      return other.kind == finding.kind && (other.severity == Severity::error || finding.severity == Severity::warning);
+    });
+    if (!follows && !repeats) sharper.push_back(finding);
+  }
+  return sharper;
+}
+
+void settle_warnings(Findings& findings) {
+  // Reading garbage does no harm if the result is never used.
+  const bool wrong = has_any(findings, {Kind::wrong_value});
+  for (Finding& finding : findings) {
+    if (wrong && finding.kind == Kind::uninitialized_read) finding.severity = Severity::error;
+  }
+  // The judge sees that an input has changed, and the emulator where it was written.
+  Finding* const changed = find(findings, Kind::input_modified, Severity::error);
+  const Finding* const written = find(findings, Kind::input_modified, Severity::warning);
+  if (changed != nullptr && written != nullptr) changed->places = written->places;
+  // Beside an error, a repeated store is only noise.
+  const bool failed = has_error(findings);
+  std::erase_if(findings, [&](const Finding& finding) {
+    return failed && finding.severity == Severity::warning &&
+           (finding.kind == Kind::input_modified || finding.kind == Kind::race);
+  });
+}
+
+}  // namespace warplab
