@@ -54,6 +54,13 @@ Build build(const Lab& lab, const Source& source, const Machine& machine, Purpos
   return built;
 }
 
+Findings nvcc_errors(const Lab& lab, const Source& source, const Machine& machine) {
+  const Workshop workshop(source);
+  return compile_errors(
+      lab, workshop,
+      workshop.run_tool(compile_line(lab, machine) + include_flags(lab) + Words{"--ptx", "source/" + source.main}));
+}
+
 Program build_sanitized(const Lab& lab, const Program& plain, const std::string& optimisation) {
   // Only when linked statically do the two write to one log.
   const Words sanitizers{"-fsanitize=address,undefined", "-static-libasan", "-static-libubsan"};

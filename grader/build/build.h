@@ -23,6 +23,9 @@ enum class Purpose { submission, yardstick, peer };
 
 Build build(const Lab& lab, const Source& source, const Machine& machine, Purpose purpose = Purpose::submission);
 
+// What nvcc says of a CUDA file, in half the time of a build.
+Findings nvcc_errors(const Lab& lab, const Source& source, const Machine& machine);
+
 // The same file under AddressSanitizer and UBSan. Throws GraderError when that cannot be built.
 Program build_sanitized(const Lab& lab, const Program& plain, const std::string& optimisation = "-O1");
 

@@ -33,7 +33,6 @@ Machine machine_for(const Lab& lab, const Options& options) {
   const bool emulated = options.device == "emulated";
   if (emulated && options.no_emulator) throw InputError("--device emulated and --no-emulator exclude each other");
   Machine machine = probe_machine(lab.cuda && !emulated);
-  if (emulated) machine.gpu_obstacle = "--device emulated was given";
   machine.emulator = !options.no_emulator && (options.device != "gpu" || machine.gpu_obstacle.empty());
   return machine;
 }

@@ -22,7 +22,7 @@ const Words checked_flags = words(
     "--param=tsan-distinguish-volatile=1 -fno-elide-constructors -fno-builtin-memcpy -fno-builtin-memmove "
     "-fno-builtin-memset -fno-strict-aliasing -fwrapv -fno-omit-frame-pointer -fno-stack-protector "
     "-fcf-protection=none "
-    "-ffunction-sections -fdata-sections -gdwarf-4");
+    "-fno-gnu-unique -ffunction-sections -fdata-sections -gdwarf-4");
 
 Findings compile(const Lab& lab, const Workshop& workshop, bool debug) {
   const Words compiler{kit().compiler, "-std=c++20", "-w", "-fno-pie"};
@@ -53,9 +53,14 @@ std::vector<Kernel> kernels_for_rules(const Source& source, const Object& object
   return kernels;
 }
 
-Findings link(const Lab& lab, const Workshop& workshop) {
-  output_of({{"objcopy", "--redefine-sym=memcpy=emu_memcpy", "--redefine-sym=memmove=emu_memmove",
-              "--redefine-sym=memset=emu_memset", workshop.path("program.o")}});
+Findings link(const Lab& lab, const Workshop& workshop, const Words& entry_points) {
+  // All but the entry points become local. Otherwise the runtime might be given the file's instrumented copy of a
+  // template, such as std::string, in place of its own.
+  Words objcopy = words(
+      "objcopy --remove-section=.group --redefine-sym=memcpy=emu_memcpy --redefine-sym=memmove=emu_memmove "
+      "--redefine-sym=memset=emu_memset");
+  for (const std::string& symbol : entry_points) objcopy.push_back("--keep-global-symbol=" + symbol);
+  output_of({objcopy + Words{workshop.path("program.o")}});
   // Sorting by alignment puts the device's variables together, away from all else.
   Findings errors =
       link_errors(workshop, link_runner(lab, workshop, "program", "emulated",
@@ -79,7 +84,7 @@ Build build_emulated(const Lab& lab, const Source& source, bool debug) {
   const DeviceCode code = read_device_code(source, object, sections);
   built.errors = code.errors;
   built.add(check_rules(lab, {source, object, sections, kernels_for_rules(source, object, code)}));
-  if (built.errors.empty()) built.errors = link(lab, *workshop);
+  if (built.errors.empty()) built.errors = link(lab, *workshop, entries.symbols);
   if (!built.errors.empty()) return built;
   built.program = Program{workshop, workshop->path("program")};
   write_file(workshop->path("symbols.txt"), symbol_table(object, code, built.program->executable));

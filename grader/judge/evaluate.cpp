@@ -54,17 +54,31 @@ void conclude(Result& result, Examined examined, const Findings& missing_techniq
   result.printed = examined.printed;
 }
 
-void conclude_emulated(Result& result, const Emulation& emulation, const Build& native) {
+void judge_in_emulator(Result& result, const Lab& lab, const Source& source, const Machine& machine,
+                       const Examiner& examiner) {
+  // Without a GPU, nvcc can still find errors.
+  const bool has_nvcc = !machine.architecture.empty();
+  auto compiling =
+      std::async(std::launch::async, [&] { return has_nvcc ? nvcc_errors(lab, source, machine) : Findings{}; });
+  Emulation emulation = emulate(lab, source, examiner);
+  Findings errors = compiling.get();
+  if (errors.empty() && !emulation.examined) {
+    errors = has_nvcc ? build(lab, source, machine).errors : emulation.built.errors;
+    if (errors.empty()) defer_to_nvcc(emulation);
+  }
+  if (has_nvcc || !emulation.obstacle) result.checks.push_back(Check::of("build", errors));
+  if (!errors.empty()) return result.add_build_errors(errors);
   if (emulation.obstacle) {
     result.findings.push_back(emulation.obstacle->finding);
     return result.leave_undecided(Verdict::not_run, emulation.obstacle->what());
   }
-  conclude(result, *emulation.examined, (native.program ? native : emulation.built).missing_techniques);
-  result.checks.push_back({"values at the ranked size", Check::Status::skipped,
-                           "the emulator checks each launch there, and runs its first and last block"});
+  conclude(result, *emulation.examined, emulation.built.missing_techniques);
+  result.checks.push_back(
+      {"values at the ranked size", Check::Status::skipped,
+       "there the emulator checks each launch, and runs only its first and last block, up to a limit"});
   result.checks.push_back({"order between streams", Check::Status::skipped, "the emulator runs all work at once"});
   result.checks.push_back({"timing", Check::Status::skipped, "it needs a GPU"});
-  if (!native.program) result.checks.push_back({"nvcc", Check::Status::skipped, "only g++ has compiled the file"});
+  if (!has_nvcc) result.checks.push_back({"nvcc", Check::Status::skipped, "only g++ has compiled the file"});
 }
 
 Examined combine(Examined native, const Emulation& emulation) {
@@ -81,28 +95,19 @@ Examined combine(Examined native, const Emulation& emulation) {
   return native;
 }
 
-void judge(Evaluation& evaluation, const Lab& lab, const Source& source, const Machine& machine,
-           const Examiners& examiners) {
+void judge_natively(Evaluation& evaluation, const Lab& lab, const Source& source, const Machine& machine,
+                    const Examiners& examiners) {
   Result& result = evaluation.result;
-  const std::string obstacle = obstacle_to(lab, machine);
-  const bool emulating = lab.cuda && machine.emulator && (!obstacle.empty() || examiners.emulate_beside_gpu);
-  // Without a GPU, nvcc can still find errors. Another kind of CPU may not even compile the lab.
-  const bool native_build = lab.cuda ? !machine.architecture.empty() : obstacle.empty();
-  auto building = std::async(std::launch::async, [&] { return native_build ? build(lab, source, machine) : Build{}; });
+  const bool emulating = lab.cuda && machine.emulator && examiners.emulate_beside_gpu;
+  auto building = std::async(std::launch::async, [&] { return build(lab, source, machine); });
   Emulation emulation = emulating ? emulate(lab, source, examiners.emulated) : Emulation{};
-  const Build native = building.get();
-  if (native.program) defer_to_nvcc(emulation);
-
-  const Findings& errors = native_build ? native.errors : emulation.built.errors;
-  if (native_build || (emulating && !emulation.obstacle)) result.checks.push_back(Check::of("build", errors));
-  if (!errors.empty()) return result.add_build_errors(errors);
-  if (!obstacle.empty()) {
-    return emulating ? conclude_emulated(result, emulation, native)
-                     : result.leave_undecided(Verdict::not_run, obstacle);
-  }
-  const Examined examined = examiners.native(*native.program, emulation.examined ? &*emulation.examined : nullptr);
-  conclude(result, combine(examined, emulation), native.missing_techniques);
-  if (result.verdict == Verdict::accepted) evaluation.program = native.program;
+  const Build built = building.get();
+  result.checks.push_back(Check::of("build", built.errors));
+  if (!built.program) return result.add_build_errors(built.errors);
+  defer_to_nvcc(emulation);
+  const Examined examined = examiners.native(*built.program, emulation.examined ? &*emulation.examined : nullptr);
+  conclude(result, combine(examined, emulation), built.missing_techniques);
+  if (result.verdict == Verdict::accepted) evaluation.program = built.program;
 }
 
 Evaluation evaluate_with(const Lab& lab, const Source& source, const Machine& machine, const Examiners& examiners) {
@@ -110,7 +115,14 @@ Evaluation evaluate_with(const Lab& lab, const Source& source, const Machine& ma
   evaluation.result.file = source.name;
   evaluation.result.sha256 = sha256_of(source);
   try {
-    judge(evaluation, lab, source, machine, examiners);
+    const std::string obstacle = obstacle_to(lab, machine);
+    if (obstacle.empty()) {
+      judge_natively(evaluation, lab, source, machine, examiners);
+    } else if (evaluation.result.device == Device::emulated) {
+      judge_in_emulator(evaluation.result, lab, source, machine, examiners.emulated);
+    } else {
+      evaluation.result.leave_undecided(Verdict::not_run, obstacle);
+    }
   } catch (const std::runtime_error& error) {
     evaluation.result.leave_undecided(Verdict::grader_error, error.what());
   }
@@ -156,7 +168,7 @@ Result blank_result(const Lab& lab, const Machine& machine) {
   if (!lab.cuda) return result;
   if (machine.emulator && !machine.gpu_obstacle.empty()) {
     result.device = Device::emulated;
-    result.fallback = machine.gpu_obstacle;
+    result.fallback = machine.gpu_obstacle == gpu_not_sought ? "" : machine.gpu_obstacle;
   } else {
     result.device = Device::gpu;
     result.device_name = machine.gpu.value_or(Gpu{}).name;

@@ -39,7 +39,10 @@ Examined examine_native(const Lab& lab, const Program& program, const Seed& seed
       has_any(plain.findings, {Kind::timeout, Kind::out_of_memory, Kind::forbidden_call, Kind::launch_failed});
   const Sanitized sanitized = run_sanitizers(lab, program, seed, rejected || hopeless ? 0 : plain.small_cases);
   examined.checks.insert(examined.checks.end(), sanitized.checks.begin(), sanitized.checks.end());
-  examined.findings = merge(sanitized.findings, plain.findings);
+  Findings sharper = sanitized.findings;
+  std::erase_if(sharper,
+                [&](const Finding& finding) { return finding.kind == Kind::wrong_value && has_error(plain.findings); });
+  examined.findings = merge(sharper, plain.findings);
   return examined;
 }
 
@@ -87,11 +90,10 @@ void settle_warnings(Findings& findings) {
   Finding* const changed = find(findings, Kind::input_modified, Severity::error);
   const Finding* const written = find(findings, Kind::input_modified, Severity::warning);
   if (changed != nullptr && written != nullptr) changed->places = written->places;
-  // Beside an error, a repeated store is only noise.
+  // Beside an error, these are only noise, or follow from it.
   const bool failed = has_error(findings);
   std::erase_if(findings, [&](const Finding& finding) {
-    return failed && finding.severity == Severity::warning &&
-           (finding.kind == Kind::input_modified || finding.kind == Kind::race);
+    return failed && finding.severity == Severity::warning && finding.kind != Kind::misaligned;
   });
 }
 

@@ -68,7 +68,7 @@ Machine probe_machine(bool with_gpu) {
   probe_cpu(machine);
   const std::string version = run_to_end({{kit().compiler, "--version"}}).output;
   machine.compiler = version.substr(0, version.find('\n'));
-  machine.gpu_obstacle = "no GPU was looked for";
+  machine.gpu_obstacle = gpu_not_sought;
   if (with_gpu) probe_gpu(machine);
   return machine;
 }

@@ -6,6 +6,8 @@
 
 namespace warplab {
 
+inline constexpr const char* gpu_not_sought = "no GPU was looked for";
+
 // Looking for a GPU can take a second, so it is done only when asked for.
 Machine probe_machine(bool with_gpu);
 

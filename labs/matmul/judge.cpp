@@ -51,7 +51,7 @@ std::vector<Case> small_cases(const Parameters& /*parameters*/, Key /*key*/) {
           make_case(17, 33, 31, integers()),
           make_case(33, 31, 33),
           make_case(37, 37, 37),
-          make_case(3, 4, 4096, integers()),
+          make_case(3, 4, 1031, integers()),
           make_case(65, 63, 17),
           make_case(127, 129, 9),
           make_case(257, 36, 20),

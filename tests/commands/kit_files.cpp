@@ -1,7 +1,8 @@
 // CTest runs these hidden tests once for each file, which it names in the environment.
 #include <cstdlib>
-#include <set>
+#include <iostream>
 
+#include "grader/build/steps.h"
 #include "grader/kit/kit.h"
 #include "grader/kit/labs.h"
 #include "tests/support/catch.h"
@@ -20,10 +21,12 @@ Lab lab_under_test() { return find_lab(load_labs(), variable("WARPLAB_TEST_LAB")
 
 std::string obstacle() { return lab_under_test().cuda ? "" : lack_of_cpu_for(lab_under_test().name); }
 
-Outcome check(const std::string& device) {
+// The emulator stands in for the GPU, which the test of agreement takes care of.
+Outcome check(const std::string& options = "--device emulated") {
   const std::string file = variable("WARPLAB_TEST_FILE");
   const Lab lab = lab_under_test();
-  return User().run({"check", lab.name, file.empty() ? lab.starter : kit().root / file, "--json", "--device", device});
+  return User().run(Words{"check", lab.name, file.empty() ? lab.starter : kit().root / file, "--json"} +
+                    words(options));
 }
 
 // A mistake's header gives the finding and perhaps part of its hint. An arrow marks each line that may be blamed.
@@ -41,11 +44,23 @@ void check_mistake(const Json& result, const std::string& text) {
     CHECK(split(text, '\n').at(place["line"].get<int>() - 1).ends_with("// <--"));
 }
 
+bool is_rejection(const Json& result) {
+  return result["verdict"] != "accepted" && result["verdict"] != "not_run" && result["verdict"] != "grader_error";
+}
+
+std::string summary_of(const Json& result) {
+  std::string text = result["verdict"];
+  for (const Json& finding : result["findings"]) {
+    if (finding["severity"] == "error") text += " " + finding["kind"].get<std::string>() + ":" + finding["line"].dump();
+  }
+  return text;
+}
+
 }  // namespace
 
 TEST_CASE("The starter compiles and is rejected", "[.starter]") {
   SKIP_IF_ANY(obstacle());
-  const Outcome outcome = check("auto");
+  const Outcome outcome = check();
   INFO(outcome.out);
   CHECK(outcome.code == 1);
   CHECK(outcome.json()["checks"][0] == Json{{"name", "build"}, {"status", "passed"}, {"reason", nullptr}});
@@ -54,7 +69,7 @@ TEST_CASE("The starter compiles and is rejected", "[.starter]") {
 
 TEST_CASE("The solution is accepted without a warning", "[.solution]") {
   SKIP_IF_ANY(obstacle());
-  const Outcome outcome = check("auto");
+  const Outcome outcome = check();
   INFO(outcome.out);
   CHECK(outcome.code == 0);
   CHECK(outcome.json()["findings"].empty());
@@ -62,8 +77,32 @@ TEST_CASE("The solution is accepted without a warning", "[.solution]") {
 
 TEST_CASE("The mistake is rejected as its header says", "[.mistake]") {
   SKIP_IF_ANY(obstacle());
-  const Outcome outcome = check("auto");
+  const Outcome outcome = check();
   INFO(outcome.out);
   CHECK(outcome.code == 1);
   check_mistake(outcome.json(), kit_file(variable("WARPLAB_TEST_FILE")));
+}
+
+TEST_CASE("The unusual but right file is accepted", "[.corpus]") {
+  const Outcome outcome = check();
+  INFO(outcome.out);
+  CHECK(outcome.code == 0);
+}
+
+TEST_CASE("The emulator rejects what the GPU rejects, and the GPU accepts what is right", "[.agreement]") {
+  SKIP_IF_ANY(lack_of_gpu());
+  const Json gpu = check("--no-emulator").json();
+  const Json emulated = check().json();
+  INFO(gpu.dump(1) << emulated.dump(1));
+  std::cout << "AGREEMENT " << variable("WARPLAB_TEST_FILE") << ": " << summary_of(gpu) << " | " << summary_of(emulated)
+            << '\n';
+  CHECK(gpu["device"]["kind"] == "gpu");
+  CHECK(emulated["device"]["kind"] == "emulated");
+  if (contains(variable("WARPLAB_TEST_FILE"), "/mistakes/")) {
+    CHECK(is_rejection(emulated));
+    CHECK((is_rejection(gpu) || gpu["verdict"] == "accepted"));
+  } else {
+    CHECK(gpu["verdict"] == "accepted");
+    CHECK(emulated["verdict"] == "accepted");
+  }
 }

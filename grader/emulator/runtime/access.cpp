@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include "grader/emulator/runtime/builtins.h"
 #include "grader/emulator/runtime/faults.h"
 #include "grader/emulator/runtime/races.h"
 #include "grader/emulator/runtime/scheduler.h"
@@ -111,7 +112,7 @@ void record(Region& region, std::size_t offset, std::size_t bytes, const Access&
 void check_access(std::uintptr_t address, std::size_t bytes, Use use, void* const* frame) {
   if (bytes == 0) return;
   if (execution.thread == nullptr) return check_host_access(address, bytes, use);
-  if (--execution.budget < 0) give_up_block();
+  spend(checked_access_cost);
   auto code = static_cast<CodeAddress>(reinterpret_cast<std::uintptr_t>(frame[1]) - 1);
   Memo& memo = memos[code % memos.size()];
   if (memo.address != code) memo = {code, 0, nullptr, is_copying(code)};
@@ -125,7 +126,7 @@ void check_access(std::uintptr_t address, std::size_t bytes, Use use, void* cons
   if (memo.copying) code = reinterpret_cast<std::uintptr_t>(static_cast<void* const*>(frame[0])[1]) - 1;
 
   // Volatile is how a thread waits on a flag in global memory. In shared memory it hides a missing barrier.
-  const bool atomic = use == Use::atomic || (use > Use::write && region.space != Space::shared);
+  const bool atomic = use >= Use::atomic || (use > Use::write && region.space != Space::shared);
   if (use > Use::write) synchronise_through_memory(atomic);
   if (writes(use)) {
     settle_write();
@@ -134,7 +135,10 @@ void check_access(std::uintptr_t address, std::size_t bytes, Use use, void* cons
     return;
   }
   if (region.space == Space::shared && use != Use::write) execution.shared_read = true;
-  record(region, address - region.start, bytes, {execution.thread->id, execution.now, code, atomic}, writes(use));
+  const Manner manner = use == Use::compare_and_swap ? Manner::compare_and_swap
+                        : atomic                     ? Manner::atomic
+                                                     : Manner::plain;
+  record(region, address - region.start, bytes, Access{execution.thread->id, execution.now, code, manner}, writes(use));
 }
 
 void fail_outside(std::uintptr_t address, std::size_t bytes, const std::string& what, const std::string& action) {

@@ -6,7 +6,7 @@
 
 namespace emu {
 
-enum class Use { read, write, volatile_read, volatile_write, atomic };
+enum class Use { read, write, volatile_read, volatile_write, atomic, compare_and_swap };
 
 // `frame` is the frame of the hook that the code has called.
 void check_access(std::uintptr_t address, std::size_t bytes, Use use, void* const* frame);

@@ -54,7 +54,7 @@ struct Execution {
   std::uint32_t serial = 0;         // of the running block, within its launch
   std::vector<uint3> blocks;        // by serial number
   std::vector<Tick> block_fenced;   // by serial number: when a thread of it last ran a fence
-  std::int64_t budget = INT64_MAX;  // checked accesses left before the block is given up
+  std::int64_t budget = INT64_MAX;  // work left before the block is given up
   bool sampling = false;            // the ranked size: only some blocks run
   bool incomplete = false;          // some block of this call was left out, so memory may hold anything
   bool shared_read = false;

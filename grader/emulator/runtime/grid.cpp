@@ -14,9 +14,9 @@
 namespace emu {
 namespace {
 
-// In checked accesses. A block of a tiled product at the ranked size makes about 9 million.
-constexpr std::int64_t block_budget = 10'000'000;
-constexpr std::int64_t call_budget = 30'000'000;
+// A block of a tiled product at the ranked size costs about 27 million, and with 128x128 tiles 50 million or more.
+constexpr std::int64_t block_budget = 56'000'000;
+constexpr std::int64_t call_budget = 120'000'000;
 // A launch this small runs whole even at the ranked size, since it may prepare a table for the next.
 constexpr std::uint64_t small_grid_threads = 16384;
 constexpr std::size_t most_parameter_bytes = 32764;
@@ -88,7 +88,7 @@ void run_sample(const Body& body, std::uint64_t blocks) {
     const std::int64_t granted = std::clamp<std::int64_t>(call_budget_left, 0, block_budget);
     execution.budget = granted;
     const bool finished = run_numbered_block(body, turn == 0 ? 0 : turn == 1 ? blocks - 1 : turn - 1);
-    call_budget_left -= granted - execution.budget + static_cast<std::int64_t>(16 * threads);
+    call_budget_left -= granted - execution.budget + static_cast<std::int64_t>(50 * threads);
     if (!finished || count < blocks) execution.incomplete = true;
     if (granted == 0 || (!finished && turn > 0)) break;
   }

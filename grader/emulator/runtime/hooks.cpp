@@ -10,11 +10,13 @@ using emu::execution;
 using emu::Use;
 
 // A macro, so that the frame is the hook's own. Most accesses are to the thread's stack, and end at the first test.
-#define EMU_CHECK(pointer, bytes, use)                                                                      \
-  if (reinterpret_cast<std::uintptr_t>(pointer) - execution.unchecked_start >= execution.unchecked_bytes) { \
-    emu::check_access(reinterpret_cast<std::uintptr_t>(pointer), bytes, use,                                \
-                      static_cast<void* const*>(__builtin_frame_address(0)));                               \
-    asm volatile(""); /* no tail call, which would give the frame up */                                     \
+#define EMU_CHECK(pointer, bytes, use)                                                                     \
+  if (reinterpret_cast<std::uintptr_t>(pointer) - execution.unchecked_start < execution.unchecked_bytes) { \
+    --execution.budget;                                                                                    \
+  } else {                                                                                                 \
+    emu::check_access(reinterpret_cast<std::uintptr_t>(pointer), bytes, use,                               \
+                      static_cast<void* const*>(__builtin_frame_address(0)));                              \
+    asm volatile(""); /* no tail call, which would give the frame up */                                    \
   }
 
 #define EMU_HOOKS(bytes)                                                                            \
@@ -59,10 +61,10 @@ std::string index_text(const TypeDescriptor& type, std::uint64_t value) {
 
 }  // namespace
 
-void emu::atomic_access(void* address, std::size_t bytes) {
+void emu::atomic_access(void* address, std::size_t bytes, bool compares) {
   if (reinterpret_cast<std::uintptr_t>(address) % bytes != 0)
     fail(Kind::misaligned, "an atomic's address is not aligned");
-  EMU_CHECK(address, bytes, Use::atomic)
+  EMU_CHECK(address, bytes, compares ? Use::compare_and_swap : Use::atomic)
 }
 
 void emu::store_unchecked(void* address, const void* value, std::size_t bytes) { std::memcpy(address, value, bytes); }

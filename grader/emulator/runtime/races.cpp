@@ -60,11 +60,7 @@ const char* hint_for(const Region& region, const Access& earlier, bool earlier_w
     return "no barrier orders two blocks; give each its own elements, or use atomics.";
   if (earlier_wrote && later_writes) return "give each thread elements of its own, or use atomics.";
   if (region.space != Space::shared) return "give each thread elements of its own, or put a __syncthreads() between.";
-  if (execution.thread->id / warp_lanes == earlier.thread / warp_lanes) {
-    return "a barrier is missing. Even the threads of one warp need not move in step: use __syncthreads() or "
-           "__syncwarp().";
-  }
-  return "a __syncthreads() is missing between these lines.";
+  return "a __syncthreads() is missing between these lines. Even the threads of one warp need not move in step.";
 }
 
 Fault race(const Region& region, const Access& earlier, bool earlier_wrote, bool later_writes) {
@@ -104,16 +100,18 @@ inline bool is_unwritten(const Region& region, const Cell& cell) {
 }
 
 bool conflict(const Access& earlier, const Access& later, Tick horizon) {
-  return distance_to(earlier, horizon) != ordered && !(earlier.atomic && later.atomic);
+  return distance_to(earlier, horizon) != ordered && !(earlier.atomic() && later.atomic());
 }
 
 }  // namespace
 
+// A loop round atomicCAS begins with a plain read, as in the CUDA guide, so those two are let be.
 void record_read(Region& region, std::size_t offset, std::size_t bytes, const Access& access) {
   const Tick horizon = horizon_of(region);
   for (Cell& cell : region.shadow.cells(offset, bytes)) {
     if (cell.write.tick >= horizon) {
-      if (conflict(cell.write, access, horizon)) report_race(region, cell.write, true, access, false);
+      if (cell.write.manner != Manner::compare_and_swap && conflict(cell.write, access, horizon))
+        report_race(region, cell.write, true, access, false);
     } else if (is_unwritten(region, cell)) {
       report_uninitialized(region, access);
     }
@@ -126,18 +124,24 @@ void record_read(Region& region, std::size_t offset, std::size_t bytes, const Ac
 void record_write(Region& region, std::size_t offset, std::size_t bytes, const Access& access) {
   const Tick horizon = horizon_of(region);
   for (Cell& cell : region.shadow.cells(offset, bytes)) {
-    if (access.atomic && is_unwritten(region, cell)) report_uninitialized(region, access);
+    if (access.atomic() && is_unwritten(region, cell)) report_uninitialized(region, access);
     const bool rewritten = conflict(cell.write, access, horizon);
     if (rewritten && !unsettled) {
       unsettled = Rewrite{&region, offset, bytes, cell.write, access, {}};
       std::memcpy(unsettled->before.data(), region.data() + offset, bytes);
     }
     for (const Access& read : {cell.last_read, cell.other_read}) {
-      if (!rewritten && conflict(read, access, horizon)) report_race(region, read, false, access, true);
+      const bool wrote = read.manner == Manner::overtaken;
+      if (rewritten || (access.manner == Manner::compare_and_swap && !wrote)) continue;
+      if (conflict(read, access, horizon)) report_race(region, read, wrote, access, true);
     }
     if (region.output && cell.write.tick < horizon) ++repeats.cells_written;
     if (region.output && rewritten && !cell.repeated) ++repeats.cells_repeated;
     cell.repeated = rewritten || (cell.repeated && cell.write.tick >= horizon);
+    if (access.atomic() && !cell.write.atomic() && cell.write.tick >= horizon) {
+      cell.other_read = cell.write;
+      cell.other_read.manner = Manner::overtaken;
+    }
     cell.write = access;
   }
 }
@@ -148,7 +152,7 @@ void settle_write() {
   const Region& region = *rewrite.region;
   const bool same = std::memcmp(rewrite.before.data(), region.data() + rewrite.offset, rewrite.bytes) == 0;
   const bool harmless =
-      same && !rewrite.earlier.atomic && !rewrite.later.atomic && !(region.output && repeats.dominate());
+      same && !rewrite.earlier.atomic() && !rewrite.later.atomic() && !(region.output && repeats.dominate());
   // The warning must not use up the news of an error at the same lines.
   if (is_news(Kind::race, rewrite.earlier.address, harmless ? ~rewrite.later.address : rewrite.later.address)) {
     Fault fault = race(region, rewrite.earlier, true, true);

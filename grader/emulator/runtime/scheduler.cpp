@@ -5,25 +5,14 @@
 #include <cstring>
 #include <span>
 
+#include "grader/emulator/runtime/builtins.h"
 #include "grader/emulator/runtime/faults.h"
 #include "grader/emulator/runtime/races.h"
 #include "grader/emulator/runtime/stacks.h"
 #include "grader/emulator/runtime/symbols.h"
 #include "grader/runner/report.h"
 
-// A kernel knows these as threadIdx, blockIdx, blockDim and gridDim.
-asm(".globl emu_thread_index, emu_block_index, emu_block_shape, emu_grid_shape\n"
-    ".set emu_thread_index, emu_builtins\n.set emu_block_index, emu_builtins + 12\n"
-    ".set emu_block_shape, emu_builtins + 24\n.set emu_grid_shape, emu_builtins + 36");
-
 namespace emu {
-
-struct Builtins {
-  uint3 thread;
-  uint3 block;
-  uint3 block_shape;
-  uint3 grid_shape;
-} builtins asm("emu_builtins");
 
 Execution execution;
 
@@ -65,7 +54,7 @@ void resume(Thread& thread) {
   execution.thread = &thread;
   execution.unchecked_start = thread.in_kernel ? reinterpret_cast<std::uintptr_t>(thread.stack) : 0;
   execution.unchecked_bytes = thread.in_kernel ? stack_bytes : UINTPTR_MAX;
-  builtins.thread = thread.index;
+  set_thread({thread.index.x, thread.index.y, thread.index.z});
   thread.context = context::jump_fcontext(thread.context, nullptr).fctx;
   execution.thread = nullptr;
   execution.unchecked_bytes = 0;
@@ -196,7 +185,7 @@ std::string text_of(const uint3& index) {
 
 bool run_block(const Body& body, const dim3& grid, const dim3& shape, const uint3& index) {
   const std::span block(threads.data(), std::size_t{shape.x} * shape.y * shape.z);
-  builtins = {{}, index, shape, grid};
+  set_block({index.x, index.y, index.z}, {shape.x, shape.y, shape.z}, {grid.x, grid.y, grid.z});
   running = body;
   given_up = false;
   begin_block(block, shape, index);
@@ -237,7 +226,7 @@ const Thread& wait_for_lanes(State state, CodeAddress address, unsigned mask, st
   if (state == State::at_warp_operation && (mask >> thread.id % warp_lanes & 1) == 0) {
     fail(Kind::divergent_barrier, "a lane calls a warp operation with a mask that leaves it out");
   }
-  if (--execution.budget < 0) give_up_block();
+  spend(checked_access_cost);
   thread.waits_at = address;
   thread.mask = mask;
   thread.offered = offered;
@@ -252,10 +241,6 @@ void synchronise_through_memory(bool acquires) {
 
 void fence() {
   if (execution.thread != nullptr) execution.block_fenced[execution.serial] = ++execution.now;
-}
-
-bool is_builtin_variable(std::uintptr_t address) {
-  return address - reinterpret_cast<std::uintptr_t>(&builtins) < sizeof builtins;
 }
 
 std::string thread_name(std::uint32_t id) {

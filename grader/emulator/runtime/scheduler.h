@@ -23,6 +23,12 @@ const Thread& wait_for_lanes(State state, CodeAddress address, unsigned mask, st
 void synchronise_through_memory(bool acquires);
 void fence();
 
-bool is_builtin_variable(std::uintptr_t address);
+// An access to the thread's own stack costs 1.
+inline constexpr std::int64_t checked_access_cost = 3;
+
+inline void spend(std::int64_t cost) {
+  execution.budget -= cost;
+  if (execution.budget < 0) give_up_block();
+}
 
 }  // namespace emu

@@ -10,11 +10,16 @@
 
 namespace emu {
 
+// An `overtaken` access is a plain write that an atomic has followed. It is kept among the reads.
+enum class Manner : std::uint32_t { plain, atomic, compare_and_swap, overtaken };
+
 struct Access {
   std::uint32_t thread = 0;
   Tick tick = 0;  // 0 for never
-  CodeAddress address : 31 = 0;
-  bool atomic : 1 = false;
+  CodeAddress address : 30 = 0;
+  Manner manner : 2 = Manner::plain;
+
+  bool atomic() const { return manner == Manner::atomic || manner == Manner::compare_and_swap; }
 };
 
 struct Cell {

@@ -7,8 +7,8 @@ __global__ void multiply(const float* a, const float* b, float* c, int m, int n,
   const int row = blockIdx.y * blockDim.y + threadIdx.y;
   if (row >= m || column >= n) return;
   extern __shared__ float sums[];
-  volatile float& sum = sums[threadIdx.y * 16 + threadIdx.x];
-  sum = 0;  // <--
+  volatile float& sum = sums[threadIdx.y * 16 + threadIdx.x];  // <--
+  sum = 0;                                                     // <--
   for (int i = 0; i < k; ++i) sum = sum + a[row * k + i] * b[i * n + column];
   c[row * n + column] = sum;
 }

@@ -8,7 +8,7 @@
 namespace emu {
 
 // Checks and records an atomic access. No other thread runs between its return and the update.
-void atomic_access(void* address, std::size_t bytes);
+void atomic_access(void* address, std::size_t bytes, bool compares);
 
 template <class T>
 __attribute__((no_sanitize("thread"))) T load_unchecked(const T* address) {
@@ -26,17 +26,17 @@ using Same = std::enable_if_t<true, T>;  // keeps a parameter out of deduction
 }  // namespace emu
 
 // `update` gives the new value from `old` and `value`.
-#define EMU_ATOMIC_BODY(update)                       \
-  emu::atomic_access(address, sizeof(T));             \
+#define EMU_ATOMIC_BODY(update, compares)             \
+  emu::atomic_access(address, sizeof(T), compares);   \
   const T old = emu::load_unchecked(address);         \
   const T updated = update;                           \
   emu::store_unchecked(address, &updated, sizeof(T)); \
-  return old;
+  return old
 
 #define EMU_ATOMIC_IN_SCOPE(name, update)             \
   template <class T>                                  \
   EMU_INLINE T name(T* address, emu::Same<T> value) { \
-    EMU_ATOMIC_BODY(update)                           \
+    EMU_ATOMIC_BODY(update, false);                   \
   }
 
 #define EMU_ATOMIC(name, update)            \
@@ -56,8 +56,9 @@ EMU_ATOMIC(atomicOr, old | value)
 EMU_ATOMIC(atomicXor, old ^ value)
 
 template <class T>
-EMU_INLINE T atomicCAS(T* address, emu::Same<T> expected,
-                       emu::Same<T> value){EMU_ATOMIC_BODY(old == expected ? value : old)}
+EMU_INLINE T atomicCAS(T* address, emu::Same<T> expected, emu::Same<T> value) {
+  EMU_ATOMIC_BODY(old == expected ? value : old, true);
+}
 
 #define EMU_LOAD(name)                  \
   template <class T>                    \
@@ -70,5 +71,6 @@ EMU_INLINE T atomicCAS(T* address, emu::Same<T> expected,
     *address = value;                                    \
   }
 
-EMU_LOAD(__ldg) EMU_LOAD(__ldca) EMU_LOAD(__ldcg) EMU_LOAD(__ldcs) EMU_LOAD(__ldcv) EMU_LOAD(__ldlu) EMU_STORE(__stwb)
-    EMU_STORE(__stcg) EMU_STORE(__stcs) EMU_STORE(__stwt)
+EMU_LOAD(__ldg)
+EMU_LOAD(__ldca) EMU_LOAD(__ldcg) EMU_LOAD(__ldcs) EMU_LOAD(__ldcv) EMU_LOAD(__ldlu) EMU_STORE(__stwb) EMU_STORE(__stcg)
+    EMU_STORE(__stcs) EMU_STORE(__stwt)

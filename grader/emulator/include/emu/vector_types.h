@@ -41,9 +41,9 @@ struct dim3 {
   EMU_INLINE constexpr operator uint3() const { return {x, y, z}; }
 };
 
-// Since these are const, g++ does not instrument reads of them. The runtime writes them under other names.
-extern const uint3 threadIdx asm("emu_thread_index");
-extern const uint3 blockIdx asm("emu_block_index");
-extern const dim3 blockDim asm("emu_block_shape");
-extern const dim3 gridDim asm("emu_grid_shape");
+// Since these are const, g++ does not instrument reads of them. The runtime defines them without the const.
+extern const uint3 threadIdx;
+extern const uint3 blockIdx;
+extern const dim3 blockDim;
+extern const dim3 gridDim;
 constexpr int warpSize = 32;
