@@ -84,14 +84,14 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
-std::string replace_all(std::string text, std::string_view from, std::string_view to) {
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
   std::string replaced;
   std::size_t done = 0;
   for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, done)) {
     replaced.append(text, done, at - done).append(to);
     done = at + from.size();
   }
-  return done == 0 ? text : replaced.append(text, done);
+  return replaced.append(text, done);
 }
 
 std::string_view between(std::string_view text, std::string_view open, std::string_view close) {

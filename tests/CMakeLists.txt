@@ -15,7 +15,7 @@ file(GLOB tests CONFIGURE_DEPENDS unit/*.cpp commands/*.cpp)
 add_executable(warplab_tests EXCLUDE_FROM_ALL ${tests} support/main.cpp support/user.cpp
                                               ${PROJECT_SOURCE_DIR}/grader/runner/launch_limits.cpp)
 target_link_libraries(warplab_tests PRIVATE warplab_grader system::json Catch2::Catch2)
-target_compile_definitions(warplab_tests PRIVATE WARPLAB_SKIP_LIST="${skip_list}")
+target_compile_definitions(warplab_tests PRIVATE WARPLAB_SKIP_LIST="${skip_list}" WARPLAB_CATCH_MAJOR=${Catch2_VERSION_MAJOR})
 set_source_files_properties(${tests} support/main.cpp support/user.cpp PROPERTIES COMPILE_OPTIONS -O0)
 add_dependencies(warplab_tests warplab fake_driver conv_scalar)
 if(WARPLAB_NVCC)

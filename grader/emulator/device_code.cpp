@@ -40,10 +40,11 @@ bool is_implicitly_callable(const std::string& symbol) {
 
 // Most of the standard library that a kernel might use, such as its math, is allowed. These are the usual others.
 bool is_host_library(const std::string& name) {
-  return name == "std::min" || name == "std::max" || name == "std::swap" || name == "std::cout" || name == "rand" ||
-         name == "exit" || name == "fprintf" ||
-         starts_with_any(name, {"std::clamp", "std::array::", "std::vector::", "std::numeric_limits::", "std::fill",
-                                "std::copy", "std::sort", "std::accumulate", "cuda"});
+  static const std::set<std::string> names{"std::min",  "std::max",  "std::clamp", "std::swap",
+                                           "std::fill", "std::copy", "std::sort",  "std::accumulate",
+                                           "std::cout", "rand",      "exit",       "fprintf"};
+  return names.contains(name) ||
+         starts_with_any(name, {"std::array::", "std::vector::", "std::numeric_limits::", "cuda"});
 }
 
 class Walk {

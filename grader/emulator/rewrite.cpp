@@ -150,6 +150,8 @@ class Rewriter {
   void rewrite_shared(Index at) {
     const Index start = declaration_start(at);
     const Index end = next_mark(at, ";");
+    // The mark is aligned enough for anything, and alignas may not follow `static`.
+    if (const Index aligned = find("alignas", start, end); aligned >= 0) erase(aligned, closer(aligned + 1));
     const Index external = find("extern", start, end);
     if (external < 0) {
       edit(at) = fmt::format("{} __attribute__((aligned({})))", find("static", start, end) < 0 ? "static" : "",

@@ -11,7 +11,7 @@
 namespace warplab {
 namespace {
 
-constexpr double start_seconds = 60;  // a busy machine is slow to give out CUDA contexts
+constexpr double start_seconds = 60;
 constexpr double order_seconds = 20;
 constexpr std::size_t printed_limit = 8 * kibibyte;
 constexpr std::size_t most_faults = 20;

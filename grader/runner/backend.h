@@ -17,6 +17,8 @@ class Backend {
  public:
   virtual ~Backend() = default;
 
+  // Comes after the static constructors, with which CUDA registers the kernels. Throws GraderError.
+  virtual void open_device() {}
   virtual Pointers lay_out(const Request& request, const Arena& arena) = 0;
   // Fills the buffers, calls `work`, waits for all that it started, and hands the buffers back.
   virtual Measurement call(const Request& request, const Arena& arena, const std::function<void()>& work) = 0;
@@ -24,7 +26,6 @@ class Backend {
   virtual void finish() {}
 };
 
-// Throws GraderError when the device cannot be used.
 std::unique_ptr<Backend> make_backend();
 
 // Whether a segmentation fault came from host code that touched the device's memory.

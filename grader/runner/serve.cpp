@@ -39,6 +39,7 @@ void start_runner() {
 }
 
 void serve() {
+  backend->open_device();
   Arena arena{Descriptor(arena_descriptor)};
   Pointers pointers{};
   bool prepared = false;

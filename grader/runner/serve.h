@@ -5,7 +5,7 @@ int runner_main() asm("__wrap_main");
 
 namespace warplab {
 
-// Opens the device and tells the judge. It runs before the student's static constructors.
+// Tells the judge that the runner works. It runs before the student's static constructors.
 void start_runner();
 
 // Carries out the judge's orders until there are no more.

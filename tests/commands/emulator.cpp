@@ -108,6 +108,8 @@ TEST_CASE("The emulator lets right code be") {
       Probe{"",
             "int old = *p, assumed;\ndo {\nassumed = old;\nold = atomicCAS(p, assumed, assumed + t);\n} while (old != "
             "assumed);"},
+      Probe{"", "__shared__ alignas(16) float s[64];\ns[t] = std::copysign(std::abs(aligned[0]), 1.0F);",
+            "probe<<<2, 64>>>(p);", "#include <cmath>\n__device__ alignas(16) float aligned[4];"},
       Probe{"", "if (t > 40) return;\n__syncthreads();"},
       Probe{"", "__shared__ char s[64];\ns[t] = t;\n__syncwarp();\nif (s[t ^ 1] != (t ^ 1)) __trap();"},
       Probe{"", "volatile int* flag = p;\nif (t == 0) while (*flag == 0) {}\nif (t == 63) *flag = 1;"},

@@ -1,6 +1,6 @@
 // Catch2 2.13 or 3, and a way to skip that both understand.
 #pragma once
-#if __has_include(<catch2/catch_test_macros.hpp>)
+#if WARPLAB_CATCH_MAJOR >= 3
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #else

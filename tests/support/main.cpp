@@ -1,4 +1,4 @@
-#if __has_include(<catch2/catch_session.hpp>)
+#if WARPLAB_CATCH_MAJOR >= 3
 #include <catch2/catch_session.hpp>
 #else
 #define CATCH_CONFIG_RUNNER

@@ -38,8 +38,7 @@ std::string describe(Use use, std::size_t bytes) {
 
 bool is_mapped(std::uintptr_t address) {
   unsigned char resident = 0;
-  return mincore(reinterpret_cast<void*>(address / page * page), 1, &resident) ==
-         0;  // NOLINT(performance-no-int-to-ptr)
+  return mincore(reinterpret_cast<void*>(address / page * page), 1, &resident) == 0;
 }
 
 // String literals, and the constants from which local arrays are filled.

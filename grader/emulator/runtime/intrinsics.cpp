@@ -52,7 +52,7 @@ int low_24_bits(int value) { return static_cast<int>(static_cast<unsigned>(value
 #define EMU_PACKED(stem, Lane, result)               \
   EMU_PACKED_OF(stem##4, Lane<std::uint8_t>, result) \
   EMU_PACKED_OF(stem##2, Lane<std::uint16_t>, result)
-#include "grader/emulator/include/emu/packed.h"
+#include "grader/emulator/include/emu/packed.inc"
 
 int __popc(unsigned word) { return std::popcount(word); }
 int __popcll(unsigned long long word) { return std::popcount(word); }

@@ -80,8 +80,8 @@ Region* allocate_region(std::size_t bytes, Space space, std::string name) {
 }
 
 void free_region(Region& region) {
-  mmap(region.data(), whole_pages(region.bytes), PROT_NONE, MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1,
-       0);
+  madvise(region.data(), whole_pages(region.bytes), MADV_DONTNEED);
+  mprotect(region.data(), whole_pages(region.bytes), PROT_NONE);
   live_bytes -= region.bytes;
   add_region({region.start, region.bytes, Space::freed, region.name});
 }

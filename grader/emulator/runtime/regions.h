@@ -28,7 +28,7 @@ struct Region {
   bool holds(std::uintptr_t address, std::size_t count = 1) const {
     return address - start < bytes && count <= bytes - (address - start);
   }
-  char* data() const { return reinterpret_cast<char*>(start); }  // NOLINT(performance-no-int-to-ptr)
+  char* data() const { return reinterpret_cast<char*>(start); }
   bool on_host() const { return space == Space::managed || space == Space::pinned || space == Space::registered; }
 };
 

@@ -28,8 +28,7 @@ struct Function {
 
 struct Symbols {
   std::map<CodeAddress, Function> functions;
-  std::vector<Region*> shared;
-  Region* dynamic = nullptr;
+  std::vector<Region*> shared;  // the dynamic one is last
 };
 
 Symbols& symbols() {
@@ -67,9 +66,8 @@ void load_symbols() {
     Region& variable = add_variable(start, bytes, spaces.at(kind), name);
     if (variable.space == Space::shared) symbols().shared.push_back(&variable);
   }
-  symbols().dynamic =
-      &add_variable(reinterpret_cast<std::uintptr_t>(dynamic_shared), 0, Space::shared, "the dynamic shared memory");
-  symbols().shared.push_back(symbols().dynamic);
+  symbols().shared.push_back(
+      &add_variable(reinterpret_cast<std::uintptr_t>(dynamic_shared), 0, Space::shared, "the dynamic shared memory"));
 }
 
 KernelInfo* kernel_at(CodeAddress address) {
@@ -84,6 +82,6 @@ bool is_copying(CodeAddress address) {
 
 const std::vector<Region*>& shared_variables() { return symbols().shared; }
 
-Region& dynamic_shared_region() { return *symbols().dynamic; }
+Region& dynamic_shared_region() { return *symbols().shared.back(); }
 
 }  // namespace emu

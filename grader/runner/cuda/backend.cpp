@@ -21,7 +21,7 @@ int attribute(cudaDeviceAttr which) {
 
 class CudaBackend : public Backend {
  public:
-  CudaBackend() { require(cudaFree(nullptr), "open the GPU"); }
+  void open_device() override { require(cudaFree(nullptr), "open the GPU"); }
 
   Pointers lay_out(const Request& request, const Arena& arena) override {
     await_student_work();

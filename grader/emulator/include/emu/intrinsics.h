@@ -146,7 +146,7 @@ int __dp2a_hi(short2 halves, char4 bytes, int sum);
 #define EMU_PACKED(stem, Lane, result)      \
   unsigned stem##4(unsigned a, unsigned b); \
   unsigned stem##2(unsigned a, unsigned b);
-#include "packed.h"
+#include "packed.inc"
 #undef EMU_PACKED
 
 #define EMU_PACKED_UNARY(lanes)                                                      \

@@ -81,6 +81,14 @@ constexpr unsigned cudaDeviceScheduleAuto = 0, cudaDeviceScheduleSpin = 1, cudaD
 
 using cudaEvent_t = struct CUevent_st*;
 
+constexpr int cudaCpuDeviceId = -1;
+enum cudaMemLocationType { cudaMemLocationTypeDevice = 1, cudaMemLocationTypeHost = 2 };
+
+struct cudaMemLocation {
+  cudaMemLocationType type;
+  int id;
+};
+
 struct cudaPointerAttributes {
   cudaMemoryType type;
   int device;
@@ -111,6 +119,9 @@ struct cudaDeviceProp {
   int maxBlocksPerMultiProcessor = 16;
   int l2CacheSize = 1 << 20;
   int memoryBusWidth = 128;
+  int clockRate = 1000000;  // this and the next two are gone from CUDA 13
+  int memoryClockRate = 1000000;
+  int deviceOverlap = 1;
   int asyncEngineCount = 2;
   int concurrentKernels = 1;
   int canMapHostMemory = 1;

@@ -1,7 +1,6 @@
 // The intrinsics that treat a word as four bytes or two halves. This is a table for X macros, and so has no guard.
 // EMU_PACKED(stem, lane type, result) stands for two intrinsics: the stem followed by 4, and by 2.
 // In a result, `a` and `b` are the lanes, and `sat` clamps to the lane type's range.
-// clang-format off
 EMU_PACKED(__vadd, Unsigned, a + b)
 EMU_PACKED(__vsub, Unsigned, a - b)
 EMU_PACKED(__vaddss, Signed, sat(a + b))
@@ -37,4 +36,3 @@ EMU_PACKED(__vsetgts, Signed, a > b ? 1 : 0)
 EMU_PACKED(__vsetgtu, Unsigned, a > b ? 1 : 0)
 EMU_PACKED(__vsetges, Signed, a >= b ? 1 : 0)
 EMU_PACKED(__vsetgeu, Unsigned, a >= b ? 1 : 0)
-// clang-format on
