@@ -16,7 +16,7 @@
 namespace {
 
 constexpr int step = 32;     // output bytes at a time
-constexpr int strip = 1536;  // bytes of a row; three rows of pairs this wide stay in the L1 cache
+constexpr int strip = 6144;  // bytes of a row; three rows of pairs this wide stay in the L2 cache
 
 struct PairedRows {
   alignas(64) std::uint32_t pairs[strip + 16];
@@ -86,7 +86,7 @@ void conv5x5(const std::uint8_t* src, int src_pitch, std::uint8_t* dst, int dst_
 
       std::uint8_t* out = dst + y * dst_pitch + left;
       for (int x = 0; x < length; x += step) {
-        // The hardware does not foresee a walk down a strip, so ask for the next two rows.
+        // Ask for the next two rows now, so that they arrive while this arithmetic runs.
         for (int ahead = 2; ahead < 4 && y + 3 < height; ++ahead) {
           __builtin_prefetch(in + ahead * src_pitch + x);
           __builtin_prefetch(out + ahead * dst_pitch + x);
@@ -96,11 +96,15 @@ void conv5x5(const std::uint8_t* src, int src_pitch, std::uint8_t* dst, int dst_
 #pragma GCC unroll 3
         for (int pair = 0; pair < 3; ++pair) {
           for (int i = 0; i < 5; ++i) {
+            // The asm keeps these two in registers; g++ would load them again for each part.
+            __m256i upper_weights = weights.upper[pair][i];
+            __m256i lower_weights = weights.lower[pair][i];
+            asm("" : "+x"(upper_weights), "+x"(lower_weights) : "x"(upper[3]));
             for (int part = 0; part < 4; ++part) {
               const auto* from = reinterpret_cast<const __m256i*>(rows[pair]->pairs + x + 3 * i + 8 * part);
               const __m256i values = _mm256_lddqu_si256(from);
-              add_products(upper[part], values, weights.upper[pair][i]);
-              add_products(lower[part], values, weights.lower[pair][i]);
+              add_products(upper[part], values, upper_weights);
+              add_products(lower[part], values, lower_weights);
             }
           }
         }

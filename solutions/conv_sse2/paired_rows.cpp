@@ -16,7 +16,7 @@
 namespace {
 
 constexpr int step = 16;     // output bytes at a time
-constexpr int strip = 1536;  // bytes of a row; three rows of pairs this wide stay in the L1 cache
+constexpr int strip = 6144;  // bytes of a row; three rows of pairs this wide stay in the L2 cache
 
 struct PairedRows {
   alignas(64) std::uint32_t pairs[strip + 16];
@@ -87,7 +87,7 @@ void conv5x5(const std::uint8_t* src, int src_pitch, std::uint8_t* dst, int dst_
 
       std::uint8_t* out = dst + y * dst_pitch + left;
       for (int x = 0; x < length; x += step) {
-        // The hardware does not foresee a walk down a strip, so ask for the next two rows.
+        // Ask for the next two rows now, so that they arrive while this arithmetic runs.
         for (int ahead = 2; ahead < 4 && y + 3 < height; ++ahead) {
           __builtin_prefetch(in + ahead * src_pitch + x);
           __builtin_prefetch(out + ahead * dst_pitch + x);

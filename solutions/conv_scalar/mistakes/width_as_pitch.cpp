@@ -5,7 +5,7 @@
 
 #include "conv.h"
 
-void conv5x5(const std::uint8_t* src, int src_pitch, std::uint8_t* dst, int dst_pitch, int width, int height,
+void conv5x5(const std::uint8_t* src, int /*src_pitch*/, std::uint8_t* dst, int dst_pitch, int width, int height,
              Filter filter) {
   for (int y = 0; y < height; ++y) {
     for (int x = 0; x < width; ++x) {

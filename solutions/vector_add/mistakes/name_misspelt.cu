@@ -7,7 +7,7 @@ __global__ void add(const int* a, const int* b, int* c, int n) {
   if (i < n) c[i] = a[i] + b[i];
 }
 
-void vectorAdd(const int* a, const int* b, int* c, int n) {  // <--
+void vectoradd(const int* a, const int* b, int* c, int n) {  // <--
   const int blocks = (n + 255) / 256;
   add<<<blocks, 256>>>(a, b, c, n);
 }

@@ -52,7 +52,9 @@ __global__ void convolve(const std::uint8_t* src, int src_pitch, std::uint8_t* d
 void conv5x5(const std::uint8_t* src, int src_pitch, std::uint8_t* dst, int dst_pitch, int width, int height,
              Filter filter) {
   float widened[25];
-  for (int tap = 0; tap < 25; ++tap) widened[tap] = filter.weight[tap / 5][tap % 5];
+  for (int j = 0; j < 5; ++j) {
+    for (int i = 0; i < 5; ++i) widened[5 * j + i] = filter.weight[j][i];
+  }
   cudaMemcpyToSymbolAsync(weights, widened, sizeof widened);
   const dim3 grid((width + 15) / 16, (height + 15) / 16);
   convolve<<<grid, dim3(16, 16), sizeof(uchar4[20][20])>>>(src, src_pitch, dst, dst_pitch, make_int2(width, height),

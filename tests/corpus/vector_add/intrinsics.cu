@@ -48,7 +48,7 @@ __device__ void check_floats(float one) {
 __device__ void check_warp() {
   const int lane = threadIdx.x % warpSize;
   EXPECT(__shfl_sync(~0U, lane, 35) == 3);
-  EXPECT(__shfl_sync(~0U, 0.5 * lane, 1, 8) == 0.5 * (lane / 8 * 8 + 1));
+  EXPECT(__shfl_sync(~0U, 0.5 * lane, 1, 8) == 0.5 * (lane - lane % 8 + 1));
   EXPECT(__shfl_up_sync(~0U, lane, 2, 16) == (lane % 16 < 2 ? lane : lane - 2));
   EXPECT(__shfl_down_sync(~0U, lane, 30) == (lane < 2 ? lane + 30 : lane));
   EXPECT(__shfl_xor_sync(~0U, lane, 5) == (lane ^ 5));
