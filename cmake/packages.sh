@@ -38,11 +38,6 @@ use_unpacked_packages() {
   export PATH=$PATH:$unpacked/usr/bin
   export LD_LIBRARY_PATH=$unpacked/usr/lib/$triplet:$unpacked/lib/$triplet:$unpacked/usr/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
   export CMAKE_PREFIX_PATH=$unpacked/usr
-  if [[ -f $unpacked/usr/include/stdio.h ]]; then
-    # An unpacked compiler finds its own files, but not the C library's.
-    export CPLUS_INCLUDE_PATH=$unpacked/usr/include/$triplet${CPLUS_INCLUDE_PATH:+:$CPLUS_INCLUDE_PATH}
-    export LIBRARY_PATH=$unpacked/usr/lib/$triplet${LIBRARY_PATH:+:$LIBRARY_PATH}
-  fi
 }
 
 # Packages assume that they lie under /. Point their links and linker scripts at where each file really is.
@@ -60,6 +55,19 @@ relocate() {
   done < <(grep -rlZI --include='lib*.so' --include='lib*.a' '^GROUP' "$unpacked/usr/lib")
 }
 
+# An unpacked compiler finds its own files, but must be told of the C library's.
+wrap_compilers() {
+  local compiler line
+  for compiler in "$unpacked"/usr/bin/{gcc,g++}; do
+    [[ -L $compiler ]] || continue
+    printf -v line '%q ' "$(readlink -f "$compiler")" -idirafter "$unpacked/usr/include/$triplet" \
+      -idirafter "$unpacked/usr/include" -B "$unpacked/usr/lib/$triplet"
+    rm "$compiler"
+    printf '#!/usr/bin/env bash\nexec %s"$@"\n' "$line" >"$compiler"
+    chmod +x "$compiler"
+  done
+}
+
 unpack_packages() {
   local apt=(apt-get -qq -o Debug::NoLocking=1 -o "Dir::State::Lists=$cache/apt/lists" -o "Dir::Cache=$cache/apt") package
   mkdir -p "$cache"/apt/{lists,archives}/partial "$unpacked"
@@ -68,6 +76,7 @@ unpack_packages() {
   for package in "$cache"/apt/archives/*.deb; do dpkg -x "$package" "$unpacked" || return; done
   rm -rf "$cache/apt"
   relocate
+  wrap_compilers
   use_unpacked_packages
 }
 
