@@ -2,12 +2,13 @@
 # The packages that the kit needs on Debian and Ubuntu, and how the launcher gets them.
 
 # Each is `package:proof`, where the proof is a program on PATH or, with a dot in it, a header or a library.
+# Of several proofs, one is enough.
 needed_packages=(
   g++:g++
   binutils:objdump
   cmake:cmake
   ninja-build:ninja
-  catch2:catch2/catch_session.hpp,catch2/catch.hpp
+  catch2:catch2/catch_session.hpp:catch2/catch.hpp
   libboost-context-dev:libboost_context.so
   libcli11-dev:CLI/CLI.hpp
   libfmt-dev:fmt/core.h
@@ -24,7 +25,7 @@ offline=${CMAKE_PREFIX_PATH:+yes}
 
 is_present() {
   local proof folder
-  for proof in ${1//,/ }; do
+  for proof in ${1//:/ }; do
     [[ $proof != *.* ]] && command -v "$proof" >/dev/null && return
     for folder in /usr /usr/local "$unpacked/usr"; do
       [[ -f $folder/include/$proof || -f $folder/lib/$proof || -f $folder/lib/$triplet/$proof ]] && return
@@ -42,15 +43,16 @@ use_unpacked_packages() {
 
 # Packages assume that they lie under /. Point their links and linker scripts at where each file really is.
 relocate() {
-  local file target word
+  local file target word words
   while IFS= read -r -d '' file; do
     target=$(readlink "$file")
     [[ $target == /* ]] || target=$(realpath -ms "$(dirname "${file#"$unpacked"}")/$target")
     if [[ -e $unpacked$target ]]; then ln -sfn "$unpacked$target" "$file"; else ln -sfn "$target" "$file"; fi
   done < <(find "$unpacked" -type l \( -xtype l -o -lname '/*' \) -print0)
   while IFS= read -r -d '' file; do
-    for word in $(grep -o ' /[^ ]*' "$file" | sort -u); do
-      [[ -e $word || ! -e $unpacked$word ]] || sed -i "s| $word | \"$unpacked$word\" |" "$file"
+    read -ra words <<<"$(grep '^GROUP' "$file")"
+    for word in "${words[@]}"; do
+      [[ $word != /* || -e $word || ! -e $unpacked$word ]] || sed -i "s| $word | \"$unpacked$word\" |" "$file"
     done
   done < <(grep -rlZI --include='lib*.so' --include='lib*.a' '^GROUP' "$unpacked/usr/lib")
 }

@@ -78,7 +78,7 @@ Standings rank_lab(const Lab& lab, std::vector<Job>& jobs, const Scoring& scorin
   for (Job& job : jobs) {
     if (&job.lab == &lab) evaluations.push_back(&job.evaluation);
   }
-  const double tie_factor = scoring.tie_factor(lab.cuda);
+  const double tie_factor = scoring.tie_factor(lab.host_pointers);
   const Yardsticks yardsticks = hold_contest(lab, evaluations, setting, tie_factor);
   Standings standings{lab.name, lab.title, yardsticks.reference, yardsticks.ceiling};
   for (Job& job : jobs) {

@@ -11,7 +11,7 @@ struct Scoring {
   double cpu_margin_percent = 5;
 
   // How many times slower than another a file may be and still tie with it.
-  double tie_factor(bool cuda) const { return 1 + (cuda ? gpu_margin_percent : cpu_margin_percent) / 100; }
+  double tie_factor(bool wall_clock) const { return 1 + (wall_clock ? cpu_margin_percent : gpu_margin_percent) / 100; }
 };
 
 }  // namespace warplab
