@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include "grader/emulator/runtime/builtins.h"
+#include "grader/emulator/runtime/coverage.h"
 #include "grader/emulator/runtime/faults.h"
 #include "grader/emulator/runtime/races.h"
 #include "grader/emulator/runtime/scheduler.h"
@@ -93,6 +94,7 @@ void check_write_target(Region& region, std::size_t offset, std::size_t bytes) {
     fault.warning = 1;
     hold(fault);
   }
+  if (region.output) coverage.add_write(region, offset, bytes);
   if (trap.at == warplab::Trap::At::write && region.output && trap.offset - offset < bytes)
     warplab::stop_for_debugger();
 }

@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "grader/emulator/runtime/coverage.h"
 #include "grader/emulator/runtime/errors.h"
 #include "grader/emulator/runtime/faults.h"
 #include "grader/emulator/runtime/grid.h"
@@ -57,6 +58,7 @@ class EmulatedBackend : public Backend {
     emu::take_transferred_bytes();
     work();
     emu::report_unnoticed_error();
+    if (request.transport == Transport::drawn && !regions_.empty()) emu::coverage.report(*regions_.back());
     for (int index = 0; index < copied; ++index)
       std::memcpy(arena.buffer(index).data(), regions_[index]->data(), regions_[index]->bytes);
     return {.transferred_bytes = request.host_pointers ? 0 : emu::take_transferred_bytes(),

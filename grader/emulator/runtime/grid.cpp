@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "grader/emulator/runtime/coverage.h"
 #include "grader/emulator/runtime/errors.h"
 #include "grader/emulator/runtime/faults.h"
 #include "grader/emulator/runtime/races.h"
@@ -65,6 +66,7 @@ void check_arguments(const Argument* argument) {
 
 void refuse(Fault fault) {
   set_error(cudaErrorInvalidConfiguration);
+  coverage.lose_count();
   if (!note_refused_launch()) return;
   fault.site = this_site();
   hold(fault);
@@ -83,15 +85,20 @@ void run_sample(const Body& body, std::uint64_t blocks) {
   const std::uint64_t threads = std::uint64_t{shape.x} * shape.y * shape.z;
   const bool whole = blocks <= small_grid_threads / threads;
   const std::uint64_t count = whole ? blocks : std::min<std::uint64_t>(blocks, 2);
+  const bool followed_gaps = execution.incomplete;
   for (std::uint64_t turn = 0; turn < count && !current.refusal; ++turn) {
     // The first, the last, and then those between. Even with no budget left, the kernel's own limits are checked.
     const std::int64_t granted = std::clamp<std::int64_t>(call_budget_left, 0, block_budget);
     execution.budget = granted;
     const bool finished = run_numbered_block(body, turn == 0 ? 0 : turn == 1 ? blocks - 1 : turn - 1);
     call_budget_left -= granted - execution.budget + static_cast<std::int64_t>(50 * threads);
+    // After an incomplete launch, the next may read zeros that make it skip its work.
+    if (!finished || followed_gaps) coverage.lose_count();
+    coverage.end_block();
     if (!finished || count < blocks) execution.incomplete = true;
     if (granted == 0 || (!finished && turn > 0)) break;
   }
+  coverage.end_launch(blocks - count);
   execution.budget = INT64_MAX;
 }
 
@@ -101,6 +108,7 @@ void begin_call(bool sampling) {
   execution.sampling = sampling;
   execution.incomplete = false;
   call_budget_left = call_budget;
+  coverage = {};
 }
 
 void run_grid(const Configuration& configuration, void (*thread)(void*), void* closure, const Argument* arguments) {

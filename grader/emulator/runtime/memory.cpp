@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "grader/emulator/runtime/access.h"
+#include "grader/emulator/runtime/coverage.h"
 #include "grader/emulator/runtime/errors.h"
 #include "grader/emulator/runtime/faults.h"
 
@@ -54,8 +55,11 @@ bool check_side(const Side& side, bool by_symbol = false) {
     fail(Kind::host_pointer, "the " + role + " is the host's address of the device variable " + region->name,
          "use cudaMemcpyToSymbol or cudaMemcpyFromSymbol.");
   }
-  if (side.is_destination) region->initialized = true;
-  if (side.is_destination) region->untouched_input = false;
+  if (side.is_destination) {
+    region->initialized = true;
+    region->untouched_input = false;
+    if (region->output) coverage.lose_count();
+  }
   return region->space != Space::pinned;
 }
 

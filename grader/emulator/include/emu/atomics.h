@@ -74,5 +74,5 @@ EMU_INLINE T atomicCAS(T* address, emu::Same<T> expected, emu::Same<T> value) {
 EMU_LOAD(__ldg)
 EMU_LOAD(__ldca)
 EMU_LOAD(__ldcg)
-EMU_LOAD(__ldcs) EMU_LOAD(__ldcv) EMU_LOAD(__ldlu) EMU_STORE(__stwb) EMU_STORE(__stcg) EMU_STORE(__stcs)
-    EMU_STORE(__stwt)
+EMU_LOAD(__ldcs)
+EMU_LOAD(__ldcv) EMU_LOAD(__ldlu) EMU_STORE(__stwb) EMU_STORE(__stcg) EMU_STORE(__stcs) EMU_STORE(__stwt)
