@@ -31,7 +31,7 @@ double ratio_of(const Record& record) { return record.timing ? record.timing->ra
 
 std::vector<Record> measure_records(const Lab& lab, const Setting& setting) {
   const std::string obstacle = obstacle_to(lab, setting.machine);
-  if (!obstacle.empty()) return {{lab.name, lab.reference.stem(), "reference", false, {}, obstacle}};
+  if (!obstacle.empty()) return {{lab.name, lab.reference.stem(), "reference", {}, obstacle}};
   std::vector<std::filesystem::path> files = sources_in(lab.solutions, lab);
   std::erase(files, lab.reference);
   if (!lab.peer.empty()) files.push_back(lab.peer);
@@ -43,15 +43,15 @@ std::vector<Record> measure_records(const Lab& lab, const Setting& setting) {
   });
   const Yardsticks yardsticks = hold_contest(lab, field, setting);
 
-  std::vector<Record> records{{lab.name, lab.reference.stem(), "reference", false, yardsticks.reference}};
+  std::vector<Record> records{{lab.name, lab.reference.stem(), "reference", yardsticks.reference}};
   for (std::size_t index = 0; index < files.size(); ++index) {
     const Result& result = evaluations[index].result;
-    records.push_back({lab.name, files[index].stem(), files[index] == lab.peer ? "peer" : "step",
-                       files[index] == lab.plain, result.timing, why_untimed(result)});
+    records.push_back({lab.name, files[index].stem(), files[index] == lab.peer ? "peer" : "step", result.timing,
+                       why_untimed(result)});
   }
   std::stable_sort(records.begin(), records.end(),
                    [](const Record& left, const Record& right) { return ratio_of(left) > ratio_of(right); });
-  records.push_back({lab.name, lab.ceiling.stem(), "ceiling", false, yardsticks.ceiling});
+  records.push_back({lab.name, lab.ceiling.stem(), "ceiling", yardsticks.ceiling});
   for (Record& record : records) {
     if (!record.timing && record.absent.empty()) record.absent = "it could not be timed";
   }

@@ -10,8 +10,7 @@ namespace warplab {
 struct Record {
   std::string lab;
   std::string name;
-  std::string role;  // step, reference, record, peer or ceiling
-  bool plain = false;
+  std::string role;  // step, reference, peer or ceiling
   std::optional<Timing> timing{};
   std::string absent{};  // why it has no timing
 };

@@ -1,0 +1,22 @@
+#include "grader/kit/kit.h"
+#include "grader/kit/labs.h"
+#include "grader/model/kind.h"
+#include "tests/support/catch.h"
+#include "tests/support/user.h"
+
+using namespace warplab;
+
+TEST_CASE("Each problem's page gives what its lab.toml declares") {
+  for (const Lab& lab : load_labs()) {
+    const std::string page = read_file(lab.folder / "README.md");
+    CHECK_HAS(between(page, "| `" + lab.name + "` |", "\n"), "| " + std::to_string(lab.calls) + " |");
+    CHECK_HAS(page, "`" + join(lab.flags, " ") + "`");
+    for (const std::string& signature : lab.signatures) CHECK_HAS(join(words(page), " "), signature);
+  }
+}
+
+TEST_CASE("The docs give the real compile lines and every kind of finding") {
+  CHECK_HAS(kit_file("handout.md"), "g++ FLAGS " + join(kit().cpp_flags, " ") + "\n");
+  CHECK_HAS(kit_file("handout.md"), "FLAGS " + join(kit().cuda_flags, " ") + "\n");
+  for (const KindInfo& kind : kinds) CHECK_HAS(kit_file("docs/reference.md"), "`" + std::string(kind.name) + "`");
+}
