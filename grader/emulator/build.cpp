@@ -24,6 +24,15 @@ const Words checked_flags = words(
     "-fcf-protection=none "
     "-fno-gnu-unique -ffunction-sections -fdata-sections -gdwarf-4");
 
+// The student has written a launch, not what the rewriter made of it.
+std::string in_terms_of_cuda(const std::string& message) {
+  if (contains(message, "emu::Configuration"))
+    return "a launch takes <<<grid, block>>>, and then perhaps shared bytes and a stream";
+  if (!contains(message, "call to '(emu::Launch<")) return message;
+  return fmt::format("the launch's arguments do not fit the kernel\nwanted: ({})\ngiven:  ({})",
+                     between(message, "void (*)(", ")>)"), replace_all(between(message, ">) (", ")'"), "&", ""));
+}
+
 Findings compile(const Lab& lab, const Workshop& workshop, bool debug) {
   const Words compiler{kit().compiler, "-std=c++20", "-w", "-fno-pie"};
   Completed step = workshop.run_tool(compiler + include_flags(lab) +
@@ -37,6 +46,7 @@ Findings compile(const Lab& lab, const Workshop& workshop, bool debug) {
   }
   Findings errors = compile_errors(lab, workshop, step);
   if (!errors.empty()) throw_if_unsupported(workshop.source(), errors);
+  for (Finding& error : errors) error.message = in_terms_of_cuda(error.message);
   return errors;
 }
 

@@ -103,6 +103,12 @@ TEST_CASE("The emulator keeps the host and the device apart") {
       Probe{"compile_error", "__syncthread(); // <--"}));
 }
 
+TEST_CASE("A faulty launch is explained in the terms of CUDA") {
+  CHECK(emulate({"", "", "probe<<<1, 1>>>(a);"})["findings"][0]["message"] ==
+        "the launch's arguments do not fit the kernel\nwanted: (int*)\ngiven:  (const int*)");
+  CHECK_HAS(emulate({"", "", "probe<<<1>>>(p);"})["findings"][0].dump(), "a launch takes <<<grid, block>>>");
+}
+
 TEST_CASE("The emulator lets right code be") {
   const Probe probe = GENERATE(
       Probe{"",
