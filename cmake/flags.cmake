@@ -18,14 +18,18 @@ emulator_link_flags=@context_LIBRARY@;-Wl,-rpath,@context_folder@
 cupti=@WARPLAB_CUPTI@
 ]] @ONLY)
 
-# How the kit's own code is compiled.
-add_library(warplab_options INTERFACE)
-target_include_directories(warplab_options INTERFACE ${PROJECT_SOURCE_DIR})
-target_compile_options(warplab_options INTERFACE -std=c++20 -O2 "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
+add_library(warplab_warnings INTERFACE)
+target_compile_options(warplab_warnings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
 if(WARPLAB_WERROR)
-  target_compile_options(warplab_options INTERFACE $<IF:$<COMPILE_LANGUAGE:CXX>,-Werror,-Werror=all-warnings>)
+  target_compile_options(warplab_warnings INTERFACE $<IF:$<COMPILE_LANGUAGE:CXX>,-Werror,-Werror=all-warnings>)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
   # g++ 12 gives this warning inside its own std::string.
-  target_compile_options(warplab_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)
+  target_compile_options(warplab_warnings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)
 endif()
+
+# How the kit's own code is compiled.
+add_library(warplab_options INTERFACE)
+target_include_directories(warplab_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_options(warplab_options INTERFACE -std=c++20 -O2)
+target_link_libraries(warplab_options INTERFACE warplab_warnings)
