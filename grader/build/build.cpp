@@ -9,6 +9,12 @@
 namespace warplab {
 namespace {
 
+// The compiler and its flags, without the files.
+Words compile_line(const Lab& lab, const Machine& machine) {
+  if (lab.cuda) return Words{kit().nvcc, "-arch=" + machine.architecture} + lab.flags + kit().cuda_flags;
+  return Words{kit().compiler} + lab.flags + (lab.threads > 1 ? Words{"-fopenmp"} : Words{}) + kit().cpp_flags;
+}
+
 Completed compile(const Lab& lab, const Workshop& workshop, const Words& compiler, const std::string& name) {
   return workshop.run_tool(compiler + include_flags(lab) +
                            Words{"-c", "source/" + workshop.source().main, "-o", name + ".o"});
@@ -36,11 +42,6 @@ void Build::add(const Findings& findings) {
   for (const Finding& finding : findings) {
     (finding.kind == Kind::missing_technique ? missing_techniques : errors).push_back(finding);
   }
-}
-
-Words compile_line(const Lab& lab, const Machine& machine) {
-  if (lab.cuda) return Words{kit().nvcc, "-arch=" + machine.architecture} + lab.flags + kit().cuda_flags;
-  return Words{kit().compiler} + lab.flags + (lab.threads > 1 ? Words{"-fopenmp"} : Words{}) + kit().cpp_flags;
 }
 
 Build build(const Lab& lab, const Source& source, const Machine& machine, Purpose purpose) {

@@ -2,7 +2,6 @@
 #pragma once
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "grader/build/program.h"
 #include "grader/model/lab.h"
@@ -28,8 +27,5 @@ Findings nvcc_errors(const Lab& lab, const Source& source, const Machine& machin
 
 // The same file under AddressSanitizer and UBSan. Throws GraderError when that cannot be built.
 Program build_sanitized(const Lab& lab, const Program& plain, const std::string& optimisation = "-O1");
-
-// The compiler and its flags, without the files.
-std::vector<std::string> compile_line(const Lab& lab, const Machine& machine);
 
 }  // namespace warplab

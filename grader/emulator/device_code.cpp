@@ -173,10 +173,10 @@ bool is_compiler_data(const std::string& symbol) {
 }
 
 Mark mark_of(const Object& object, const std::string& section) {
-  const std::map<std::size_t, Mark> marks{{EMU_DEVICE_MARK, Mark::device},
-                                          {EMU_CONSTANT_MARK, Mark::constant},
-                                          {EMU_SHARED_MARK, Mark::shared},
-                                          {EMU_MANAGED_MARK, Mark::managed}};
+  static const std::map<std::size_t, Mark> marks{{EMU_DEVICE_MARK, Mark::device},
+                                                 {EMU_CONSTANT_MARK, Mark::constant},
+                                                 {EMU_SHARED_MARK, Mark::shared},
+                                                 {EMU_MANAGED_MARK, Mark::managed}};
   const auto alignment = object.alignments.find(section);
   return alignment != object.alignments.end() && marks.contains(alignment->second) ? marks.at(alignment->second)
                                                                                    : Mark::none;
