@@ -1,7 +1,6 @@
-// Reference: memory is pinned and allocated once, and the frame goes through in parts that overlap.
-// The plain solution spends its time allocating, and copying through the driver's staging buffer. Pinned memory is
-// copied directly. With a stream a part, one part is computed and sent back while the next is still arriving, so
-// the upload hides even the plain kernel.
+// Reference: the frame goes through in parts that overlap.
+// With pinned memory alone, the upload, the kernel and the download wait for each other. With a stream a part, one part
+// is computed and sent back while the next is still arriving, so the upload hides even the plain kernel.
 #include "hevc.h"
 
 __device__ std::int8_t matrix[32][32];

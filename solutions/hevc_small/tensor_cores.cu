@@ -1,0 +1,143 @@
+// A warp lays 4 or 16 blocks out as one 32×32 square, and transforms that on the tensor cores.
+// The butterflies still spend more time on arithmetic than on memory. Blocks side by side are transformed together by
+// a matrix that has the small one along its diagonal, and zeros elsewhere:
+//
+//   | Mᵀ 0  |   | block 0  block 1 |   | M  0 |
+//   | 0  Mᵀ | · | block 2  block 3 | · | 0  M |
+//
+// So only the matrix and the addresses differ from ../hevc_32/tensor_cores.cu, which explains the rest.
+#include "hevc.h"
+#include "tensor_cores.h"
+
+constexpr int warps = 2;
+
+// One lane's share of the matrix, in the registers that tensor_cores.h draws.
+struct Operands {
+  alignas(16) unsigned first[2][32][4];  // a of the first pass, by half of the rows, and lane
+  alignas(8) unsigned second[4][32][2];  // b of the second pass, by product and lane
+};
+
+constexpr Operands shuffled_matrix(int size) {
+  const auto entry = [size](int k, int x) -> unsigned {
+    return k / size == x / size ? static_cast<std::uint8_t>(hevc_matrix[k % size * 32 / size][x % size]) : 0;
+  };
+  Operands operands{};
+  for (int lane = 0; lane < 32; ++lane) {
+    const int g = lane / 4;
+    const int t = lane % 4;
+    for (int term = 0; term < 8; ++term) {
+      for (int i = 0; i < 4; ++i) {
+        operands.first[i / 2][lane][term / 4 * 2 + i % 2] |= entry(4 * term + t, 8 * i + g) << (term % 4 * 8);
+        operands.second[i][lane][term / 4] |= entry(8 * t + term, g / 2 * 8 + 2 * i + g % 2) << (term % 4 * 8);
+      }
+    }
+  }
+  return operands;
+}
+
+__device__ const Operands matrices[2] = {shuffled_matrix(8), shuffled_matrix(16)};
+
+// Gathers the low bytes and the high bytes of two pairs of int16.
+__device__ void split_bytes(unsigned first, unsigned second, unsigned& low, unsigned& high) {
+  low = __byte_perm(first, second, 0x6420);
+  high = __byte_perm(first, second, 0x7531);
+}
+
+// Turns rows of four coefficients into the bytes of four columns.
+__device__ void to_columns(const uint2 (&rows)[8], unsigned (&low)[4][2], unsigned (&high)[4][2]) {
+#pragma unroll
+  for (int word = 0; word < 2; ++word) {
+#pragma unroll
+    for (int column = 0; column < 4; ++column) {
+      const auto pair = [&](uint2 above, uint2 below) {
+        return __byte_perm(column < 2 ? above.x : above.y, column < 2 ? below.x : below.y,
+                           column % 2 ? 0x7632 : 0x5410);
+      };
+      const uint2* const four = rows + 4 * word;
+      split_bytes(pair(four[0], four[1]), pair(four[2], four[3]), low[column][word], high[column][word]);
+    }
+  }
+}
+
+// Adds four residuals, not yet shifted, to the four bytes of a word.
+__device__ unsigned add_residuals(unsigned pred, const int* first_two, const int* last_two) {
+  const auto sample = [&](int byte, int sum) {
+    return static_cast<int>(__byte_perm(pred, 0, 0x4440 + byte)) + (sum >> 12);
+  };
+  return warplab::clamp_to_bytes(sample(0, first_two[0]), sample(1, first_two[1]), sample(2, last_two[0]),
+                                 sample(3, last_two[1]));
+}
+
+template <int size>
+__global__ void __launch_bounds__(32 * warps)
+    transform(const std::int16_t* __restrict__ coeffs, const std::uint8_t* __restrict__ pred,
+              std::uint8_t* __restrict__ out, int samples) {
+  const Operands& matrix = matrices[size / 16];
+  const int lane = threadIdx.x % 32;
+  const int g = lane / 4;
+  const int t = lane % 4;
+  const int square = (blockIdx.x * warps + threadIdx.y) * 1024;
+  if (square >= samples) return;
+  const auto sample = [&](int y, int x) {
+    return square + (y / size * 32 + x / size * size + y % size) * size + x % size;
+  };
+
+  // In the last square, the final samples stand in for the blocks that are missing.
+  uint2 rows[8];
+  uint2 predicted[4];
+#pragma unroll
+  for (int i = 0; i < 8; ++i)
+    rows[i] = __ldcs(reinterpret_cast<const uint2*>(coeffs + min(sample(4 * i + t, 4 * g), samples - 4)));
+#pragma unroll
+  for (int i = 0; i < 4; ++i)
+    predicted[i] = __ldcs(reinterpret_cast<const uint2*>(pred + min(sample(8 * i + g, 8 * t), samples - 8)));
+  unsigned low[4][2];
+  unsigned high[4][2];
+  to_columns(rows, low, high);
+
+#pragma unroll
+  for (int half = 0; half < 2; ++half) {
+    int columns[4][4] = {};
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      warplab::multiply_add_bytes<std::int8_t, std::int8_t>(columns[i], matrix.first[half][lane], high[i]);
+      for (int& sum : columns[i]) sum = 256 * sum + 64;
+      warplab::multiply_add_bytes<std::int8_t, std::uint8_t>(columns[i], matrix.first[half][lane], low[i]);
+    }
+
+    unsigned t_low[4];
+    unsigned t_high[4];
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      const int word = i % 2 * 2 + i / 2;
+      split_bytes(warplab::clamp_to_shorts(columns[0][i] >> 7, columns[1][i] >> 7),
+                  warplab::clamp_to_shorts(columns[2][i] >> 7, columns[3][i] >> 7), t_low[word], t_high[word]);
+    }
+
+    int sums[4][4] = {};
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      warplab::multiply_add_bytes<std::int8_t, std::int8_t>(sums[i], t_high, matrix.second[i][lane]);
+      for (int& sum : sums[i]) sum = 256 * sum + 2048;
+      warplab::multiply_add_bytes<std::uint8_t, std::int8_t>(sums[i], t_low, matrix.second[i][lane]);
+    }
+#pragma unroll
+    for (int row = 0; row < 2; ++row) {
+      const uint2 words = predicted[2 * half + row];
+      const int at = sample(16 * half + 8 * row + g, 8 * t);
+      if (at >= samples) continue;
+      *reinterpret_cast<uint2*>(out + at) = make_uint2(add_residuals(words.x, sums[0] + 2 * row, sums[1] + 2 * row),
+                                                       add_residuals(words.y, sums[2] + 2 * row, sums[3] + 2 * row));
+    }
+  }
+}
+
+void hevc_transform_add(const std::int16_t* coeffs, const std::uint8_t* pred, std::uint8_t* out, int size, int blocks) {
+  const int samples = size * size * blocks;
+  const int groups = (samples + warps * 1024 - 1) / (warps * 1024);
+  if (size == 16) {
+    transform<16><<<groups, dim3(32, warps)>>>(coeffs, pred, out, samples);
+  } else {
+    transform<8><<<groups, dim3(32, warps)>>>(coeffs, pred, out, samples);
+  }
+}

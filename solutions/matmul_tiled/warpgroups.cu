@@ -1,0 +1,378 @@
+// The three FP16 products run on Hopper's warpgroup instructions.
+// A warp's mma instruction gets about 60% of an H100's tensor cores, and its operands must pass through registers. With
+// wgmma, four warps start a 64×256×16 product that reads shared memory by itself. One more thread keeps the copy engine
+// filling a ring of stages, and barriers in shared memory hand each stage back and forth:
+//
+//   feed ── full ──▶ two warpgroups ── free ──▶ feed
+//
+// Up to `namespace hopper` this is split_halves.cu, which other GPUs and the emulator run instead.
+#include <algorithm>
+
+#include "async_copy.h"
+#include "matmul.h"
+#include "tensor_cores.h"
+
+constexpr int tile = 128;  // a block computes tile × tile elements of c, a quarter of them in each warp
+constexpr int threads = 128;
+constexpr int stages = 3;
+constexpr int split_threads = 1024;
+constexpr int split_rows = 4;      // of a, that one block splits
+constexpr int split_columns = 32;  // of b
+
+// A matrix as lines along k: the rows of a, or the columns of b. A cell is eight halves of one line, and each step of
+// 16 along k takes four rows of cells. Zeros fill up the last step and the last tile.
+//
+//                         line 0   line 1   …
+//   high, k = 0…7          cell     cell
+//   high, k = 8…15         cell     cell
+//   low,  k = 0…7          cell     cell
+//   low,  k = 8…15         cell     cell
+//   high, k = 16…23        …
+struct Split {
+  uint4* cells;
+  float* unscale;  // for each line
+  int lines;
+  int steps;
+};
+
+template <bool by_rows>
+__device__ void load_eight(const float* __restrict__ matrix, int lines, int k, int line, int first,
+                           float (&values)[8]) {
+  if (by_rows && k % 4 == 0 && line < lines && first + 8 <= k) {
+    for (int i = 0; i < 8; i += 4) {
+      const float4 four = *reinterpret_cast<const float4*>(matrix + line * k + first + i);
+      values[i] = four.x, values[i + 1] = four.y, values[i + 2] = four.z, values[i + 3] = four.w;
+    }
+    return;
+  }
+  for (int i = 0; i < 8; ++i) {
+    const int at = first + i;
+    values[i] = line < lines && at < k ? matrix[by_rows ? line * k + at : at * lines + line] : 0;
+  }
+}
+
+// Takes the two nearest halves out of two values, and leaves what remains.
+__device__ unsigned take_halves(float* two) {
+  const __half first = __float2half_rn(two[0]);
+  const __half second = __float2half_rn(two[1]);
+  two[0] -= __half2float(first);
+  two[1] -= __half2float(second);
+  return __half_as_ushort(first) | static_cast<unsigned>(__half_as_ushort(second)) << 16;
+}
+
+// A block reads a few whole lines twice. The second pass goes backwards, to find the most in the cache.
+template <bool by_rows, int lines_per_block>
+__global__ void __launch_bounds__(split_threads) split(const float* __restrict__ matrix, int lines, int k, Split out) {
+  __shared__ unsigned largest[lines_per_block];
+  constexpr int stride = split_threads / lines_per_block;
+  const int line = blockIdx.x * lines_per_block + threadIdx.x;
+  if (threadIdx.y == 0) largest[threadIdx.x] = 15 << 23;  // below this, the scale would not be a float
+  __syncthreads();
+
+  float values[8];
+  float own_largest = 0;
+  int cell = threadIdx.y;
+#pragma unroll 2
+  for (; cell < 2 * out.steps; cell += stride) {
+    load_eight<by_rows>(matrix, lines, k, line, 8 * cell, values);
+    for (const float value : values) own_largest = fmaxf(own_largest, fabsf(value));
+  }
+  atomicMax(&largest[threadIdx.x], __float_as_uint(own_largest));
+  __syncthreads();
+
+  const unsigned exponent = largest[threadIdx.x] >> 23;
+  const float scale = __uint_as_float((254 + 14 - exponent) << 23);
+  if (threadIdx.y == 0) out.unscale[line] = 1 / scale;
+#pragma unroll 2
+  for (cell -= stride; cell >= 0; cell -= stride) {
+    load_eight<by_rows>(matrix, lines, k, line, 8 * cell, values);
+    for (float& value : values) value *= scale;
+    for (int part = 0; part < 2; ++part) {
+      out.cells[(cell / 2 * 4 + 2 * part + cell % 2) * out.lines + line] =
+          make_uint4(take_halves(values), take_halves(values + 2), take_halves(values + 4), take_halves(values + 6));
+    }
+  }
+}
+
+struct Product {
+  Split a;
+  Split b;
+  float* c;
+  int m;
+  int n;
+
+  // Stores two neighbouring sums of a row, the first in an even column.
+  __device__ void store(int row, int column, float first, float second) const {
+    if (row >= m || column >= n) return;
+    const float2 unscale = __ldg(reinterpret_cast<const float2*>(b.unscale + column));
+    const float row_unscale = __ldg(a.unscale + row);
+    const float2 two = make_float2(first * (row_unscale * unscale.x), second * (row_unscale * unscale.y));
+    if (n % 2 == 0) {
+      *reinterpret_cast<float2*>(c + row * n + column) = two;
+    } else {
+      c[row * n + column] = two.x;
+      if (column + 1 < n) c[row * n + column + 1] = two.y;
+    }
+  }
+};
+
+struct Step {
+  uint4 a[4][tile];
+  uint4 b[4][tile];
+};
+
+// One step of the 64×64 elements whose lines start at `top` and `left` in the tile.
+__device__ __forceinline__ void multiply_step(const Step& step, int top, int left, float (&sums)[4][8][4]) {
+  const int lane = threadIdx.x % 32;
+  unsigned a[2][4][4];  // high and low
+  unsigned b[2][8][2];
+#pragma unroll
+  for (int part = 0; part < 2; ++part) {
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      unsigned two[4];
+      warplab::load_fragment(a[part][i], &step.a[2 * part + lane / 16][top + 16 * i + lane % 16]);
+      warplab::load_fragment(two, &step.b[2 * part + lane / 8 % 2][left + 16 * i + lane / 16 * 8 + lane % 8]);
+      for (int word = 0; word < 4; ++word) b[part][2 * i + word / 2][word % 2] = two[word];
+    }
+  }
+#pragma unroll
+  for (int product = 0; product < 3; ++product) {
+#pragma unroll
+    for (int i = 0; i < 32; ++i)
+      warplab::multiply_add_halves(sums[i / 8][i % 8], a[product % 2][i / 8], b[product / 2][i % 8]);
+  }
+}
+
+__global__ void __launch_bounds__(threads, 2) multiply(Product product) {
+  __shared__ Step ring[stages];
+  const int top = blockIdx.y * tile;
+  const int left = blockIdx.x * tile;
+  const int warp_top = threadIdx.x / 64 * 64;
+  const int warp_left = threadIdx.x / 32 % 2 * 64;
+  const bool needed = top + warp_top < product.m && left + warp_left < product.n;
+  const auto start_step = [&](int step) {
+    for (int row = 0; row < 4 && step < product.a.steps; ++row) {
+      Step& to = ring[step % stages];
+      warplab::start_copy(&to.a[row][threadIdx.x],
+                          product.a.cells + (4 * step + row) * product.a.lines + top + threadIdx.x);
+      warplab::start_copy(&to.b[row][threadIdx.x],
+                          product.b.cells + (4 * step + row) * product.b.lines + left + threadIdx.x);
+    }
+    warplab::end_batch();
+  };
+
+  float sums[4][8][4] = {};
+  for (int step = 0; step < stages - 1; ++step) start_step(step);
+  for (int step = 0; step < product.a.steps; ++step) {
+    warplab::wait_for_batches<stages - 2>();
+    __syncthreads();
+    start_step(step + stages - 1);
+    if (needed) multiply_step(ring[step % stages], warp_top, warp_left, sums);
+  }
+
+  const int row = top + warp_top + threadIdx.x % 32 / 4;
+  const int column = left + warp_left + threadIdx.x % 4 * 2;
+#pragma unroll
+  for (int i = 0; i < 32; ++i) {
+    const float(&four)[4] = sums[i / 8][i % 8];
+    product.store(row + i / 8 * 16, column + i % 8 * 8, four[0], four[1]);
+    product.store(row + i / 8 * 16 + 8, column + i % 8 * 8, four[2], four[3]);
+  }
+}
+
+// What follows needs sm_90a, for which the grader compiles on an H100 or H200.
+namespace hopper {
+
+constexpr int tile_rows = 128;  // 64 for each of two warpgroups
+constexpr int tile_columns = 256;
+constexpr int steps_per_stage = 2;
+constexpr int ring_stages = 4;
+constexpr int band = 16;  // tiles that run at the same time lie in a band this high, so that they share lines in L2
+constexpr int all_threads = 2 * 128 + 32;
+
+struct Stage {
+  uint4 a[4 * steps_per_stage][tile_rows];
+  uint4 b[4 * steps_per_stage][tile_columns];
+};
+
+struct Ring {
+  Stage stages[ring_stages];
+  std::uint64_t full[ring_stages];  // barriers: the copies have arrived
+  std::uint64_t free[ring_stages];  // and the products have read them
+};
+
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+__device__ bool compiled = true;
+
+__device__ unsigned address(const void* shared) { return __cvta_generic_to_shared(shared); }
+
+// A barrier goes through phases, which this tells apart by their parity.
+__device__ void wait(std::uint64_t* barrier, int phase) {
+  for (int done = 0; done == 0;) {
+    asm volatile("{.reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; selp.b32 %0, 1, 0, p;}"
+                 : "=r"(done)
+                 : "r"(address(barrier)), "r"(phase & 1)
+                 : "memory");
+  }
+}
+
+// One thread speaks for its warpgroup.
+__device__ void arrive(std::uint64_t* barrier) {
+  if (threadIdx.x % 128 == 0)
+    asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(address(barrier)) : "memory");
+}
+
+__device__ void start_bulk_copy(uint4* to, const uint4* from, int cells, std::uint64_t* barrier) {
+  asm volatile(
+      "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(address(to)),
+      "l"(from), "r"(16 * cells), "r"(address(barrier))
+      : "memory");
+}
+
+// Tells the tensor cores where a matrix lies, in cells: its start, the next cell along k, and the next eight lines.
+__device__ std::uint64_t describe(const uint4* first, int lines) {
+  return address(first) % (1 << 18) / 16 | lines << 16 | std::uint64_t{8} << 32;
+}
+
+#define FOUR(i) "+f"(sums[i]), "+f"(sums[i + 1]), "+f"(sums[i + 2]), "+f"(sums[i + 3])
+#define SIXTEEN(i) FOUR(i), FOUR(i + 4), FOUR(i + 8), FOUR(i + 12)
+#define SUMS SIXTEEN(0), SIXTEEN(16), SIXTEEN(32), SIXTEEN(48), SIXTEEN(64), SIXTEEN(80), SIXTEEN(96), SIXTEEN(112)
+#define TEN(n) "%" #n "0, %" #n "1, %" #n "2, %" #n "3, %" #n "4, %" #n "5, %" #n "6, %" #n "7, %" #n "8, %" #n "9, "
+
+// Starts sums[64×256] += a[64×16] · b[16×256]. Each warp has 16 rows, as 32 fragments of 16×8.
+__device__ __forceinline__ void start_product(float (&sums)[128], const uint4* a, const uint4* b) {
+  // clang-format off
+  asm volatile("wgmma.mma_async.sync.aligned.m64n256k16.f32.f16.f16 {"
+               TEN() TEN(1) TEN(2) TEN(3) TEN(4) TEN(5) TEN(6) TEN(7) TEN(8) TEN(9) TEN(10) TEN(11)
+               "%120, %121, %122, %123, %124, %125, %126, %127}, %128, %129, 1, 1, 1, 0, 0;"
+               : SUMS : "l"(describe(a, tile_rows)), "l"(describe(b, tile_columns)) : "memory");
+  // clang-format on
+}
+
+// Calls `work` with the top and left of each of this block's tiles.
+template <class Work>
+__device__ __forceinline__ void for_own_tiles(const Product& product, Work work) {
+  const int down = product.a.lines / tile_rows;
+  const int across = product.b.lines / tile_columns;
+  for (int index = blockIdx.x; index < down * across; index += gridDim.x) {
+    const int first = index / (band * across) * band;
+    const int height = min(band, down - first);
+    const int within = index - first * across;
+    work((first + within % height) * tile_rows, within / height * tile_columns);
+  }
+}
+
+__device__ void feed(Ring& ring, const Product& product) {
+  int turn = 0;
+  for_own_tiles(product, [&](int top, int left) {
+    for (int first = 0; first < 4 * product.a.steps; first += 4 * steps_per_stage, ++turn) {
+      Stage& stage = ring.stages[turn % ring_stages];
+      std::uint64_t* const full = &ring.full[turn % ring_stages];
+      wait(&ring.free[turn % ring_stages], turn / ring_stages - 1);
+      asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(address(full)), "n"(sizeof(Stage))
+                   : "memory");
+      for (int row = 0; row < 4 * steps_per_stage; ++row) {
+        start_bulk_copy(stage.a[row], product.a.cells + (first + row) * product.a.lines + top, tile_rows, full);
+        start_bulk_copy(stage.b[row], product.b.cells + (first + row) * product.b.lines + left, tile_columns, full);
+      }
+    }
+  });
+}
+
+__device__ __forceinline__ void compute(Ring& ring, const Product& product) {
+  int turn = 0;
+  for_own_tiles(product, [&](int top, int left) {
+    const int own_top = threadIdx.x / 128 * 64;
+    float sums[128] = {};
+    for (int step = 0; step < product.a.steps; step += steps_per_stage, ++turn) {
+      const Stage& stage = ring.stages[turn % ring_stages];
+      wait(&ring.full[turn % ring_stages], turn / ring_stages);
+      asm volatile("wgmma.fence.sync.aligned;" : SUMS::"memory");
+#pragma unroll
+      for (int high = 0; high < 4 * steps_per_stage; high += 4) {
+        start_product(sums, stage.a[high] + own_top, stage.b[high]);
+        start_product(sums, stage.a[high + 2] + own_top, stage.b[high]);
+        start_product(sums, stage.a[high] + own_top, stage.b[high + 2]);
+      }
+      // This stage's products stay in flight. Those of the one before are done, so it can be filled again.
+      asm volatile("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 1;" ::: "memory");
+      if (step > 0) arrive(&ring.free[(turn - 1) % ring_stages]);
+    }
+    asm volatile("wgmma.wait_group.sync.aligned 0;" : SUMS::"memory");
+    arrive(&ring.free[(turn - 1) % ring_stages]);
+
+    const int row = top + threadIdx.x / 32 * 16 + threadIdx.x % 32 / 4;
+    const int column = left + threadIdx.x % 4 * 2;
+#pragma unroll
+    for (int i = 0; i < 64; ++i) product.store(row + i % 2 * 8, column + i / 2 * 8, sums[2 * i], sums[2 * i + 1]);
+  });
+}
+
+__global__ void __launch_bounds__(all_threads, 1) multiply(Product product) {
+  extern __shared__ __align__(128) Ring rings[];
+  Ring& ring = rings[0];
+  if (threadIdx.x < ring_stages) {
+    asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(address(&ring.full[threadIdx.x])));
+    asm volatile("mbarrier.init.shared::cta.b64 [%0], 2;" ::"r"(address(&ring.free[threadIdx.x])));
+    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+  }
+  __syncthreads();
+  if (threadIdx.x < 256) {
+    compute(ring, product);
+  } else if (threadIdx.x == 256) {
+    feed(ring, product);
+  }
+}
+#else
+__device__ bool compiled = false;
+
+__global__ void multiply(Product /*product*/) {}
+#endif
+
+// The number of blocks to launch: one a multiprocessor, or none if this GPU must do without warpgroups.
+int prepare() {
+  bool usable = false;
+  WARPLAB_CUDA_CHECK(cudaMemcpyFromSymbol(&usable, compiled, sizeof usable));
+  if (!usable) return 0;
+  WARPLAB_CUDA_CHECK(cudaFuncSetAttribute(multiply, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof(Ring)));
+  int multiprocessors = 0;
+  WARPLAB_CUDA_CHECK(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
+  return multiprocessors;
+}
+
+}  // namespace hopper
+
+int round_up(int value, int multiple) { return (value + multiple - 1) / multiple * multiple; }
+
+// Allocating takes longer than the product, so the memory is kept from call to call, and only grows.
+template <bool by_rows>
+Split split_lines(const float* matrix, int lines, int k, int line_multiple, int step_multiple) {
+  static uint4* memory = nullptr;
+  static std::size_t capacity = 0;
+  Split out{nullptr, nullptr, round_up(lines, line_multiple), round_up(k, 16 * step_multiple) / 16};
+  const std::size_t cells = std::size_t{4} * out.steps * out.lines;
+  if (cells + out.lines > capacity) {
+    capacity = cells + out.lines;
+    WARPLAB_CUDA_CHECK(cudaFree(memory));
+    WARPLAB_CUDA_CHECK(cudaMalloc(&memory, capacity * sizeof(uint4)));
+  }
+  out.cells = memory;
+  out.unscale = reinterpret_cast<float*>(memory + cells);
+  constexpr int per_block = by_rows ? split_rows : split_columns;
+  split<by_rows, per_block>
+      <<<out.lines / per_block, dim3(per_block, split_threads / per_block)>>>(matrix, lines, k, out);
+  return out;
+}
+
+void matmul(const float* a, const float* b, float* c, int m, int n, int k) {
+  static const int hopper_blocks = hopper::prepare();
+  const int steps = hopper_blocks > 0 ? hopper::steps_per_stage : 1;
+  const Product product{split_lines<true>(a, m, k, tile, steps),
+                        split_lines<false>(b, n, k, hopper_blocks > 0 ? hopper::tile_columns : tile, steps), c, m, n};
+  if (hopper_blocks > 0) {
+    hopper::multiply<<<hopper_blocks, hopper::all_threads, sizeof(hopper::Ring)>>>(product);
+  } else {
+    multiply<<<dim3(product.b.lines / tile, product.a.lines / tile), threads>>>(product);
+  }
+}
