@@ -1,6 +1,6 @@
 // Reference: source rows are widened once, two together, into the pairs that _mm_madd_epi16 wants.
-// Tap by tap, each byte is widened 25 times and each multiply serves one tap. Here a multiply-add takes two taps of
-// a column, and each load serves two output rows. With w0…w4 the weights of one column:
+// With tap pairs, each byte is still widened and interleaved 25 times. Here a multiply-add takes two taps of a
+// column, and each load serves two output rows. With w0…w4 the weights of one column:
 //
 //   source rows     upper output row    lower output row
 //   (y,     y + 1)      (w0, w1)            (0,  w0)

@@ -199,7 +199,7 @@ struct Stage {
 struct Ring {
   Stage stages[ring_stages];
   std::uint64_t full[ring_stages];  // barriers: the copies have arrived
-  std::uint64_t free[ring_stages];  // and the products have read them
+  std::uint64_t free[ring_stages];  // and all eight warps have read them
 };
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
@@ -217,9 +217,9 @@ __device__ void wait(std::uint64_t* barrier, int phase) {
   }
 }
 
-// One thread speaks for its warpgroup.
+// One thread speaks for its warp.
 __device__ void arrive(std::uint64_t* barrier) {
-  if (threadIdx.x % 128 == 0)
+  if (threadIdx.x % 32 == 0)
     asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(address(barrier)) : "memory");
 }
 
@@ -314,7 +314,7 @@ __global__ void __launch_bounds__(all_threads, 1) multiply(Product product) {
   Ring& ring = rings[0];
   if (threadIdx.x < ring_stages) {
     asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(address(&ring.full[threadIdx.x])));
-    asm volatile("mbarrier.init.shared::cta.b64 [%0], 2;" ::"r"(address(&ring.free[threadIdx.x])));
+    asm volatile("mbarrier.init.shared::cta.b64 [%0], 8;" ::"r"(address(&ring.free[threadIdx.x])));
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
   }
   __syncthreads();
