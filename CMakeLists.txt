@@ -16,6 +16,7 @@ include(cmake/flags.cmake)
 add_subdirectory(common)
 add_subdirectory(grader)
 include(cmake/labs.cmake)
+add_subdirectory(experiments)
 
 enable_testing()
 add_subdirectory(tests)
