@@ -5,6 +5,8 @@ set(WARPLAB_CUDA_FLAGS -std=c++20 -lineinfo -Xcompiler=-gdwarf-4,-g1,-ffunction-
 set(WARPLAB_LINK_FLAGS -no-pie -pthread -Wl,--gc-sections -Wl,--wrap=main -Wl,--wrap=__cudaPushCallConfiguration)
 
 get_filename_component(context_folder ${context_LIBRARY} DIRECTORY)
+cmake_path(CONVERT "$ENV{CMAKE_PREFIX_PATH}" TO_CMAKE_PATH_LIST prefixes)
+list(APPEND prefixes ${CMAKE_PREFIX_PATH})
 file(CONFIGURE OUTPUT ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/kit.txt CONTENT [[
 # Written by CMake for the grader.
 root=@PROJECT_SOURCE_DIR@
@@ -15,6 +17,8 @@ cuda_flags=@WARPLAB_CUDA_FLAGS@
 link_flags=@WARPLAB_LINK_FLAGS@
 cuda_link_flags=@WARPLAB_CUDA_LINK_FLAGS@
 emulator_link_flags=@context_LIBRARY@;-Wl,-rpath,@context_folder@
+prefixes=@prefixes@
+triplet=@CMAKE_LIBRARY_ARCHITECTURE@
 cupti=@WARPLAB_CUPTI@
 ]] @ONLY)
 

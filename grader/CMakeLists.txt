@@ -10,8 +10,9 @@ target_link_libraries(warplab_grader PUBLIC warplab_common Threads::Threads ${CM
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warplab ${commands})
 target_link_libraries(warplab PRIVATE warplab_grader system::cli11)
-# These three are mostly their libraries' templates: slow to optimise, and never where the time goes.
-set_source_files_properties(cli/main.cpp kit/table.cpp report/json.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# These are mostly their libraries' templates: slow to optimise, and never where the time goes.
+set_source_files_properties(cli/main.cpp intake/saved_records.cpp kit/table.cpp report/json.cpp
+                            PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(gpu_probe kit/gpu_probe.cpp)
 target_link_libraries(gpu_probe PRIVATE warplab_options ${CMAKE_DL_LIBS})

@@ -1,6 +1,9 @@
 #include "grader/build/build.h"
 
+#include <algorithm>
+
 #include "common/text.h"
+#include "grader/build/peer.h"
 #include "grader/build/rules.h"
 #include "grader/build/signatures.h"
 #include "grader/build/steps.h"
@@ -9,9 +12,15 @@
 namespace warplab {
 namespace {
 
+// By itself, -arch=sm_90a would compile everything a second time, for plain sm_90.
+Words architecture_flags(const std::string& architecture) {
+  if (!architecture.ends_with('a')) return {"-arch=" + architecture};
+  return {"-arch=" + replace_all(architecture, "sm_", "compute_"), "-code=" + architecture};
+}
+
 // The compiler and its flags, without the files.
 Words compile_line(const Lab& lab, const Machine& machine) {
-  if (lab.cuda) return Words{kit().nvcc, "-arch=" + machine.architecture} + lab.flags + kit().cuda_flags;
+  if (lab.cuda) return Words{kit().nvcc} + architecture_flags(machine.architecture) + lab.flags + kit().cuda_flags;
   return Words{kit().compiler} + lab.flags + (lab.threads > 1 ? Words{"-fopenmp"} : Words{}) + kit().cpp_flags;
 }
 
@@ -20,19 +29,20 @@ Completed compile(const Lab& lab, const Workshop& workshop, const Words& compile
                            Words{"-c", "source/" + workshop.source().main, "-o", name + ".o"});
 }
 
-Findings inspect(const Lab& lab, const Workshop& workshop) {
+void inspect(const Lab& lab, const Workshop& workshop, Build& built) {
   const Object object = read_object(workshop.path("program.o"));
   const EntryPoints entries = find_entry_points(lab, workshop.source(), object, read_object(caller_of(lab)));
-  if (!entries.findings.empty()) return entries.findings;
+  if (!entries.findings.empty()) return built.add(entries.findings);
   const std::string ptx = lab.cuda ? read_file(workshop.path("submission.ptx")) : "";
-  return check_rules(lab, {workshop.source(), object, reachable_sections(object, entries.symbols), read_kernels(ptx)});
+  const std::vector<Kernel> kernels = read_kernels(workshop.source(), ptx);
+  built.tensor_cores =
+      std::any_of(kernels.begin(), kernels.end(), [](const Kernel& kernel) { return kernel.tensor_cores; });
+  built.add(check_rules(lab, {workshop.source(), object, reachable_sections(object, entries.symbols), kernels}));
 }
 
 Findings link(const Lab& lab, const Workshop& workshop, Purpose purpose) {
   Words libraries = lab.cuda ? kit().cuda_link_flags : Words{};
-  for (const std::string& library : lab.peer_libraries) {
-    if (purpose == Purpose::peer) libraries.push_back("-l" + library);
-  }
+  if (purpose == Purpose::peer) libraries = libraries + peer_link_flags(lab.peer);
   return link_errors(workshop, link_runner(lab, workshop, "program", lab.cuda ? "cuda" : "host", libraries));
 }
 
@@ -48,10 +58,12 @@ Build build(const Lab& lab, const Source& source, const Machine& machine, Purpos
   const auto workshop = std::make_shared<const Workshop>(source);
   Words compiler = compile_line(lab, machine);
   if (lab.cuda) compiler.emplace_back("--keep");  // leaves the PTX behind
+  if (purpose == Purpose::peer) compiler = compiler + peer_include_flags(lab.peer);
   Build built{.errors = compile_errors(lab, *workshop, compile(lab, *workshop, compiler, "program"))};
-  if (built.errors.empty() && purpose == Purpose::submission) built.add(inspect(lab, *workshop));
+  if (built.errors.empty() && purpose == Purpose::submission) inspect(lab, *workshop, built);
   if (built.errors.empty()) built.errors = link(lab, *workshop, purpose);
-  if (built.errors.empty()) built.program = Program{workshop, workshop->path("program")};
+  if (built.errors.empty())
+    built.program = Program{workshop, workshop->path("program"), purpose == Purpose::peer ? lab.peer.slack : 0};
   return built;
 }
 

@@ -10,6 +10,7 @@ namespace warplab {
 struct Program {
   std::shared_ptr<const Workshop> workshop;
   std::filesystem::path executable;
+  double slack = 0;  // a peer's; see Peer
 
   const Source& source() const { return workshop->source(); }
 };

@@ -1,7 +1,5 @@
 #include "grader/build/ptx.h"
 
-#include <fmt/core.h>
-
 #include <map>
 #include <set>
 
@@ -12,6 +10,7 @@ namespace {
 
 struct Function {
   bool kernel = false;
+  bool tensor_cores = false;
   std::vector<std::pair<int, int>> shared_uses;  // file number and line
   std::set<std::string> mentions;
 };
@@ -47,21 +46,25 @@ Module read_module(std::string_view ptx) {
     } else if (!line.starts_with('.')) {
       // A declaration is no use: only an instruction counts.
       if (contains(line, ".shared")) function->shared_uses.push_back(location);
+      if (contains(line, "mma.sync") || contains(line, "mma_async")) function->tensor_cores = true;
       function->mentions.insert(fields.back().substr(0, fields.back().find_first_of(",;")));
     }
   }
   return module;
 }
 
-Kernel describe(Module& module, const std::string& name) {
+Kernel describe(const Source& source, Module& module, const std::string& name) {
   Kernel kernel{name};
   std::set<std::string> seen{name};
   for (std::vector<std::string> pending{name}; !pending.empty();) {
     const Function& function = module.functions.at(pending.back());
     pending.pop_back();
     for (const auto& [file, line] : function.shared_uses) {
-      kernel.shared_uses.push_back(fmt::format("{}:{}", module.files[file], line));
+      if (!kernel.shared_use) kernel.shared_use.emplace();
+      const std::optional<Place> place = source.place(module.files[file], line);
+      if (place && kernel.shared_use->empty()) kernel.shared_use->push_back(*place);
     }
+    kernel.tensor_cores |= function.tensor_cores;
     for (const std::string& word : function.mentions) {
       if (module.functions.contains(word) && seen.insert(word).second) pending.push_back(word);
     }
@@ -71,11 +74,11 @@ Kernel describe(Module& module, const std::string& name) {
 
 }  // namespace
 
-std::vector<Kernel> read_kernels(std::string_view ptx) {
+std::vector<Kernel> read_kernels(const Source& source, std::string_view ptx) {
   Module module = read_module(ptx);
   std::vector<Kernel> kernels;
   for (const auto& [name, function] : module.functions) {
-    if (function.kernel) kernels.push_back(describe(module, name));
+    if (function.kernel) kernels.push_back(describe(source, module, name));
   }
   return kernels;
 }

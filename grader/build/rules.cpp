@@ -45,15 +45,11 @@ std::vector<Kernel> launched_kernels(const CompiledCode& code) {
   return kernels;
 }
 
-std::optional<Finding> shared_memory_use(const Source& source, const std::vector<Kernel>& kernels) {
+std::optional<Finding> shared_memory_use(const std::vector<Kernel>& kernels) {
   for (const Kernel& kernel : kernels) {
-    if (kernel.shared_uses.empty()) continue;
-    Finding use{Kind::forbidden_instruction, fmt::format("the kernel {} uses shared memory", demangle(kernel.name))};
-    for (const std::string& location : kernel.shared_uses) {
-      const auto place = source.place(location);
-      if (place && use.places.empty()) use.places.push_back(*place);
-    }
-    return use;
+    if (!kernel.shared_use) continue;
+    return Finding{Kind::forbidden_instruction, fmt::format("the kernel {} uses shared memory", demangle(kernel.name)),
+                   "", *kernel.shared_use};
   }
   return std::nullopt;
 }
@@ -75,7 +71,7 @@ Findings check_rules(const Lab& lab, const CompiledCode& code) {
   for (const std::string& name : lab.rules) {
     const Rule& rule = find_rule(name);
     std::optional<Finding> use =
-        rule.matches == nullptr ? shared_memory_use(code.source, kernels) : instruction_use(code, instructions, rule);
+        rule.matches == nullptr ? shared_memory_use(kernels) : instruction_use(code, instructions, rule);
     if (use.has_value() == rule.required) continue;
     Finding finding = use.value_or(Finding{Kind::missing_technique, std::string(rule.if_absent)});
     finding.hint = rule_hint(lab, name);

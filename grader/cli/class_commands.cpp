@@ -1,4 +1,4 @@
-// grade, demo and records.
+// grade and demo.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -6,12 +6,10 @@
 #include "grader/cli/commands.h"
 #include "grader/cli/console.h"
 #include "grader/grading/class.h"
-#include "grader/grading/records.h"
 #include "grader/intake/example_class.h"
 #include "grader/kit/kit.h"
 #include "grader/kit/labs.h"
 #include "grader/kit/probe.h"
-#include "grader/report/json.h"
 #include "grader/report/results_folder.h"
 #include "grader/report/terminal.h"
 
@@ -68,20 +66,6 @@ int demo_command(const Options& options) {
   prepare_results_folder(grading.submissions);
   write_example_class(grading.submissions, load_labs());
   return grade_command(grading);
-}
-
-int records_command(const Options& options) {
-  std::vector<Lab> labs = load_labs();
-  if (!options.lab.empty()) labs = {find_lab(labs, options.lab)};
-  const Machine machine = probe_machine(std::any_of(labs.begin(), labs.end(), [](const Lab& lab) { return lab.cuda; }));
-  const Seed seed;
-  std::vector<Record> records;
-  for (const Lab& lab : labs) {
-    for (const Record& record : measure_records(lab, {machine, seed, show_progress})) records.push_back(record);
-  }
-  print(options.json ? records_json(machine, records) : records_text(machine, records));
-  const auto timed = [](const Record& record) { return record.timing.has_value(); };
-  return std::any_of(records.begin(), records.end(), timed) ? exit_accepted : exit_no_verdict;
 }
 
 }  // namespace warplab

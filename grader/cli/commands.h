@@ -2,6 +2,7 @@
 #pragma once
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace warplab {
 
@@ -21,6 +22,8 @@ struct Options {
   std::optional<int> size;
   std::string submissions;
   std::string out = "demo-results";
+  std::optional<std::string> from;
+  std::vector<std::string> pages;
 };
 
 int check_command(const Options& options);

@@ -19,6 +19,9 @@ class CommandLine {
     add("doctor", "Show what this machine has, what it lacks, and how to mend that", doctor_command);
     add("test", "Build and run the project's tests",
         [](const Options&) -> int { throw InputError("the tests are run by the launcher: ./warplab test"); });
+    add("experiments", "Build and run the experiments of the problems' pages", [](const Options&) -> int {
+      throw InputError("the experiments are run by the launcher: ./warplab experiments");
+    });
     add("judge-parent", "", judge_parent_command)->group("")->add_option("LAB", options_.lab)->required();
   }
 
@@ -77,6 +80,10 @@ class CommandLine {
     CLI::App* const records = add("records", "Time the kit's solutions, peers and ceilings", records_command);
     records->add_option("--lab", options_.lab, "This lab only");
     records->add_flag("--json", options_.json, "Print one JSON document");
+    CLI::Option* const from =
+        records->add_option("--from", options_.from, "Show a run that --json saved, and time nothing")
+            ->excludes("--json");
+    records->add_option("--into", options_.pages, "Write that run's tables into these Markdown pages")->needs(from);
   }
 
   CLI::App app_{"CUDA and SIMD labs with an autograder", "warplab"};

@@ -54,11 +54,7 @@ std::vector<Kernel> kernels_for_rules(const Source& source, const Object& object
   std::vector<Kernel> kernels;
   for (const KernelCode& kernel : code.kernels) {
     kernels.push_back({kernel.symbol});
-    if (!kernel.shared_use) continue;
-    const std::vector<Place> places = places_of(source, object, *kernel.shared_use);
-    const bool in_main = !places.empty() && places[0].file == source.name;
-    kernels.back().shared_uses = {
-        places.empty() ? "" : fmt::format("{}:{}", in_main ? source.main : places[0].file, places[0].line)};
+    if (kernel.shared_use) kernels.back().shared_use = places_of(source, object, *kernel.shared_use);
   }
   return kernels;
 }

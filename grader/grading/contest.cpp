@@ -7,7 +7,6 @@
 #include "grader/build/build.h"
 #include "grader/intake/read_source.h"
 #include "grader/ranking/ranks.h"
-#include "grader/timing/rounds.h"
 
 namespace warplab {
 namespace {
@@ -20,6 +19,14 @@ Field build_yardsticks(const Lab& lab, const Machine& machine) {
   return {*reference.program, ceiling.get().program};
 }
 
+void record(Result& result, const Timed& timed) {
+  result.timing = timed.timing;
+  if (timed.failure) result.add({*timed.failure});
+  if (!timed.grader_error.empty()) result.leave_undecided(Verdict::grader_error, timed.grader_error);
+}
+
+}  // namespace
+
 Referee referee_for(const Lab& lab, const Progress& progress, std::optional<double> tie_factor) {
   Referee referee;
   if (tie_factor) referee.undecided = [=](const auto& ratios) { return undecided_ratios(ratios, *tie_factor); };
@@ -29,14 +36,6 @@ Referee referee_for(const Lab& lab, const Progress& progress, std::optional<doub
   };
   return referee;
 }
-
-void record(Result& result, const Timed& timed) {
-  result.timing = timed.timing;
-  if (timed.failure) result.add({*timed.failure});
-  if (!timed.grader_error.empty()) result.leave_undecided(Verdict::grader_error, timed.grader_error);
-}
-
-}  // namespace
 
 Yardsticks hold_contest(const Lab& lab, const std::vector<Evaluation*>& evaluations, const Setting& setting,
                         std::optional<double> tie_factor) {

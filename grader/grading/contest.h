@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "grader/judge/evaluate.h"
+#include "grader/timing/rounds.h"
 
 namespace warplab {
 
@@ -23,8 +24,10 @@ struct Yardsticks {
   std::optional<Timing> ceiling;
 };
 
+// Reports each round. With a `tie_factor`, close calls get more rounds.
+Referee referee_for(const Lab& lab, const Progress& progress, std::optional<double> tie_factor = {});
+
 // Gives each evaluation that has a program its timing, or the verdict that it earned while it was timed.
-// With a `tie_factor`, close calls get more rounds.
 Yardsticks hold_contest(const Lab& lab, const std::vector<Evaluation*>& evaluations, const Setting& setting,
                         std::optional<double> tie_factor = {});
 

@@ -6,7 +6,7 @@
 
 namespace warplab {
 
-// Times every solution of a lab, its peer and its ceiling in one contest. Slowest first.
-std::vector<Record> measure_records(const Lab& lab, const Setting& setting);
+// Times every solution of each lab, its peer and its ceiling in one contest.
+RecordRun measure_records(const std::vector<Lab>& labs, const Setting& setting);
 
 }  // namespace warplab

@@ -20,14 +20,14 @@ double garbage_at(const Contents& contents, std::int64_t position) {
   });
 }
 
-Comparison::Comparison(const Problem& problem, const Contents& contents)
-    : problem_(problem), contents_(contents), oracle_(problem.oracle(contents)) {}
+Comparison::Comparison(const Problem& problem, const Contents& contents, double slack)
+    : problem_(problem), contents_(contents), oracle_(problem.oracle(contents)), slack_(slack) {}
 
 void Comparison::add(std::int64_t position, double got) {
   const std::int64_t pitch = contents_.call().output().extent.pitch;
   const Expected expected = oracle_(position / pitch, position % pitch);
   ++compared_;
-  if (std::abs(got - expected.value) <= expected.tolerance) return;  // never true of NaN
+  if (std::abs(got - expected.value) <= expected.tolerance + slack_) return;  // never true of NaN
   if (got == garbage_at(contents_, position)) ++unwritten_;
   if (wrong_++ > 0 && first_ < position) return;
   first_ = position;

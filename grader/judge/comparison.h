@@ -14,7 +14,8 @@ double garbage_at(const Contents& contents, std::int64_t position);
 
 class Comparison {
  public:
-  Comparison(const Problem& problem, const Contents& contents);
+  // `slack` widens the problem's tolerance.
+  Comparison(const Problem& problem, const Contents& contents, double slack = 0);
 
   // A position is row * pitch + column.
   void add(std::int64_t position, double got);
@@ -27,6 +28,7 @@ class Comparison {
   const Problem& problem_;
   const Contents& contents_;
   Oracle oracle_;
+  double slack_;
   std::int64_t compared_ = 0;
   std::int64_t wrong_ = 0;
   std::int64_t unwritten_ = 0;

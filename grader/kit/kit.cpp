@@ -25,6 +25,8 @@ Kit read_kit() {
           .link_flags = list("link_flags"),
           .cuda_link_flags = list("cuda_link_flags"),
           .emulator_link_flags = list("emulator_link_flags"),
+          .prefixes = list("prefixes"),
+          .triplet = std::string(value("triplet")),
           .cupti = value("cupti") == "ON"};
 }
 

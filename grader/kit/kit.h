@@ -17,6 +17,8 @@ struct Kit {
   std::vector<std::string> link_flags;
   std::vector<std::string> cuda_link_flags;
   std::vector<std::string> emulator_link_flags;
+  std::vector<std::string> prefixes;  // CMAKE_PREFIX_PATH
+  std::string triplet;                // as in lib/x86_64-linux-gnu
   bool cupti = false;
 };
 

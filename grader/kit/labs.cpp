@@ -31,10 +31,30 @@ Parameters read_parameters(const Table& table) {
   return parameters;
 }
 
+Peer read_peer(const Table& table, const fs::path& yardsticks) {
+  if (!table.has("peer")) return {};
+  return {yardsticks / table.text("peer"), table.text("peer_needs", ""), table.text("peer_include_folder", ""),
+          table.texts("peer_libraries"), table.number("peer_slack", 0)};
+}
+
+std::vector<Target> read_targets(const Table& table) {
+  table.allow_only({"peer_without_tensor_cores", "peer", "ceiling"});
+  std::vector<Target> targets;
+  const auto add = [&](const std::string& key, Role against, bool without_tensor_cores) {
+    if (table.has(key)) targets.push_back({against, table.number(key), without_tensor_cores});
+  };
+  add("peer_without_tensor_cores", Role::peer, true);
+  add("peer", Role::peer, false);
+  add("ceiling", Role::ceiling, false);
+  return targets;
+}
+
 Lab read_lab(const fs::path& folder, const Table& problem, const std::string& name) {
   const Table table = problem.table("labs").table(name);
-  table.allow_only({"order", "title", "starter", "flags", "rules", "cpu_features", "size", "variants", "calls", "plain",
-                    "reference", "ceiling", "peer", "peer_libraries", "pointers", "optional_signatures"});
+  table.allow_only({"order",          "title",      "starter",  "flags",      "rules",
+                    "cpu_features",   "size",       "variants", "calls",      "plain",
+                    "reference",      "ceiling",    "peer",     "peer_needs", "peer_include_folder",
+                    "peer_libraries", "peer_slack", "targets",  "pointers",   "optional_signatures"});
   const fs::path starter = folder / table.text("starter");
   const fs::path solutions = kit().root / "solutions" / name;
   const fs::path yardsticks = folder / "yardsticks";
@@ -48,8 +68,8 @@ Lab read_lab(const fs::path& folder, const Table& problem, const std::string& na
           .plain = solutions / table.text("plain"),
           .reference = solutions / table.text("reference"),
           .ceiling = yardsticks / table.text("ceiling"),
-          .peer = table.has("peer") ? yardsticks / table.text("peer") : fs::path(),
-          .peer_libraries = table.texts("peer_libraries"),
+          .peer = read_peer(table, yardsticks),
+          .targets = read_targets(table.table("targets")),
           .signatures = problem.texts("signatures"),
           .optional_signatures = table.texts("optional_signatures"),
           .flags = words(table.text("flags")),

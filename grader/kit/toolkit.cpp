@@ -13,6 +13,7 @@ namespace {
 
 constexpr int oldest_for_cuda_12 = 50;
 constexpr int oldest_for_cuda_13 = 75;
+constexpr int hopper = 90;
 constexpr int first_needing_cuda_12_8 = 100;
 
 }  // namespace
@@ -55,6 +56,8 @@ Fit fit_toolkit(const Toolkit& toolkit, const Gpu& gpu) {
   if (toolkit.version / 1000 > gpu.driver_cuda / 1000) return {"", "the NVIDIA driver is too old for " + name, install};
   const auto newer = std::upper_bound(toolkit.capabilities.begin(), toolkit.capabilities.end(), gpu.capability);
   if (newer == toolkit.capabilities.begin()) return {"", fmt::format("{} does not support {}", name, card), install};
+  // Hopper's warpgroup instructions exist only in code that is compiled for that card alone.
+  if (gpu.capability == hopper && *(newer - 1) == hopper) return {"sm_90a"};
   // For a card newer than the toolkit, the driver compiles the PTX that nvcc embeds.
   return {fmt::format("sm_{}", *(newer - 1))};
 }

@@ -5,8 +5,18 @@
 #include <vector>
 
 #include "common/problem.h"
+#include "grader/model/record.h"
 
 namespace warplab {
+
+// The library routine that a lab's record is compared with.
+struct Peer {
+  std::filesystem::path file;  // empty when there is none
+  std::string needs;           // what to install, in words
+  std::string include_folder;  // within a prefix's include/
+  std::vector<std::string> libraries;
+  double slack = 0;  // how far its results may lie outside the lab's tolerance
+};
 
 struct Lab {
   std::string name;
@@ -18,8 +28,8 @@ struct Lab {
   std::filesystem::path plain;
   std::filesystem::path reference;
   std::filesystem::path ceiling;
-  std::filesystem::path peer;  // empty when there is none
-  std::vector<std::string> peer_libraries;
+  Peer peer;
+  std::vector<Target> targets;
   std::vector<std::string> signatures;
   std::vector<std::string> optional_signatures;
   std::vector<std::string> flags;

@@ -99,6 +99,15 @@ Json json_of(const Machine& machine) {
           {"gpu", gpu}};
 }
 
+Json json_of(const Achievement& achievement) {
+  return {{"lab", achievement.lab},
+          {"solution", text_or_null(achievement.solution)},
+          {"against", achievement.yardstick},
+          {"without_tensor_cores", achievement.target.without_tensor_cores},
+          {"target", achievement.target.speed},
+          {"speed", achievement.speed ? Json(rounded(*achievement.speed)) : Json()}};
+}
+
 Json summary_of(const Entry& entry) {
   return {{"student", entry.student},
           {"name", entry.name},
@@ -147,15 +156,22 @@ std::string leaderboard_json(const Leaderboard& leaderboard) {
                {"not_graded", unused}});
 }
 
-std::string records_json(const Machine& machine, const std::vector<Record>& records) {
+std::string records_json(const RecordRun& run) {
   Json rows = Json::array();
   Json absent = Json::array();
-  for (const Record& record : records) {
-    Json row{{"lab", record.lab}, {"name", record.name}, {"role", record.role}};
+  for (const Record& record : run.records) {
+    Json row{{"lab", record.lab}, {"name", record.name}, {"role", name_of(record.role)}};
+    if (record.timing) row["tensor_cores"] = record.tensor_cores;
     row.update(record.timing ? json_of(record.timing) : Json{{"reason", record.absent}});
     (record.timing ? rows : absent).push_back(row);
   }
-  return dump({{"format", format}, {"machine", json_of(machine)}, {"rows", rows}, {"absent", absent}});
+  Json targets = Json::array();
+  for (const Achievement& achievement : run.achievements) targets.push_back(json_of(achievement));
+  return dump({{"format", format},
+               {"machine", json_of(run.machine)},
+               {"rows", rows},
+               {"absent", absent},
+               {"targets", targets}});
 }
 
 }  // namespace warplab

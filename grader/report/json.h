@@ -13,6 +13,6 @@ std::string check_json(const Result& result);
 std::string bench_json(const Result& result, const std::optional<Timing>& reference);
 std::string entry_json(const Entry& entry);
 std::string leaderboard_json(const Leaderboard& leaderboard);
-std::string records_json(const Machine& machine, const std::vector<Record>& records);
+std::string records_json(const RecordRun& run);
 
 }  // namespace warplab

@@ -143,21 +143,4 @@ std::string leaderboard_text(const Leaderboard& leaderboard) {
   return text + (unused.empty() ? "" : "\nNot graded\n" + table_text(unused));
 }
 
-std::string records_text(const Machine& machine, const std::vector<Record>& records) {
-  Rows rows{{"lab", "name", "role", "median", "× reference", "of ceiling", "rate"}};
-  for (const Record& record : records) {
-    rows.push_back({record.lab, record.name, record.role});
-    if (!record.timing) {
-      rows.back().push_back("absent: " + record.absent);
-      continue;
-    }
-    const Timing& timing = *record.timing;
-    rows.back().insert(
-        rows.back().end(),
-        {duration_text(timing.us.median), fmt::format("{:.3f}", timing.ratio.median),
-         timing.percent_of_ceiling ? fmt::format("{:.0f}%", *timing.percent_of_ceiling) : "-", rate_text(timing)});
-  }
-  return machine_text(machine) + "\n" + table_text(rows);
-}
-
 }  // namespace warplab

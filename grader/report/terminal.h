@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "grader/model/leaderboard.h"
-#include "grader/model/record.h"
 
 namespace warplab {
 
@@ -16,6 +15,5 @@ std::string table_text(const std::vector<std::vector<std::string>>& rows);
 
 std::string result_text(const Result& result, const std::optional<Timing>& reference = {});
 std::string leaderboard_text(const Leaderboard& leaderboard);
-std::string records_text(const Machine& machine, const std::vector<Record>& records);
 
 }  // namespace warplab

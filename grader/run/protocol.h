@@ -17,7 +17,8 @@ inline constexpr int arena_descriptor = 4;
 inline constexpr int samples_per_call = 64;
 
 enum class Order : std::uint32_t {
-  lay_out,  // the calls that follow have these buffers
+  lay_out,       // the calls that follow have these buffers
+  claim_device,  // take the GPU over from whichever process used it last
   call,
   sample,  // send these elements of the output
   finish

@@ -1,12 +1,14 @@
 #include "grader/run/runner.h"
 
 #include <fmt/core.h>
+#include <poll.h>
 #include <sys/wait.h>
 
 #include <csignal>
 
 #include "common/text.h"
 #include "grader/build/lines.h"
+#include "grader/system/cores.h"
 
 namespace warplab {
 namespace {
@@ -62,6 +64,7 @@ Runner::Runner(const Lab& lab, const Program& program, const Launch& launch) : R
   Command command = command_for(lab, program, launch);
   command.descriptors = {runner_end_.get(), arena_.descriptor()};
   process_ = std::make_unique<Process>(command);
+  spins_ = lab.cuda && lab.host_pointers && allowed_cores().size() > 1;
   patient_ = launch.interactive;
   runner_end_ = Descriptor();
 }
@@ -80,6 +83,8 @@ void Runner::lay_out(const Call& call) {
   request_.call = call;
   exchange(Order::lay_out, order_seconds);
 }
+
+void Runner::claim_device() { exchange(Order::claim_device, order_seconds); }
 
 void Runner::stop() {
   process_->stop();
@@ -118,6 +123,7 @@ Reply Runner::exchange(Order order, double seconds) {
   const Clock::time_point start = Clock::now();
   send(socket_.get(), &request_, sizeof request_, MSG_NOSIGNAL | MSG_DONTWAIT);
   if (std::exchange(stopped_, false)) process_->signal(SIGCONT);
+  if (order == Order::call && spins_) spin_for_reply();
   while (const std::optional<Reply> reply = receive(deadline)) {
     round_trip_us_ = microseconds_since(start);
     if (reply->status == Status::done) return *reply;
@@ -129,6 +135,13 @@ Reply Runner::exchange(Order order, double seconds) {
     if (process_ && Clock::now() > deadline) break;
   }
   fail_silent(deadline, seconds);
+}
+
+// Waking from a sleep can take as long as a tenth of the call, and longer after a longer sleep.
+void Runner::spin_for_reply() const {
+  const Deadline deadline = in_seconds(0.02);
+  pollfd watched{socket_.get(), POLLIN, 0};
+  while (poll(&watched, 1, 0) == 0 && Clock::now() < deadline) continue;
 }
 
 std::optional<Reply> Runner::receive(Deadline deadline) {

@@ -43,6 +43,8 @@ class Runner {
   void lay_out(const Call& call);
   const Arena& arena() const { return arena_; }
 
+  // Otherwise the next call would pay for the switch from the process that used the GPU last.
+  void claim_device();
   // Keeps the runner from running until its next order.
   void stop();
   // With host pointers, the wall time is from the judge's own clock.
@@ -60,6 +62,7 @@ class Runner {
  private:
   Deadline deadline_in(double seconds) const { return patient_ ? Deadline::max() : in_seconds(seconds); }
   Reply exchange(Order order, double seconds);
+  void spin_for_reply() const;
   std::optional<Reply> receive(Deadline deadline);
   Finding finding_from(const Fault& fault) const;
   [[noreturn]] void fail_silent(Deadline deadline, double seconds);
@@ -74,6 +77,7 @@ class Runner {
   double round_trip_us_ = 0;
   bool started_ = false;
   bool stopped_ = false;
+  bool spins_ = false;  // we time the calls, and have a core to ourselves
   bool patient_ = false;
   bool shared_memory_read_ = false;
 };

@@ -20,6 +20,7 @@ class Backend {
   // Comes after the static constructors, with which CUDA registers the kernels. Throws GraderError.
   virtual void open_device() {}
   virtual Pointers lay_out(const Request& request, const Arena& arena) = 0;
+  virtual void claim_device() {}
   // Fills the buffers, calls `work`, waits for all that it started, and hands the buffers back.
   virtual Measurement call(const Request& request, const Arena& arena, const std::function<void()>& work) = 0;
   virtual Samples sample(const Request& /*request*/) { throw GraderError("this runner cannot draw its buffers"); }

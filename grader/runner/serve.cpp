@@ -54,6 +54,9 @@ void serve() {
         prepared = request->prepare;
         if (prepared) prepare_lab({request->call, pointers});
         break;
+      case Order::claim_device:
+        backend->claim_device();
+        break;
       case Order::call:
         if (request->trap.at == Trap::At::alarm) alarm(2);
         reply.measurement = backend->call(*request, arena, [&] { call_lab({request->call, pointers}); });

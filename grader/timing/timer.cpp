@@ -59,6 +59,7 @@ Measurement Timer::measure(const Contents& contents) {
   const Call& call = contents.call();
   runner_->lay_out(call);
   if (lab_.host_pointers) {
+    if (lab_.cuda) runner_->claim_device();
     runner_->stop();
     fill_buffers(runner_->arena(), contents);
   }
@@ -71,7 +72,7 @@ Measurement Timer::measure(const Contents& contents) {
 
   const auto positions = timed_positions(call.output().extent, seed_.key("timed positions", calls_));
   auto values = lab_.host_pointers ? std::array<double, samples_per_call>{} : runner_->sample(positions);
-  Comparison comparison(*lab_.problem, contents);
+  Comparison comparison(*lab_.problem, contents, program_.slack);
   for (std::size_t index = 0; index < positions.size(); ++index) {
     if (lab_.host_pointers) {
       values[index] =

@@ -3,8 +3,12 @@
 #include <iostream>
 
 #include "grader/build/steps.h"
+#include "grader/intake/read_source.h"
+#include "grader/judge/evaluate.h"
 #include "grader/kit/kit.h"
 #include "grader/kit/labs.h"
+#include "grader/kit/probe.h"
+#include "grader/report/terminal.h"
 #include "tests/support/catch.h"
 #include "tests/support/user.h"
 
@@ -104,5 +108,23 @@ TEST_CASE("The emulator rejects what the GPU rejects, and the GPU accepts what i
   } else {
     CHECK(gpu["verdict"] == "accepted");
     CHECK(emulated["verdict"] == "accepted");
+  }
+}
+
+TEST_CASE("The rung is right at a large, odd size, with this GPU's instructions and with the oldest", "[.fallback]") {
+  SKIP_IF_ANY(lack_of_gpu());
+  Lab lab = lab_under_test();
+  int less = 1;
+  for (auto& [name, size] : lab.parameters.size) size -= less += 18;
+  Machine machine = probe_machine(true);
+  machine.emulator = false;
+  // The driver compiles the PTX for whichever GPU this is.
+  for (const std::string& architecture : Words{machine.architecture, "compute_75"}) {
+    machine.architecture = architecture;
+    const Result result =
+        evaluate(lab, read_kit_source(lab, kit().root / variable("WARPLAB_TEST_FILE")), machine, {}).result;
+    INFO(architecture << ": " << result_text(result));
+    CHECK(result.verdict == Verdict::accepted);
+    CHECK(result.device == Device::gpu);
   }
 }

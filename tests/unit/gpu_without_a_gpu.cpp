@@ -64,6 +64,7 @@ TEST_CASE("A toolkit is matched to the card and the driver") {
   const Toolkit twelve{12000, {50, 61, 75, 86, 90}};
   const Toolkit thirteen{13000, {75, 86, 90, 120}};
   CHECK(fit_toolkit(twelve, card(61, 12040)).architecture == "sm_61");
+  CHECK(fit_toolkit(twelve, card(90, 12040)).architecture == "sm_90a");
   CHECK(fit_toolkit(twelve, card(120, 13000)).architecture == "sm_90");
   CHECK_HAS(fit_toolkit(thirteen, card(61, 13000)).remedy, "cuda-toolkit-12-9");
   CHECK_HAS(fit_toolkit(thirteen, card(90, 12040)).obstacle, "driver is too old");

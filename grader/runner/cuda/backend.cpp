@@ -47,6 +47,11 @@ class CudaBackend : public Backend {
     return pointers_;
   }
 
+  void claim_device() override {
+    launch_nothing();
+    await_student_work();
+  }
+
   Measurement call(const Request& request, const Arena& arena, const std::function<void()>& work) override {
     if (request.host_pointers) {
       begin_student_call();

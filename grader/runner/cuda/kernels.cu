@@ -22,6 +22,8 @@ __global__ void read_vectors(uint4* vectors, std::size_t count) {
   if ((vector.x & vector.y & vector.z & vector.w) != 0) vectors[0].x = 0;
 }
 
+__global__ void nothing() {}
+
 template <class T>
 __global__ void gather_elements(const T* buffer, const std::int64_t* positions, double* values) {
   values[threadIdx.x] = buffer[positions[threadIdx.x]];
@@ -41,6 +43,8 @@ void read_through(void* memory, std::size_t bytes) {
   const std::size_t count = bytes / sizeof(uint4);
   read_vectors<<<blocks_for(count), threads>>>(static_cast<uint4*>(memory), count);
 }
+
+void launch_nothing() { nothing<<<1, 1>>>(); }
 
 void gather(const void* buffer, Type type, const std::int64_t* positions, double* values, int count) {
   visit_type(type, [&](auto element) {

@@ -13,6 +13,8 @@ void draw_on_device(void* buffer, std::size_t bytes, Type type, const Fill& fill
 // Reads every byte, which pushes all else out of the caches. Writing would leave dirty lines for the call to evict.
 void read_through(void* memory, std::size_t bytes);
 
+void launch_nothing();
+
 // values[i] = buffer[positions[i]]
 void gather(const void* buffer, Type type, const std::int64_t* positions, double* values, int count);
 
