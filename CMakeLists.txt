@@ -17,6 +17,7 @@ add_subdirectory(common)
 add_subdirectory(grader)
 include(cmake/labs.cmake)
 add_subdirectory(experiments)
+add_subdirectory(benchmarks)
 
 enable_testing()
 add_subdirectory(tests)

@@ -1,8 +1,10 @@
 # How students' files are compiled and linked, besides each lab's own flags. The grader reads the same from kit.txt.
 # A section for each function lets it tell what the lab's function reaches, and lets the linker drop the rest.
-set(WARPLAB_CPP_FLAGS -std=c++20 -gdwarf-4 -ffunction-sections -fdata-sections)
-set(WARPLAB_CUDA_FLAGS -std=c++20 -lineinfo -Xcompiler=-gdwarf-4,-g1,-ffunction-sections,-fdata-sections)
-set(WARPLAB_LINK_FLAGS -no-pie -pthread -Wl,--gc-sections -Wl,--wrap=main -Wl,--wrap=__cudaPushCallConfiguration)
+# Symbols that are not "unique" can be made local.
+set(WARPLAB_CPP_FLAGS -std=c++20 -gdwarf-4 -ffunction-sections -fdata-sections -fno-gnu-unique)
+set(WARPLAB_CUDA_FLAGS -std=c++20 -lineinfo -Xcompiler=-gdwarf-4,-g1,-ffunction-sections,-fdata-sections,-fno-gnu-unique)
+set(WARPLAB_LINK_FLAGS -no-pie -pthread -Wl,--gc-sections,-z,noexecstack,-z,separate-code
+                       -Wl,--wrap=main -Wl,--wrap=__cudaPushCallConfiguration)
 
 get_filename_component(context_folder ${context_LIBRARY} DIRECTORY)
 cmake_path(CONVERT "$ENV{CMAKE_PREFIX_PATH}" TO_CMAKE_PATH_LIST prefixes)

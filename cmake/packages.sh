@@ -6,12 +6,15 @@
 needed_packages=(
   g++:g++
   binutils:objdump
+  bubblewrap:bwrap
   cmake:cmake
   ninja-build:ninja
   catch2:catch2/catch_session.hpp:catch2/catch.hpp
   libboost-context-dev:libboost_context.so
   libcli11-dev:CLI/CLI.hpp
   libfmt-dev:fmt/core.h
+  librapidcheck-dev:rapidcheck.h
+  libseccomp-dev:seccomp.h
   libsodium-dev:sodium.h
   libstb-dev:stb/stb_image.h
   libtomlplusplus-dev:toml++/toml.h

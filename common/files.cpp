@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -44,6 +45,10 @@ std::string read_file(const fs::path& path, std::size_t limit) {
   return bytes;
 }
 
+bool lies_in(const fs::path& path, const fs::path& folder) {
+  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
+}
+
 void write_file(const fs::path& path, std::string_view bytes, unsigned mode) {
   // A device or a pipe, such as /dev/null, must be written to rather than replaced.
   std::error_code ignored;
@@ -56,6 +61,14 @@ void write_file(const fs::path& path, std::string_view bytes, unsigned mode) {
   const std::string why = std::strerror(errno);
   if (!in_place) unlink(draft.c_str());
   throw InputError(fmt::format("cannot write {}: {}", path.string(), why));
+}
+
+void remove_drafts(const fs::path& folder) {
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with(".warplab-") && name.ends_with(".tmp")) fs::remove(entry.path(), ignored);
+  }
 }
 
 }  // namespace warplab

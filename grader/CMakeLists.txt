@@ -1,17 +1,17 @@
 # The judge's side. It never links CUDA or a student's code.
 file(GLOB stages CONFIGURE_DEPENDS
-     model/*.cpp system/*.cpp kit/*.cpp intake/*.cpp build/*.cpp run/*.cpp judge/*.cpp timing/*.cpp ranking/*.cpp
-     grading/*.cpp report/*.cpp emulator/*.cpp)
+     model/*.cpp system/*.cpp kit/*.cpp sandbox/*.cpp intake/*.cpp build/*.cpp run/*.cpp judge/*.cpp timing/*.cpp
+     ranking/*.cpp grading/*.cpp report/*.cpp emulator/*.cpp)
 list(FILTER stages EXCLUDE REGEX "gpu_probe")
 add_library(warplab_grader STATIC ${stages})
 target_link_libraries(warplab_grader PUBLIC warplab_common Threads::Threads ${CMAKE_DL_LIBS}
-                                     PRIVATE system::json system::sodium system::toml)
+                                     PRIVATE system::json system::seccomp system::sodium system::toml)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warplab ${commands})
 target_link_libraries(warplab PRIVATE warplab_grader system::cli11)
 # These are mostly their libraries' templates: slow to optimise, and never where the time goes.
-set_source_files_properties(cli/main.cpp intake/saved_records.cpp kit/table.cpp report/json.cpp
+set_source_files_properties(cli/main.cpp grading/ledger.cpp intake/saved_records.cpp kit/table.cpp report/json.cpp
                             PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(gpu_probe kit/gpu_probe.cpp)

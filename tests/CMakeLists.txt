@@ -1,23 +1,28 @@
 find_package(Catch2 QUIET)
-if(NOT Catch2_FOUND)
-  add_custom_target(warplab_tests COMMAND ${CMAKE_COMMAND} -E echo "The tests need Catch2 2.13 or 3."
+find_path(rapidcheck_INCLUDE_DIR rapidcheck.h)
+if(NOT Catch2_FOUND OR NOT rapidcheck_INCLUDE_DIR)
+  add_custom_target(warplab_tests COMMAND ${CMAKE_COMMAND} -E echo "The tests need Catch2 2.13 or 3, and RapidCheck."
                                   COMMAND ${CMAKE_COMMAND} -E false VERBATIM)
   return()
 endif()
+warplab_library(rapidcheck librapidcheck-dev rapidcheck.h LIBRARY rapidcheck)
 
-add_library(fake_driver SHARED EXCLUDE_FROM_ALL support/fake_driver.cpp)
-target_link_libraries(fake_driver PRIVATE warplab_options)
-set_target_properties(fake_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
-                                             LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/fake_driver)
+foreach(driver fake_driver hung_driver)
+  add_library(${driver} SHARED EXCLUDE_FROM_ALL support/fake_driver.cpp)
+  target_link_libraries(${driver} PRIVATE warplab_options)
+  set_target_properties(${driver} PROPERTIES OUTPUT_NAME cuda SOVERSION 1
+                                             LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${driver})
+endforeach()
+target_compile_definitions(hung_driver PRIVATE WARPLAB_HUNG)
 
 set(skip_list ${PROJECT_BINARY_DIR}/skipped.txt)
 file(GLOB tests CONFIGURE_DEPENDS unit/*.cpp commands/*.cpp)
 add_executable(warplab_tests EXCLUDE_FROM_ALL ${tests} support/main.cpp support/user.cpp
                                               ${PROJECT_SOURCE_DIR}/grader/runner/launch_limits.cpp)
-target_link_libraries(warplab_tests PRIVATE warplab_grader system::json Catch2::Catch2)
+target_link_libraries(warplab_tests PRIVATE warplab_grader system::json system::rapidcheck Catch2::Catch2)
 target_compile_definitions(warplab_tests PRIVATE WARPLAB_SKIP_LIST="${skip_list}" WARPLAB_CATCH_MAJOR=${Catch2_VERSION_MAJOR})
 set_source_files_properties(${tests} support/main.cpp support/user.cpp PROPERTIES COMPILE_OPTIONS -O0)
-add_dependencies(warplab_tests warplab fake_driver conv_scalar)
+add_dependencies(warplab_tests warplab fake_driver hung_driver conv_scalar)
 if(WARPLAB_NVCC)
   add_dependencies(warplab_tests vector_add experiments)
 endif()

@@ -5,8 +5,8 @@
 #include "common/text.h"
 #include "grader/build/peer.h"
 #include "grader/build/rules.h"
-#include "grader/build/signatures.h"
 #include "grader/build/steps.h"
+#include "grader/build/tampering.h"
 #include "grader/kit/kit.h"
 
 namespace warplab {
@@ -29,15 +29,17 @@ Completed compile(const Lab& lab, const Workshop& workshop, const Words& compile
                            Words{"-c", "source/" + workshop.source().main, "-o", name + ".o"});
 }
 
-void inspect(const Lab& lab, const Workshop& workshop, Build& built) {
-  const Object object = read_object(workshop.path("program.o"));
-  const EntryPoints entries = find_entry_points(lab, workshop.source(), object, read_object(caller_of(lab)));
+void inspect(const Lab& lab, Program& program, Build& built) {
+  const Workshop& workshop = *program.workshop;
+  const auto [object, entries] = read_compiled(lab, workshop);
   if (!entries.findings.empty()) return built.add(entries.findings);
   const std::string ptx = lab.cuda ? read_file(workshop.path("submission.ptx")) : "";
   const std::vector<Kernel> kernels = read_kernels(workshop.source(), ptx);
-  built.tensor_cores =
+  program.tensor_cores =
       std::any_of(kernels.begin(), kernels.end(), [](const Kernel& kernel) { return kernel.tensor_cores; });
   built.add(check_rules(lab, {workshop.source(), object, reachable_sections(object, entries.symbols), kernels}));
+  built.add(find_tampering(lab, object));
+  seal_object(workshop, "program", entries.symbols);
 }
 
 Findings link(const Lab& lab, const Workshop& workshop, Purpose purpose) {
@@ -55,20 +57,20 @@ void Build::add(const Findings& findings) {
 }
 
 Build build(const Lab& lab, const Source& source, const Machine& machine, Purpose purpose) {
-  const auto workshop = std::make_shared<const Workshop>(source);
+  const auto workshop = std::make_shared<const Workshop>(lab, source);
   Words compiler = compile_line(lab, machine);
   if (lab.cuda) compiler.emplace_back("--keep");  // leaves the PTX behind
   if (purpose == Purpose::peer) compiler = compiler + peer_include_flags(lab.peer);
   Build built{.errors = compile_errors(lab, *workshop, compile(lab, *workshop, compiler, "program"))};
-  if (built.errors.empty() && purpose == Purpose::submission) inspect(lab, *workshop, built);
+  Program program{workshop, workshop->path("program"), purpose == Purpose::peer ? lab.peer.slack : 0};
+  if (built.errors.empty() && purpose == Purpose::submission) inspect(lab, program, built);
   if (built.errors.empty()) built.errors = link(lab, *workshop, purpose);
-  if (built.errors.empty())
-    built.program = Program{workshop, workshop->path("program"), purpose == Purpose::peer ? lab.peer.slack : 0};
+  if (built.errors.empty()) built.program = program;
   return built;
 }
 
 Findings nvcc_errors(const Lab& lab, const Source& source, const Machine& machine) {
-  const Workshop workshop(source);
+  const Workshop workshop(lab, source);
   return compile_errors(
       lab, workshop,
       workshop.run_tool(compile_line(lab, machine) + include_flags(lab) + Words{"--ptx", "source/" + source.main}));

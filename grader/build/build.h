@@ -13,7 +13,6 @@ struct Build {
   std::optional<Program> program{};  // absent when there are errors
   Findings errors{};
   Findings missing_techniques{};  // worth telling only once the answers are right
-  bool tensor_cores = false;      // used by one of its kernels
 
   void add(const Findings& findings);
 };

@@ -16,6 +16,13 @@ constexpr const char* library_hint = "no lab may call a library that does the jo
 const char* objection(const Lab& lab, const std::string& name) {
   if (starts_with_any(name, {"cublas", "cblas_", "cudnn", "cufft", "cusparse", "cutensor", "npp", "ippi", "cv::"}))
     return library_hint;
+  if (starts_with_any(name, {"_ZGVbN", "_ZGVcN", "_ZGVdN", "_ZGVeN"})) return library_hint;  // glibc's vector math
+  if (name == "dlopen" || name == "dlmopen" || name == "dlsym" || name == "dlvsym" ||
+      starts_with_any(name, {"nvrtc", "cudaGetDriverEntryPoint", "cudaLibraryLoad"})) {
+    return "all of your code must be in your file.";
+  }
+  if (starts_with_any(name, {"cupti", "warplab::", "__real_", "__wrap_", "runner_main"}))
+    return "that is a part of the grader.";
   if (name == "cudaDeviceReset" || name == "cudaThreadExit")
     return "it would free the caller's buffers; leave it to main.";
   const bool starts_thread = starts_with_any(name, {"std::thread::_M_start_thread", "GOMP_parallel"}) ||

@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "common/text.h"
-#include "grader/system/process.h"
+#include "grader/build/workshop.h"
 
 namespace warplab {
 namespace {
@@ -21,13 +21,20 @@ void read_symbol(Object& object, std::string_view line) {
   const std::string_view flags = line.substr(flags_at, section_at - flags_at);
   const std::string section(line.substr(section_at, tab - section_at));
   object.symbols[std::string(line.substr(line.rfind(' ') + 1))] = {
-      section == "*UND*" ? "" : section, flags[0] != 'l', contains(flags, "F"),
-      leading_number<std::size_t>(line.substr(tab + 1), 16)};
+      section == "*UND*" ? "" : section,
+      flags[0] != 'l',
+      contains(flags, "F"),
+      leading_number<std::size_t>(line.substr(tab + 1), 16),
+      contains(flags, "O"),
+      contains(flags, "i"),
+      flags[0] == 'u' || section == "*COM*"};
 }
 
 //   3 .bss.tile  00000400  0000000000000000  0000000000000000  00040000  2**18  ALLOC
 void read_section(Object& object, std::string_view line) {
-  object.alignments[words(line).at(1)] = std::size_t{1} << leading_number(between(line, " 2**", " "));
+  const std::string_view flags = line.substr(line.rfind(" 2**"));
+  object.sections[words(line).at(1)] = {std::size_t{1} << (leading_number(flags.substr(4)) & 63),
+                                        contains(flags, "CODE"), contains(flags, "READONLY")};
 }
 
 // 0000000000000015 R_X86_64_PLT32    memcpy-0x0000000000000004
@@ -45,9 +52,9 @@ bool registers_kernels(const std::string& section) {
 
 }  // namespace
 
-Object read_object(const std::filesystem::path& path) {
-  Object object{path, {}, {}, {}};
-  const std::string listing = output_of({{"objdump", "--section-headers", "--syms", "--reloc", "--wide", path}});
+Object read_object(const Workshop& workshop, const std::filesystem::path& path) {
+  Object object{&workshop, path, {}, {}, {}};
+  const std::string listing = workshop.output_of({"objdump", "--section-headers", "--syms", "--reloc", "--wide", path});
   std::string section;
   for (const std::string_view line : split(listing, '\n')) {
     if (line.starts_with("RELOCATION RECORDS FOR")) {

@@ -9,6 +9,8 @@
 
 namespace warplab {
 
+class Workshop;
+
 struct CodeAddress {
   std::string section;
   std::uint64_t offset = 0;
@@ -19,6 +21,15 @@ struct Symbol {
   bool exported = false;
   bool function = false;
   std::size_t bytes = 0;
+  bool data = false;
+  bool indirect = false;    // an ifunc
+  bool unsealable = false;  // it cannot be made local
+};
+
+struct Section {
+  std::size_t alignment = 1;
+  bool code = false;
+  bool read_only = false;
 };
 
 struct Reference {
@@ -27,13 +38,14 @@ struct Reference {
 };
 
 struct Object {
+  const Workshop* workshop = nullptr;  // where the tools that read it run
   std::filesystem::path path;
   std::map<std::string, Symbol> symbols;
   std::multimap<std::string, Reference> references;  // by the section that makes them
-  std::map<std::string, std::size_t> alignments;     // of the sections
+  std::map<std::string, Section> sections;
 };
 
-Object read_object(const std::filesystem::path& path);
+Object read_object(const Workshop& workshop, const std::filesystem::path& path);
 
 // The sections that the given symbols and the static constructors lead to. What only `main` uses is not among them.
 std::set<std::string> reachable_sections(const Object& object, const std::vector<std::string>& roots);

@@ -4,7 +4,6 @@
 
 #include "common/text.h"
 #include "grader/build/diagnostics.h"
-#include "grader/build/signatures.h"
 #include "grader/kit/kit.h"
 
 namespace warplab {
@@ -15,9 +14,25 @@ std::filesystem::path caller_of(const Lab& lab) {
   return kit().libraries / fmt::format("libcall_{}.a", lab.folder.filename().string());
 }
 
+std::filesystem::path runner_library(const std::string& runner) {
+  return kit().libraries / fmt::format("librunner_{}.a", runner);
+}
+
+Compiled read_compiled(const Lab& lab, const Workshop& workshop) {
+  Compiled compiled{read_object(workshop, workshop.path("program.o")), {}};
+  compiled.entries = find_entry_points(lab, workshop.source(), compiled.object, read_object(workshop, caller_of(lab)));
+  return compiled;
+}
+
+void seal_object(const Workshop& workshop, const std::string& name, const Words& entry_points, const Words& more) {
+  Words line{"objcopy", "--remove-section=.group"};
+  for (const std::string& symbol : entry_points) line.push_back("--keep-global-symbol=" + symbol);
+  workshop.output_of(line + more + Words{name + ".o"});
+}
+
 Completed link_runner(const Lab& lab, const Workshop& workshop, const std::string& name, const std::string& runner,
                       const Words& more) {
-  const std::string library = kit().libraries / fmt::format("librunner_{}.a", runner);
+  const std::string library = runner_library(runner);
   Words line{kit().compiler, "-o", name, name + ".o", "-Wl,--start-group", library, caller_of(lab), "-Wl,--end-group"};
   if (lab.threads > 1) line.emplace_back("-fopenmp");
   return workshop.run_tool(line + kit().link_flags + more);
@@ -26,7 +41,8 @@ Completed link_runner(const Lab& lab, const Workshop& workshop, const std::strin
 Findings compile_errors(const Lab& lab, const Workshop& workshop, const Completed& compiled) {
   if (compiled.succeeded()) return {};
   if (!compiled.status) {
-    return {{Kind::compile_error, fmt::format("compiling took more than the limit of {} s", Workshop::tool_seconds)}};
+    return {
+        {Kind::compile_error, fmt::format("compiling took more than the limit of {} s", lab.limits.compile_seconds)}};
   }
   Findings errors = compiler_errors(lab, workshop.source(), compiled.output);
   explain_conflicts(lab, errors);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "grader/build/signatures.h"
 #include "grader/build/workshop.h"
 #include "grader/model/lab.h"
 
@@ -19,6 +20,18 @@ inline Words operator+(Words left, const Words& right) {
 Words include_flags(const Lab& lab);
 // The library that holds the problem's call.cpp.
 std::filesystem::path caller_of(const Lab& lab);
+// For host, cuda or emulated.
+std::filesystem::path runner_library(const std::string& runner);
+
+// Reads program.o, and finds the lab's functions in it.
+struct Compiled {
+  Object object;
+  EntryPoints entries;
+};
+Compiled read_compiled(const Lab& lab, const Workshop& workshop);
+
+// Makes all symbols of `name`.o local but the entry points, so that none can stand in for one that the runner uses.
+void seal_object(const Workshop& workshop, const std::string& name, const Words& entry_points, const Words& more = {});
 
 // Links `name`.o into `name`, with the runner for host, cuda or emulated.
 Completed link_runner(const Lab& lab, const Workshop& workshop, const std::string& name, const std::string& runner,

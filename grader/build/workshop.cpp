@@ -2,11 +2,30 @@
 
 #include "common/input_error.h"
 #include "common/text.h"
+#include "grader/build/steps.h"
 #include "grader/kit/kit.h"
+#include "grader/sandbox/sandbox.h"
 
 namespace warplab {
+namespace fs = std::filesystem;
+namespace {
 
-Workshop::Workshop(Source source) : source_(std::move(source)) {
+constexpr std::size_t largest_file = 256 * mebibyte;
+
+// Beside these lie the judge's code, the yardsticks and the starters, which the instructor may have filled in.
+std::vector<Mount> kit_files_for(const Lab& lab) {
+  std::vector<Mount> mounts{{kit().root / "common"}, {kit().root / "grader/emulator/include"}, {caller_of(lab)}};
+  for (const char* const runner : {"host", "cuda", "emulated"}) mounts.push_back({runner_library(runner)});
+  for (const fs::directory_entry& entry : fs::directory_iterator(lab.folder)) {
+    const fs::path& file = entry.path();
+    if (file.extension() == ".h" && !file.filename().string().starts_with("judge")) mounts.push_back({file});
+  }
+  return mounts;
+}
+
+}  // namespace
+
+Workshop::Workshop(const Lab& lab, Source source) : lab_(lab), source_(std::move(source)) {
   try {
     for (const auto& [name, text] : source_.files) {
       create_directories(path("source/" + name).parent_path());
@@ -19,16 +38,37 @@ Workshop::Workshop(Source source) : source_(std::move(source)) {
 }
 
 Completed Workshop::run_tool(std::vector<std::string> arguments) const {
-  const Command command{.arguments = std::move(arguments),
-                        .directory = path(),
-                        .environment = {{"TMPDIR", "."}},
-                        .memory_limit = 4096 * mebibyte,
-                        .output_limit = mebibyte};
-  Completed completed = run_to_end(command, tool_seconds);
+  Command command = command_for(std::move(arguments));
+  command.output_limit = mebibyte;
+  Completed completed = run_to_end(command, lab_.limits.compile_seconds);
   if (completed.succeeded()) return completed;
-  if (completed.output.starts_with("cannot start ")) throw GraderError(std::string(trim(completed.output)));
-  if (space(path()).available < 16 * mebibyte) throw GraderError("the disk that holds " + path().string() + " is full");
+  if (starts_with_any(completed.output, {"cannot start ", "bwrap: "})) {
+    throw GraderError(to_utf8(trim(completed.output).substr(0, 300)));
+  }
+  // The tool has removed what it could not finish, so some space is free again.
+  const bool ran_out = contains(completed.output, "No space left on device");
+  if (space(path()).available < (ran_out ? 4 * largest_file : 16 * mebibyte) ||
+      contains(completed.output, "Disk quota exceeded")) {
+    // Not a GraderError, for which an optional check would merely be skipped.
+    throw std::runtime_error("the disk that holds " + temporary_folder().string() + " is full");
+  }
   return completed;
+}
+
+std::string Workshop::output_of(std::vector<std::string> arguments) const {
+  return warplab::output_of(command_for(std::move(arguments)));
+}
+
+Command Workshop::command_for(std::vector<std::string> arguments) const {
+  Command command{.arguments = std::move(arguments),
+                  .directory = path(),
+                  .environment = {{"TMPDIR", "."}},
+                  .memory_limit = lab_.limits.compile_memory_mib * mebibyte,
+                  .file_limit = largest_file};
+  if (!lab_.sandbox) return command;
+  Access access{kit_files_for(lab_), true};
+  access.mounts.push_back({path(), Mount::As::writable});
+  return lab_.sandbox->confine(command, access);
 }
 
 }  // namespace warplab

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "grader/model/lab.h"
 #include "grader/model/source.h"
 #include "grader/system/process.h"
 #include "grader/system/scratch.h"
@@ -13,17 +14,20 @@ namespace warplab {
 // The source lies here under a plain name, and the kit behind a link named `kit`. So no tool sees a space or an accent.
 class Workshop {
  public:
-  explicit Workshop(Source source);
+  Workshop(const Lab& lab, Source source);
 
   const Source& source() const { return source_; }
   std::filesystem::path path(const std::string& name = "") const { return folder_.path() / name; }
 
   // Runs a compiler or linker here, within limits of time and memory.
   Completed run_tool(std::vector<std::string> arguments) const;
-
-  static constexpr int tool_seconds = 60;
+  // For a tool that reads what the compiler has made, and has no good reason to fail. Throws GraderError.
+  std::string output_of(std::vector<std::string> arguments) const;
 
  private:
+  Command command_for(std::vector<std::string> arguments) const;
+
+  Lab lab_;
   Source source_;
   Scratch folder_;
 };

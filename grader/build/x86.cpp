@@ -3,7 +3,7 @@
 #include <span>
 
 #include "common/text.h"
-#include "grader/system/process.h"
+#include "grader/build/workshop.h"
 
 namespace warplab {
 namespace {
@@ -35,7 +35,7 @@ std::span<const std::uint8_t> opcode(const Instruction& instruction) {
 }  // namespace
 
 std::vector<Instruction> vector_instructions(const Object& object, const std::set<std::string>& sections) {
-  const std::string listing = output_of({{"objdump", "--disassemble", "--wide", object.path}});
+  const std::string listing = object.workshop->output_of({"objdump", "--disassemble", "--wide", object.path});
   std::vector<Instruction> found;
   std::string section;
   // "  1f:<tab>66 0f f5 c1 <tab>pmaddwd %xmm1,%xmm0"

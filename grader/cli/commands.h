@@ -21,6 +21,7 @@ struct Options {
   std::optional<std::string> filter;
   std::optional<int> size;
   std::string submissions;
+  bool no_sandbox = false;
   std::string out = "demo-results";
   std::optional<std::string> from;
   std::vector<std::string> pages;

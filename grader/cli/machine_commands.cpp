@@ -11,6 +11,7 @@
 #include "grader/kit/probe.h"
 #include "grader/kit/toolkit.h"
 #include "grader/report/terminal.h"
+#include "grader/sandbox/sandbox.h"
 #include "grader/system/process.h"
 
 namespace warplab {
@@ -39,6 +40,15 @@ void describe_host(Rows& rows, const Machine& machine) {
   }
   if (!find_program("gdb"))
     add_lack(rows, "gdb", "not installed; it is needed only for debugging", "sudo apt install gdb");
+}
+
+void describe_sandbox(Rows& rows) {
+  try {
+    const Sandbox sandbox;
+    rows.push_back({"sandbox", "bubblewrap works"});
+  } catch (const NoSandbox& obstacle) {
+    add_lack(rows, "sandbox", fmt::format("none, and only grade needs one: {}", obstacle.what()), obstacle.remedy);
+  }
 }
 
 void describe_toolkit(Rows& rows, const Machine& machine) {
@@ -97,6 +107,7 @@ int doctor_command(const Options& /*options*/) {
   const Machine machine = probe_machine(true);
   Rows rows;
   describe_host(rows, machine);
+  describe_sandbox(rows);
   describe_toolkit(rows, machine);
   describe_gpu(rows, machine);
   Rows labs;

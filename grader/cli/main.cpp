@@ -76,6 +76,7 @@ class CommandLine {
     grade->add_option("--out", options_.out, "The folder for the results")->required();
     grade->add_option("--lab", options_.lab, "Grade this lab only; it is also the lab of cuda_main_<SURNAME>.cu");
     grade->add_option("--course", options_.course, "A course.toml");
+    grade->add_flag("--no-sandbox", options_.no_sandbox, "Build and run the files with your own rights");
     add("demo", "Grade the example class", demo_command)->add_option("--out", options_.out, "Default: demo-results");
     CLI::App* const records = add("records", "Time the kit's solutions, peers and ceilings", records_command);
     records->add_option("--lab", options_.lab, "This lab only");

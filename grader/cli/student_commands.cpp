@@ -72,10 +72,11 @@ int bench_command(const Options& options) {
   const auto [lab, source] = open_assignment(options);
   const Machine machine = machine_for(lab, options);
   const Seed seed;
-  Evaluation evaluation = evaluate(lab, source, machine, seed);
-  const auto reference = hold_contest(lab, {&evaluation}, {machine, seed, show_progress}).reference;
-  print(options.json ? bench_json(evaluation.result, reference) : result_text(evaluation.result, reference));
-  return exit_code(evaluation.result);
+  Contender contender{evaluate(lab, source, machine, seed), source};
+  const auto reference = hold_contest(lab, {&contender}, {machine, seed, show_progress}).reference;
+  const Result& result = contender.evaluation.result;
+  print(options.json ? bench_json(result, reference) : result_text(result, reference));
+  return exit_code(result);
 }
 
 int run_command(const Options& options) {
@@ -98,7 +99,7 @@ int judge_parent_command(const Options& options) {
   machine.emulator = false;
   Result result = blank_result(lab, machine);
   result.file = source.name;
-  const Program parent{std::make_shared<const Workshop>(source),
+  const Program parent{std::make_shared<const Workshop>(lab, source),
                        fs::read_symlink(fmt::format("/proc/{}/exe", getppid()))};
   Runner runner(lab, parent, Channel{Descriptor(socket_descriptor), Descriptor(), Descriptor(arena_descriptor)});
   try {

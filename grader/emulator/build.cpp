@@ -5,7 +5,6 @@
 #include "common/text.h"
 #include "grader/build/lines.h"
 #include "grader/build/rules.h"
-#include "grader/build/signatures.h"
 #include "grader/build/steps.h"
 #include "grader/emulator/rewrite.h"
 #include "grader/emulator/symbol_table.h"
@@ -60,13 +59,9 @@ std::vector<Kernel> kernels_for_rules(const Source& source, const Object& object
 }
 
 Findings link(const Lab& lab, const Workshop& workshop, const Words& entry_points) {
-  // All but the entry points become local. Otherwise the runtime might be given the file's instrumented copy of a
-  // template, such as std::string, in place of its own.
-  Words objcopy = words(
-      "objcopy --remove-section=.group --redefine-sym=memcpy=emu_memcpy --redefine-sym=memmove=emu_memmove "
-      "--redefine-sym=memset=emu_memset");
-  for (const std::string& symbol : entry_points) objcopy.push_back("--keep-global-symbol=" + symbol);
-  output_of({objcopy + Words{workshop.path("program.o")}});
+  seal_object(
+      workshop, "program", entry_points,
+      words("--redefine-sym=memcpy=emu_memcpy --redefine-sym=memmove=emu_memmove --redefine-sym=memset=emu_memset"));
   // Sorting by alignment puts the device's variables together, away from all else.
   Findings errors =
       link_errors(workshop, link_runner(lab, workshop, "program", "emulated",
@@ -80,11 +75,10 @@ Findings link(const Lab& lab, const Workshop& workshop, const Words& entry_point
 }  // namespace
 
 Build build_emulated(const Lab& lab, const Source& source, bool debug) {
-  const auto workshop = std::make_shared<const Workshop>(source);
+  const auto workshop = std::make_shared<const Workshop>(lab, source);
   Build built{.errors = compile(lab, *workshop, debug)};
   if (!built.errors.empty()) return built;
-  const Object object = read_object(workshop->path("program.o"));
-  const EntryPoints entries = find_entry_points(lab, source, object, read_object(caller_of(lab)));
+  const auto [object, entries] = read_compiled(lab, *workshop);
   if (!entries.findings.empty()) return {.errors = entries.findings};
   const std::set<std::string> sections = reachable_sections(object, entries.symbols);
   const DeviceCode code = read_device_code(source, object, sections);
@@ -92,7 +86,7 @@ Build build_emulated(const Lab& lab, const Source& source, bool debug) {
   built.add(check_rules(lab, {source, object, sections, kernels_for_rules(source, object, code)}));
   if (built.errors.empty()) built.errors = link(lab, *workshop, entries.symbols);
   if (!built.errors.empty()) return built;
-  built.program = Program{workshop, workshop->path("program")};
+  built.program = Program{.workshop = workshop, .executable = workshop->path("program"), .emulated = true};
   write_file(workshop->path("symbols.txt"), symbol_table(object, code, built.program->executable));
   return built;
 }

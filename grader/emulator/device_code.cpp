@@ -177,9 +177,9 @@ Mark mark_of(const Object& object, const std::string& section) {
                                                  {EMU_CONSTANT_MARK, Mark::constant},
                                                  {EMU_SHARED_MARK, Mark::shared},
                                                  {EMU_MANAGED_MARK, Mark::managed}};
-  const auto alignment = object.alignments.find(section);
-  return alignment != object.alignments.end() && marks.contains(alignment->second) ? marks.at(alignment->second)
-                                                                                   : Mark::none;
+  const auto found = object.sections.find(section);
+  if (found == object.sections.end() || !marks.contains(found->second.alignment)) return Mark::none;
+  return marks.at(found->second.alignment);
 }
 
 DeviceCode read_device_code(const Source& source, const Object& object, const std::set<std::string>& sections) {

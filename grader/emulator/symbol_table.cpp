@@ -5,7 +5,7 @@
 #include <regex>
 
 #include "common/text.h"
-#include "grader/system/process.h"
+#include "grader/build/workshop.h"
 
 namespace warplab {
 namespace {
@@ -38,7 +38,8 @@ std::string variable_name(const std::string& symbol) {
 std::string symbol_table(const Object& object, const DeviceCode& code, const std::filesystem::path& program) {
   std::map<std::string, std::size_t> shared_bytes;
   for (const KernelCode& kernel : code.kernels) shared_bytes[kernel.symbol] = kernel.static_shared_bytes;
-  const std::string listing = output_of({{"nm", "--defined-only", "--print-size", "--no-sort", program}});
+  const std::string listing =
+      object.workshop->output_of({"nm", "--defined-only", "--print-size", "--no-sort", program});
   std::string table;
   for (const std::string_view line : split(listing, '\n')) {
     const std::vector<std::string_view> fields = split(line, ' ');

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <atomic>
+#include <map>
 
 #include "common/text.h"
 #include "grader/intake/read_source.h"
+#include "grader/kit/gpu_health.h"
 #include "grader/ranking/standings.h"
 #include "grader/system/parallel.h"
 
@@ -14,41 +16,49 @@ namespace {
 
 struct Job {
   const Lab& lab;
-  const Student& student;
-  Evaluation evaluation{};
-
-  bool handed_in() const { return student.files.contains(lab.name); }
+  const Ledger& ledger;
+  Contender contender;
+  bool checked = true;
 };
 
-Evaluation evaluate_job(const Job& job, const Submissions& submissions, const Setting& setting) {
-  Evaluation unread{blank_result(job.lab, setting.machine), {}};
-  if (!job.handed_in()) {
-    unread.result.verdict = Verdict::missing;
-    return unread;
+// With the file read, and its verdict if it needs no check or has had one.
+Job job_for(const Lab& lab, const Ledger& ledger, const Student& student, const Submissions& submissions,
+            const Machine& machine) {
+  Job job{lab, ledger, {.evaluation = {blank_result(lab, machine), {}}, .student = student.name}};
+  Result& result = job.contender.evaluation.result;
+  if (!student.files.contains(lab.name)) {
+    result.verdict = Verdict::missing;
+    return job;
   }
-  const auto& files = job.student.files.at(job.lab.name);
+  const auto& files = student.files.at(lab.name);
   if (files.size() > 1) {
     const std::vector<std::string> names(files.begin(), files.end());
-    unread.result.leave_undecided(Verdict::not_run, to_utf8("more than one file could be meant: " + join(names, ", ")));
-    return unread;
+    result.leave_undecided(Verdict::not_run, to_utf8("more than one file could be meant: " + join(names, ", ")));
+    return job;
   }
-  unread.result.file = to_utf8(files[0].string());
+  result.file = to_utf8(files[0].string());
   try {
-    const Source source = read_source(job.lab, submissions.folder / files[0], files[0]);
-    return evaluate(job.lab, source, setting.machine, setting.seed);
+    const auto owns = [&](const auto& header) { return may_include(submissions, files[0], header); };
+    job.contender.source = read_source(lab, submissions.folder / files[0], files[0], owns);
   } catch (const InputError& error) {
-    unread.result.add(
-        {{Kind::compile_error, to_utf8(replace_all(error.what(), (submissions.folder / "").string(), ""))}});
-    return unread;
+    result.add({{Kind::compile_error, to_utf8(replace_all(error.what(), (submissions.folder / "").string(), ""))}});
+    return job;
   }
+  const std::optional<Sheet> sheet = ledger.read(student.name, job.contender.source);
+  job.checked = sheet.has_value();
+  if (sheet) std::tie(result, job.contender.series) = std::tie(sheet->result, sheet->series);
+  return job;
 }
 
-// What a crowded machine can cause. On a GPU, another student's endless kernel or huge allocation is enough.
-bool deserves_retry(const Job& job) {
-  const Result& result = job.evaluation.result;
+// A verdict that the other files may have caused is final only if the file had the machine to itself.
+void check(Job& job, const Setting& setting, bool alone) {
+  Contender& contender = job.contender;
+  contender.evaluation = evaluate(job.lab, contender.source, setting.machine, setting.seed);
+  const Result& result = contender.evaluation.result;
   const Finding* const error = first_error(result.findings);
-  const bool crowded_out = error != nullptr && (error->kind == Kind::timeout || error->kind == Kind::out_of_memory);
-  return result.verdict == Verdict::grader_error || (job.lab.cuda && crowded_out);
+  const bool unsure = !alone && error != nullptr && may_be_anothers_doing(error->kind);
+  job.checked = result.verdict != Verdict::grader_error && !unsure;
+  if (job.checked) job.ledger.write(contender.student, contender.source, {result});
 }
 
 int workers_for(const Machine& machine) {
@@ -56,37 +66,57 @@ int workers_for(const Machine& machine) {
   return machine.gpu->exclusive ? 1 : std::clamp(machine.gpu->memory_mib / 1024, 1, machine.cores);
 }
 
-void check_all(std::vector<Job>& jobs, const Submissions& submissions, const Setting& setting) {
-  const auto files = std::count_if(jobs.begin(), jobs.end(), [](const Job& job) { return job.handed_in(); });
+std::vector<Job*> unchecked(std::vector<Job>& jobs) {
+  std::vector<Job*> found;
+  for (Job& job : jobs) {
+    if (!job.checked) found.push_back(&job);
+  }
+  return found;
+}
+
+void check_together(const std::vector<Job*>& jobs, const Setting& setting) {
   std::atomic<int> done{0};
   for_each_parallel(jobs.size(), workers_for(setting.machine), [&](std::size_t index) {
-    Job& job = jobs[index];
-    job.evaluation = evaluate_job(job, submissions, setting);
-    if (!job.handed_in()) return;
-    setting.progress(fmt::format("checked {} of {}: {}, {}: {}", ++done, files, job.lab.name, job.student.name,
-                                 name_of(job.evaluation.result.verdict)));
+    Job& job = *jobs[index];
+    check(job, setting, false);
+    setting.progress(fmt::format("checked {} of {}: {}, {}: {}", ++done, jobs.size(), job.lab.name,
+                                 job.contender.student, name_of(job.contender.evaluation.result.verdict)));
   });
-  for (Job& job : jobs) {
-    if (!deserves_retry(job)) continue;
-    setting.progress(fmt::format("checking again, alone: {}, {}", job.lab.name, job.student.name));
-    job.evaluation = evaluate_job(job, submissions, setting);
+}
+
+void check_alone(const std::vector<Job*>& jobs, const Setting& setting) {
+  std::string gpu_failure;
+  for (Job* job : jobs) {
+    setting.progress(fmt::format("checking again, alone: {}, {}", job->lab.name, job->contender.student));
+    Result& result = job->contender.evaluation.result;
+    try {
+      if (result.device == Device::gpu && gpu_failure.empty()) require_working_gpu(job->lab.limits);
+    } catch (const GraderError& error) {
+      gpu_failure = error.what();
+    }
+    if (result.device != Device::gpu || gpu_failure.empty()) {
+      check(*job, setting, true);
+      continue;
+    }
+    result.findings.clear();
+    result.checks.clear();
+    result.leave_undecided(Verdict::grader_error, gpu_failure);
   }
 }
 
-Standings rank_lab(const Lab& lab, std::vector<Job>& jobs, const Scoring& scoring, const Setting& setting) {
-  std::vector<Evaluation*> evaluations;
+Standings rank_lab(const Lab& lab, const Ledger& ledger, std::vector<Job>& jobs, const Scoring& scoring,
+                   const Setting& setting) {
+  std::vector<Contender*> contenders;
   for (Job& job : jobs) {
-    if (&job.lab == &lab) evaluations.push_back(&job.evaluation);
+    if (&job.lab == &lab) contenders.push_back(&job.contender);
   }
-  const double tie_factor = scoring.tie_factor(lab.host_pointers);
-  const Yardsticks yardsticks = hold_contest(lab, evaluations, setting, tie_factor);
+  const Yardsticks yardsticks = hold_contest(lab, contenders, setting, scoring, ledger);
   Standings standings{lab.name, lab.title, yardsticks.reference, yardsticks.ceiling};
-  for (Job& job : jobs) {
-    if (&job.lab != &lab) continue;
-    standings.entries.push_back({job.student.name, job.student.name, job.evaluation.result});
-    job.evaluation.program.reset();
+  for (Contender* contender : contenders) {
+    standings.entries.push_back({contender->student, contender->student, contender->evaluation.result});
+    contender->evaluation.program.reset();
   }
-  rank_and_score(standings.entries, scoring, tie_factor);
+  rank_and_score(standings.entries, scoring, scoring.tie_factor(lab.host_pointers));
   return standings;
 }
 
@@ -101,16 +131,22 @@ std::vector<const Lab*> labs_handed_in(const Course& course, const Submissions& 
   return labs;
 }
 
-Leaderboard grade_class(const Course& course, const Submissions& submissions, const Setting& setting) {
+Leaderboard grade_class(const Course& course, const Submissions& submissions, const Setting& setting,
+                        const std::filesystem::path& ledgers) {
   const std::vector<const Lab*> labs = labs_handed_in(course, submissions);
+  std::map<const Lab*, Ledger> books;
   std::vector<Job> jobs;
   for (const Lab* lab : labs) {
-    for (const Student& student : submissions.students) jobs.push_back({*lab, student});
+    const Ledger& ledger = books[lab] = Ledger(ledgers, *lab, setting.machine, setting.seed);
+    for (const Student& student : submissions.students) {
+      jobs.push_back(job_for(*lab, ledger, student, submissions, setting.machine));
+    }
   }
   // Checks share the machine. Timing has it alone, so it starts only when they are all done.
-  check_all(jobs, submissions, setting);
+  check_together(unchecked(jobs), setting);
+  check_alone(unchecked(jobs), setting);
   Leaderboard leaderboard{course.title, setting.machine, {}, submissions.unused};
-  for (const Lab* lab : labs) leaderboard.labs.push_back(rank_lab(*lab, jobs, course.scoring, setting));
+  for (const Lab* lab : labs) leaderboard.labs.push_back(rank_lab(*lab, books[lab], jobs, course.scoring, setting));
   return leaderboard;
 }
 

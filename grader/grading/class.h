@@ -10,6 +10,8 @@ namespace warplab {
 // The labs for which anyone has handed in a file.
 std::vector<const Lab*> labs_handed_in(const Course& course, const Submissions& submissions);
 
-Leaderboard grade_class(const Course& course, const Submissions& submissions, const Setting& setting);
+// Work that the folder of ledgers holds is not done again.
+Leaderboard grade_class(const Course& course, const Submissions& submissions, const Setting& setting,
+                        const std::filesystem::path& ledgers);
 
 }  // namespace warplab

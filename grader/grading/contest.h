@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "grader/grading/ledger.h"
 #include "grader/judge/evaluate.h"
+#include "grader/model/scoring.h"
 #include "grader/timing/rounds.h"
 
 namespace warplab {
@@ -24,11 +26,20 @@ struct Yardsticks {
   std::optional<Timing> ceiling;
 };
 
-// Reports each round. With a `tie_factor`, close calls get more rounds.
-Referee referee_for(const Lab& lab, const Progress& progress, std::optional<double> tie_factor = {});
+// A checked file.
+struct Contender {
+  Evaluation evaluation{};  // if it has no program, one is built from the source when a round is due
+  Source source{};
+  Series series{};
+  std::string student{};
+};
 
-// Gives each evaluation that has a program its timing, or the verdict that it earned while it was timed.
-Yardsticks hold_contest(const Lab& lab, const std::vector<Evaluation*>& evaluations, const Setting& setting,
-                        std::optional<double> tie_factor = {});
+// Reports each round. With a `scoring`, close calls get more rounds.
+Referee referee_for(const Lab& lab, const Setting& setting, const std::optional<Scoring>& scoring = {});
+
+// Gives each file that was accepted on hardware its timing, or the verdict that it earned while it was timed.
+// The ledger has the yardsticks' earlier rounds, and gets every new one.
+Yardsticks hold_contest(const Lab& lab, const std::vector<Contender*>& contenders, const Setting& setting,
+                        const std::optional<Scoring>& scoring = {}, const Ledger& ledger = {});
 
 }  // namespace warplab

@@ -13,37 +13,38 @@
 namespace warplab {
 namespace {
 
-struct Entrant {
+// A solution, a peer or a ceiling.
+struct Rung {
   const Lab* lab;
   std::filesystem::path file;
   Record record;
   std::optional<Program> program{};
 };
 
-std::vector<Entrant> entrants_of(const Lab& lab, const Machine& machine) {
-  std::vector<Entrant> entrants;
+std::vector<Rung> rungs_of(const Lab& lab, const Machine& machine) {
+  std::vector<Rung> rungs;
   const auto add = [&](const std::filesystem::path& file, Role role) {
-    entrants.push_back({&lab, file, {lab.name, file.stem(), role, false, {}, obstacle_to(lab, machine)}});
+    rungs.push_back({&lab, file, {lab.name, file.stem(), role, false, {}, obstacle_to(lab, machine)}});
   };
   for (const std::filesystem::path& file : sources_in(lab.solutions, lab)) {
     add(file, file == lab.reference ? Role::reference : Role::step);
   }
   if (!lab.peer.file.empty()) add(lab.peer.file, Role::peer);
   add(lab.ceiling, Role::ceiling);
-  return entrants;
+  return rungs;
 }
 
 // The tests prove that the solutions pass every case. Here, as for any file, each timed call is checked.
-void prepare(Entrant& entrant, const Machine& machine) {
-  Record& record = entrant.record;
+void prepare(Rung& rung, const Machine& machine) {
+  Record& record = rung.record;
   if (!record.absent.empty()) return;
-  const Lab& lab = *entrant.lab;
+  const Lab& lab = *rung.lab;
   const Purpose purpose = record.role == Role::peer      ? Purpose::peer
                           : record.role == Role::ceiling ? Purpose::yardstick
                                                          : Purpose::submission;
-  const Build built = build(lab, read_kit_source(lab, entrant.file), machine, purpose);
-  entrant.program = built.program;
-  record.tensor_cores = built.tensor_cores;
+  const Build built = build(lab, read_kit_source(lab, rung.file), machine, purpose);
+  rung.program = built.program;
+  record.tensor_cores = built.program && built.program->tensor_cores;
   if (built.program) return;
   record.absent = purpose == Purpose::peer ? why_no_peer(lab.peer, built.errors) : built.errors.front().message;
 }
@@ -53,42 +54,45 @@ void take(Record& record, const Timed& timed) {
   record.absent = timed.failure ? timed.failure->message : timed.grader_error;
 }
 
-void time_entrants(Lab lab, const std::vector<Entrant*>& entrants, const Setting& setting) {
+void time_rungs(Lab lab, const std::vector<Rung*>& rungs, const Setting& setting) {
   // No rank hangs on these times, and the long ladders must fit in a few minutes.
   lab.calls = std::max(std::min(lab.calls, 60), lab.calls / 4);
   const auto holder = [&](Role role) {
-    return std::find_if(entrants.begin(), entrants.end(), [&](Entrant* each) { return each->record.role == role; });
+    return std::find_if(rungs.begin(), rungs.end(), [&](Rung* each) { return each->record.role == role; });
   };
-  if (holder(Role::reference) == entrants.end()) throw GraderError("the reference does not build");
-  Field field{*(*holder(Role::reference))->program};
-  for (const Entrant* entrant : entrants) {
-    const Role role = entrant->record.role;
-    if (role == Role::ceiling) field.ceiling = entrant->program;
-    if (role == Role::step || role == Role::peer) field.contestants.push_back(*entrant->program);
+  if (holder(Role::reference) == rungs.end()) throw GraderError("the reference does not build");
+  const auto entrant = [](const Rung* rung) {
+    return Entrant{.build = [=] { return *rung->program; }, .trusted = true};
+  };
+  Field field{entrant(*holder(Role::reference))};
+  for (const Rung* rung : rungs) {
+    const Role role = rung->record.role;
+    if (role == Role::ceiling) field.ceiling = entrant(rung);
+    if (role == Role::step || role == Role::peer) field.contestants.push_back(entrant(rung));
   }
-  const Times times = time_field(lab, field, setting.machine, setting.seed, referee_for(lab, setting.progress));
+  const Times times = time_field(lab, field, setting.machine, setting.seed, referee_for(lab, setting));
   auto timed = times.contestants.begin();
-  for (Entrant* entrant : entrants) {
-    const Role role = entrant->record.role;
-    take(entrant->record, role == Role::reference ? Timed{times.reference}
-                          : role == Role::ceiling ? Timed{times.ceiling, {}, times.ceiling ? "" : "it failed"}
-                                                  : *timed++);
+  for (Rung* rung : rungs) {
+    const Role role = rung->record.role;
+    take(rung->record, role == Role::reference ? Timed{times.reference}
+                       : role == Role::ceiling ? Timed{times.ceiling, {}, times.ceiling ? "" : "it failed"}
+                                               : *timed++);
   }
 }
 
-std::vector<Record> climb(const Lab& lab, std::vector<Entrant>& everyone, const Setting& setting) {
-  std::vector<Entrant*> built;
-  for (Entrant& entrant : everyone) {
-    if (entrant.lab == &lab && entrant.program) built.push_back(&entrant);
+std::vector<Record> climb(const Lab& lab, std::vector<Rung>& everyone, const Setting& setting) {
+  std::vector<Rung*> built;
+  for (Rung& rung : everyone) {
+    if (rung.lab == &lab && rung.program) built.push_back(&rung);
   }
   try {
-    if (!built.empty()) time_entrants(lab, built, setting);
+    if (!built.empty()) time_rungs(lab, built, setting);
   } catch (const GraderError& error) {
-    for (Entrant* entrant : built) entrant->record.absent = error.what();
+    for (Rung* rung : built) rung->record.absent = error.what();
   }
   std::vector<Record> records;
-  for (const Entrant& entrant : everyone) {
-    if (entrant.lab == &lab) records.push_back(entrant.record);
+  for (const Rung& rung : everyone) {
+    if (rung.lab == &lab) records.push_back(rung.record);
   }
   return order_ladder(records);
 }
@@ -96,21 +100,21 @@ std::vector<Record> climb(const Lab& lab, std::vector<Entrant>& everyone, const 
 }  // namespace
 
 RecordRun measure_records(const std::vector<Lab>& labs, const Setting& setting) {
-  std::vector<Entrant> entrants;
+  std::vector<Rung> rungs;
   for (const Lab& lab : labs) {
-    for (const Entrant& entrant : entrants_of(lab, setting.machine)) entrants.push_back(entrant);
+    for (const Rung& rung : rungs_of(lab, setting.machine)) rungs.push_back(rung);
   }
   setting.progress("building the solutions, peers and ceilings");
-  for_each_parallel(entrants.size(), setting.machine.cores, [&](std::size_t index) {
+  for_each_parallel(rungs.size(), setting.machine.cores, [&](std::size_t index) {
     try {
-      prepare(entrants[index], setting.machine);
+      prepare(rungs[index], setting.machine);
     } catch (const GraderError& error) {
-      entrants[index].record.absent = error.what();
+      rungs[index].record.absent = error.what();
     }
   });
   RecordRun run{setting.machine};
   for (const Lab& lab : labs) {
-    for (const Record& record : climb(lab, entrants, setting)) run.records.push_back(record);
+    for (const Record& record : climb(lab, rungs, setting)) run.records.push_back(record);
     for (const Achievement& achievement : achievements_of(lab, run.records)) run.achievements.push_back(achievement);
   }
   return run;

@@ -1,12 +1,10 @@
 #include "grader/intake/read_source.h"
 
 #include <fmt/core.h>
-#include <sodium.h>
-
-#include <array>
 
 #include "common/text.h"
 #include "grader/kit/kit.h"
+#include "grader/system/sha256.h"
 
 namespace warplab {
 namespace fs = std::filesystem;
@@ -35,19 +33,21 @@ bool is_own_header(const Lab& lab, const fs::path& folder, const fs::path& relat
 
 }  // namespace
 
-Source read_source(const Lab& lab, const fs::path& path, const std::string& shown_name) {
+Source read_source(const Lab& lab, const fs::path& path, const std::string& shown_name, const Ownership& owns) {
+  const std::size_t limit = lab.limits.source_kib * kibibyte;
   Source source{to_utf8(shown_name), "submission" + lab.starter.extension().string(), {}};
-  source.files[source.main] = read_text(path);
+  source.files[source.main] = read_text(path, limit);
   for (std::vector<fs::path> pending{source.main}; !pending.empty();) {
     const fs::path includer = pending.back();
     pending.pop_back();
     for (const fs::path& included : quoted_includes(source.files[includer])) {
       const fs::path header = (includer.parent_path() / included).lexically_normal();
       if (source.files.contains(header) || !is_own_header(lab, path.parent_path(), header)) continue;
+      if (owns && !owns(path.parent_path() / header)) continue;
       if (source.files.size() > most_files) {
         throw InputError(fmt::format("{} includes more than the limit of {} own headers", source.name, most_files));
       }
-      source.files[header] = read_text(path.parent_path() / header);
+      source.files[header] = read_text(path.parent_path() / header, limit);
       pending.push_back(header);
     }
   }
@@ -55,7 +55,9 @@ Source read_source(const Lab& lab, const fs::path& path, const std::string& show
 }
 
 Source read_kit_source(const Lab& lab, const fs::path& path) {
-  return read_source(lab, path, path.lexically_relative(kit().root));
+  Lab unlimited = lab;
+  unlimited.limits = {};
+  return read_source(unlimited, path, path.lexically_relative(kit().root));
 }
 
 std::string sha256_of(const Source& source) {
@@ -63,11 +65,7 @@ std::string sha256_of(const Source& source) {
   for (const auto& [name, header] : source.files) {
     if (name != source.main) text.append(1, '\0').append(name).append(1, '\0').append(header);
   }
-  std::array<unsigned char, crypto_hash_sha256_BYTES> hash{};
-  crypto_hash_sha256(hash.data(), reinterpret_cast<const unsigned char*>(text.data()), text.size());
-  std::string hex;
-  for (const unsigned char byte : hash) hex += fmt::format("{:02x}", byte);
-  return hex;
+  return sha256(text);
 }
 
 }  // namespace warplab

@@ -82,6 +82,8 @@ Submissions find_submissions(const fs::path& folder, const std::vector<Lab>& lab
                              const fs::path& results) {
   require_folder(folder);
   Submissions found{folder, {}, {}};
+  const fs::path results_within = fs::weakly_canonical(fs::absolute(results)).lexically_relative(canonical(folder));
+  if (!results_within.empty()) found.claimed.insert(*results_within.begin());
   std::map<std::string, Student> students;
   const auto student_named = [&](const std::string& name) -> Student& {
     return students.try_emplace(lower_case(to_utf8(name)), Student{to_utf8(name), {}}).first->second;
@@ -100,11 +102,20 @@ Submissions find_submissions(const fs::path& folder, const std::vector<Lab>& lab
     }
     if (!matched.why_not.empty()) found.unused.push_back({to_utf8(entry.string()), matched.why_not});
     if (matched.lab == nullptr) continue;
+    found.claimed.insert(*entry.begin());
     Student& student = student_named(matched.student);
     if (only == nullptr || only == matched.lab) student.files[matched.lab->name].push_back(entry);
   }
   for (auto& entry : students) found.students.push_back(std::move(entry.second));
   return found;
+}
+
+bool may_include(const Submissions& submissions, const fs::path& file, const fs::path& header) {
+  const fs::path relative = header.lexically_relative(submissions.folder);
+  if (canonical(header) != canonical(submissions.folder) / relative) return false;
+  if (file.has_parent_path()) return true;  // the student has a folder, and headers are sought only within it
+  return has_extension(header, {".h", ".hpp", ".cuh", ".inc", ".inl"}) &&
+         !submissions.claimed.contains(*relative.begin());
 }
 
 }  // namespace warplab

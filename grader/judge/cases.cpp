@@ -18,7 +18,7 @@ class Examiner {
   // Returns whether later cases can tell more.
   bool run_small(std::size_t index, const std::string& name, const Contents& contents) {
     const bool failed_before = failed();
-    const Trial trial = run(name, contents, small_case_seconds, {});
+    const Trial trial = run(name, contents, lab_.limits.small_call_seconds, {});
     const std::size_t known = examination_.findings.size();
     const bool go_on = take(trial);
     if (!failed_before || examination_.findings.size() > known) examination_.small_cases = index + 1;
@@ -32,7 +32,7 @@ class Examiner {
   }
 
   void run_ranked(const std::string& name, const Contents& contents, Key sample_key) {
-    take(run(name, contents, ranked_case_seconds, sample_key));
+    take(run(name, contents, lab_.limits.call_seconds, sample_key));
   }
 
   bool failed() const { return faulted_ || wrong_; }
@@ -109,8 +109,8 @@ Examination run_cases(Runner& runner, const Lab& lab, const Seed& seed, const Pl
 Findings run_ranked_unchecked(Runner& runner, const Lab& lab, const Seed& seed, const Plan& plan) {
   for (const Case& ranked : ranked_cases(lab, seed)) {
     if (plan.before_call) plan.before_call(ranked.name + ranked_remark);
-    Findings faults =
-        run_blind_trial(runner, ranked.name + ranked_remark, ranked.call, plan.patience * small_case_seconds);
+    Findings faults = run_blind_trial(runner, ranked.name + ranked_remark, ranked.call,
+                                      plan.patience * lab.limits.small_call_seconds);
     if (has_error(faults)) return faults;
   }
   return {};

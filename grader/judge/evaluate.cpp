@@ -104,6 +104,7 @@ void judge_natively(Evaluation& evaluation, const Lab& lab, const Source& source
   const Build built = building.get();
   result.checks.push_back(Check::of("build", built.errors));
   if (!built.program) return result.add_build_errors(built.errors);
+  result.tensor_cores = built.program->tensor_cores;
   defer_to_nvcc(emulation);
   const Examined examined = examiners.native(*built.program, emulation.examined ? &*emulation.examined : nullptr);
   conclude(result, combine(examined, emulation), built.missing_techniques);
@@ -123,7 +124,7 @@ Evaluation evaluate_with(const Lab& lab, const Source& source, const Machine& ma
     } else {
       evaluation.result.leave_undecided(Verdict::not_run, obstacle);
     }
-  } catch (const std::runtime_error& error) {
+  } catch (const std::exception& error) {
     evaluation.result.leave_undecided(Verdict::grader_error, error.what());
   }
   return evaluation;
@@ -145,7 +146,7 @@ Result evaluate_on(const Lab& lab, const Source& source, const Machine& machine,
                    std::optional<Bytes>& output) {
   const auto examiner = [&](const Program& program, const Examined* /*emulated*/) {
     // The emulator takes a few microseconds for each byte of output.
-    const double seconds = ranked_case_seconds + 1e-5 * static_cast<double>(input.contents.call().output().bytes());
+    const double seconds = lab.limits.call_seconds + 1e-5 * static_cast<double>(input.contents.call().output().bytes());
     Runner runner(lab, program);
     Trial trial = run_trial(runner, lab, input.name, input.contents, seconds);
     if (trial.wrong) trial.faults.push_back(*trial.wrong);
@@ -165,6 +166,7 @@ Result blank_result(const Lab& lab, const Machine& machine) {
   Result result;
   result.lab = lab.name;
   result.device_name = machine.cpu;
+  result.sandbox = lab.sandbox != nullptr;
   if (!lab.cuda) return result;
   if (machine.emulator && !machine.gpu_obstacle.empty()) {
     result.device = Device::emulated;

@@ -14,29 +14,24 @@ namespace {
 
 constexpr double patience = 4;
 
-Launch launch_for(const std::string& tool) {
+Launch launch_for(const Lab& lab, const std::string& tool) {
   if (tool == "asan+ubsan") {
+    const std::string log = std::string("log_path=") + sanitizer_log;
     return {.transport = Transport::exact,
             .environment = {{"ASAN_OPTIONS",
-                             "log_path=sanitizer:detect_leaks=0:redzone=2048:alloc_dealloc_mismatch=0:"
-                             "max_allocation_size_mb=2048:hard_rss_limit_mb=3072"},
-                            {"UBSAN_OPTIONS", "log_path=sanitizer:print_stacktrace=1"}},
+                             log + ":detect_leaks=0:redzone=2048:alloc_dealloc_mismatch=0:max_allocation_size_mb=" +
+                                 std::to_string(lab.limits.memory_mib)},
+                            {"UBSAN_OPTIONS", log + ":print_stacktrace=1"}},
             .address_sanitizer = true};
   }
   return {.transport = Transport::exact,
-          .tool = {compute_sanitizer().program, "--tool", tool, "--log-file", "sanitizer.log", "--print-limit", "20",
+          .tool = {compute_sanitizer().program, "--tool", tool, "--log-file", sanitizer_log, "--print-limit", "20",
                    "--report-api-errors", "no"}};
 }
 
-// Reads and removes the files whose names start so.
-std::string take_files(const fs::path& folder, std::string_view start) {
-  std::string text;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    const fs::path& file = entry.path();
-    if (!file.filename().string().starts_with(start)) continue;
-    if (is_regular_file(file) && file_size(file) < 16 * mebibyte) text += read_file(file);
-    remove_all(file);
-  }
+std::string take_file(const fs::path& file) {
+  std::string text = is_regular_file(file) && file_size(file) < 16 * mebibyte ? read_file(file) : "";
+  remove_all(file);
   return text;
 }
 
@@ -46,15 +41,16 @@ struct Pass {
 };
 
 Pass run_once(const Lab& lab, const Program& program, const Seed& seed, const std::string& tool, std::size_t cases) {
-  Runner runner(lab, program, launch_for(tool));
+  const Workshop& workshop = *program.workshop;
+  for (const char* const name : {sanitizer_log, memory_map}) write_file(workshop.path(name), "");
+  Runner runner(lab, program, launch_for(lab, tool));
   const Examination examination =
       run_cases(runner, lab, seed,
                 {.small_cases = cases, .repeated_cases = 0, .ranked = false, .patience = patience, .diagnose = false});
   runner.close();
-  const fs::path folder = program.workshop->path();
-  const std::string log = take_files(folder, "sanitizer.");
-  return {lab.cuda ? read_gpu_sanitizer_log(log, program.source(), take_files(folder, "maps.txt"))
-                   : read_cpu_sanitizer_log(log, program.source()),
+  const std::string log = take_file(workshop.path(sanitizer_log));
+  const std::string map = take_file(workshop.path(memory_map));
+  return {lab.cuda ? read_gpu_sanitizer_log(log, program.source(), map) : read_cpu_sanitizer_log(log, program.source()),
           examination};
 }
 
@@ -65,6 +61,8 @@ Findings run_tool(const Lab& lab, const Program& program, const Seed& seed, cons
   if (!has_error(whole.reported)) {
     const Finding* const error = first_error(whole.examination.findings);
     if (error != nullptr && error->kind == Kind::timeout) throw GraderError("the file is too slow under it");
+    if (error != nullptr && error->kind == Kind::out_of_memory)
+      throw GraderError("the file needs too much memory under it");
     Findings findings = whole.reported;
     // A race that the tool does not see may still spoil the answer at the tool's slower pace.
     if (error != nullptr && error->kind == Kind::wrong_value) findings.push_back(*error);

@@ -9,9 +9,6 @@
 
 namespace warplab {
 
-inline constexpr double small_case_seconds = 5;
-inline constexpr double ranked_case_seconds = 20;
-
 struct Trial {
   Findings faults;  // all that is not about the output's values
   std::optional<Finding> wrong;

@@ -1,13 +1,16 @@
 // A program that prints what the NVIDIA driver says of the first GPU, one name=value a line.
+// Given a GPU's bus id, it prints how that one is being used instead.
 // It needs no toolkit, and it keeps the driver out of the judge's process.
 #include <dlfcn.h>
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <iostream>
 #include <stdexcept>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace {
 
@@ -42,17 +45,38 @@ void describe_gpu() {
   call(driver, "cuDeviceTotalMem_v2", &bytes, device);
   call(driver, "cuDriverGetVersion", &value);
   std::cout << "name=" << name.data() << "\nmemory_mib=" << (bytes >> 20) << "\ndriver_cuda=" << value << '\n';
+  call(driver, "cuDeviceGetPCIBusId", name.data(), static_cast<int>(name.size() - 1), device);
+  std::cout << "bus_id=" << name.data() << '\n';
   for (const auto& [label, attribute] : attributes) {
     call(driver, "cuDeviceGetAttribute", &value, attribute, device);
     std::cout << label << '=' << value << '\n';
   }
 }
 
+void describe_use(const char* bus_id) {
+  void* const library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
+  if (library == nullptr) throw std::runtime_error("the driver's management library is not installed");
+  void* device = nullptr;
+  call(library, "nvmlInit_v2");
+  call(library, "nvmlDeviceGetHandleByPciBusId_v2", bus_id, &device);
+  unsigned processes = 1024;
+  std::vector<std::array<std::uint64_t, 8>> entries(processes);  // room for any nvmlProcessInfo_t
+  call(library, "nvmlDeviceGetComputeRunningProcesses_v3", device, &processes, static_cast<void*>(entries.data()));
+  std::cout << "processes=" << processes << '\n';
+  unsigned long long reasons = 0;
+  call(library, "nvmlDeviceGetCurrentClocksThrottleReasons", device, &reasons);
+  std::cout << "clock_reasons=" << reasons << '\n';
+}
+
 }  // namespace
 
-int main() {
+int main(int count, char** arguments) {
   try {
-    describe_gpu();
+    if (count > 1) {
+      describe_use(arguments[1]);
+    } else {
+      describe_gpu();
+    }
     return 0;
   } catch (const std::exception& error) {
     std::cout << "error=" << error.what() << '\n';

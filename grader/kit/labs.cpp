@@ -51,10 +51,11 @@ std::vector<Target> read_targets(const Table& table) {
 
 Lab read_lab(const fs::path& folder, const Table& problem, const std::string& name) {
   const Table table = problem.table("labs").table(name);
-  table.allow_only({"order",          "title",      "starter",  "flags",      "rules",
-                    "cpu_features",   "size",       "variants", "calls",      "plain",
-                    "reference",      "ceiling",    "peer",     "peer_needs", "peer_include_folder",
-                    "peer_libraries", "peer_slack", "targets",  "pointers",   "optional_signatures"});
+  table.allow_only({"order",           "title",      "starter",  "flags",      "rules",
+                    "cpu_features",    "size",       "variants", "calls",      "plain",
+                    "reference",       "ceiling",    "peer",     "peer_needs", "peer_include_folder",
+                    "peer_libraries",  "peer_slack", "targets",  "pointers",   "optional_signatures",
+                    "tensor_core_gain"});
   const fs::path starter = folder / table.text("starter");
   const fs::path solutions = kit().root / "solutions" / name;
   const fs::path yardsticks = folder / "yardsticks";
@@ -68,6 +69,7 @@ Lab read_lab(const fs::path& folder, const Table& problem, const std::string& na
           .plain = solutions / table.text("plain"),
           .reference = solutions / table.text("reference"),
           .ceiling = yardsticks / table.text("ceiling"),
+          .tensor_core_gain = table.number("tensor_core_gain", 1),
           .peer = read_peer(table, yardsticks),
           .targets = read_targets(table.table("targets")),
           .signatures = problem.texts("signatures"),

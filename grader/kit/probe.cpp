@@ -36,7 +36,8 @@ Gpu read_gpu(const std::string& answer) {
           .shared_kib_per_block = number("shared_bytes_per_block") / 1024,
           .threads_per_block = number("threads_per_block"),
           .exclusive = number("compute_mode") != 0,
-          .driver_cuda = number("driver_cuda")};
+          .driver_cuda = number("driver_cuda"),
+          .bus_id = std::string(between(answer, "\nbus_id=", "\n"))};
 }
 
 void probe_gpu(Machine& machine) {

@@ -1,13 +1,17 @@
 // A lab as its lab.toml declares it, after course.toml's changes.
 #pragma once
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "common/problem.h"
+#include "grader/model/limits.h"
 #include "grader/model/record.h"
 
 namespace warplab {
+
+class Sandbox;
 
 // The library routine that a lab's record is compared with.
 struct Peer {
@@ -28,6 +32,8 @@ struct Lab {
   std::filesystem::path plain;
   std::filesystem::path reference;
   std::filesystem::path ceiling;
+  double tensor_core_gain = 1;         // how many times faster than the ceiling they may be
+  std::vector<std::string> trusted{};  // students whose times are never held
   Peer peer;
   std::vector<Target> targets;
   std::vector<std::string> signatures;
@@ -42,6 +48,8 @@ struct Lab {
   std::string unit;
   Parameters parameters;
   const Problem* problem = nullptr;
+  Limits limits{};
+  std::shared_ptr<const Sandbox> sandbox{};  // null when files are built and run with the user's rights
 };
 
 }  // namespace warplab

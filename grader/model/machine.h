@@ -15,6 +15,7 @@ struct Gpu {
   int threads_per_block = 0;
   bool exclusive = false;  // one process at a time
   int driver_cuda = 0;     // the newest CUDA that the driver runs: 13000 for 13.0
+  std::string bus_id{};
 };
 
 struct Machine {

@@ -37,6 +37,8 @@ struct Result {
   Device device = Device::cpu;
   std::string device_name;
   std::string fallback;  // why the emulator stood in for a GPU
+  bool sandbox = false;
+  bool tensor_cores = false;
   Findings findings;
   std::vector<Check> checks;
   std::string printed;

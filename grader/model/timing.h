@@ -1,6 +1,7 @@
 #pragma once
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace warplab {
 
@@ -10,6 +11,21 @@ struct Estimate {
   double low = 0;
   double high = 0;
 };
+
+// One process's share of a file's timed calls. Times are medians over those calls.
+struct Round {
+  int calls = 0;
+  double us = 0;
+  double mean_us = 0;
+  double wall_us = 0;
+  double trip_us = 0;       // from order to reply, by the judge's own clock
+  double reference_us = 0;  // of the calls in between
+  double ratio = 0;
+  std::string clock{};
+  std::string disturbance{};  // what else the machine was seen to do
+};
+
+using Series = std::vector<Round>;
 
 struct Timing {
   Estimate us;
@@ -22,6 +38,8 @@ struct Timing {
   double rate = 0;
   std::string unit;
   std::optional<double> percent_of_ceiling;
+  std::vector<std::string> flags{};  // why it is less sure than usual
+  std::string held{};                // why it cannot be true, and is not ranked
 };
 
 }  // namespace warplab

@@ -35,7 +35,8 @@ std::vector<int> rank_ratios(const std::vector<Estimate>& ratios, double tie_fac
   return ranks;
 }
 
-std::vector<bool> undecided_ratios(const std::vector<Estimate>& ratios, double tie_factor) {
+std::vector<bool> undecided_ratios(const std::vector<Estimate>& ratios, double tie_factor, std::size_t places) {
+  const std::vector<int> ranks = rank_ratios(ratios, tie_factor);
   std::vector<bool> undecided(ratios.size());
   const auto groups = groups_of(ratios, tie_factor);
   for (std::size_t number = 0; number < groups.size(); ++number) {
@@ -43,7 +44,8 @@ std::vector<bool> undecided_ratios(const std::vector<Estimate>& ratios, double t
       if (straddles(ratios[index], tie_factor)) undecided[index] = true;
       for (const std::size_t leader : {groups[number].front(), groups[number == 0 ? 0 : number - 1].front()}) {
         // The leader's time draws the line, so it is measured again too.
-        if (leader != index && straddles(ratios[index], tie_factor * ratios[leader].median)) {
+        const bool counts = leader != index && static_cast<std::size_t>(ranks[leader]) <= places;
+        if (counts && straddles(ratios[index], tie_factor * ratios[leader].median)) {
           undecided[index] = undecided[leader] = true;
         }
       }

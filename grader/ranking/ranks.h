@@ -1,6 +1,7 @@
 // Ranks from ratios to the reference. A file ties with the fastest of a group if it is at most `tie_factor` times
 // slower.
 #pragma once
+#include <cstdint>
 #include <vector>
 
 #include "grader/model/timing.h"
@@ -11,6 +12,8 @@ namespace warplab {
 std::vector<int> rank_ratios(const std::vector<Estimate>& ratios, double tie_factor);
 
 // Which files have an interval that straddles a margin: their own group's, the group's before, or the reference's.
-std::vector<bool> undecided_ratios(const std::vector<Estimate>& ratios, double tie_factor);
+// Only the groups that hold the first so many `places` count.
+std::vector<bool> undecided_ratios(const std::vector<Estimate>& ratios, double tie_factor,
+                                   std::size_t places = SIZE_MAX);
 
 }  // namespace warplab

@@ -28,8 +28,8 @@ void rank_and_score(std::vector<Entry>& entries, const Scoring& scoring, double 
   for (Entry& entry : entries) {
     const bool accepted = entry.result.verdict == Verdict::accepted;
     if (is_decided(entry.result.verdict)) entry.score = Score{accepted ? scoring.points : 0};
-    if (accepted) entry.score->bonus_pending = !entry.result.timing;
-    if (!accepted || !entry.result.timing) continue;
+    if (accepted) entry.score->bonus_pending = !entry.result.timing || !entry.result.timing->held.empty();
+    if (!accepted || entry.score->bonus_pending) continue;
     timed.push_back(&entry);
     ratios.push_back(entry.result.timing->ratio);
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "common/text.h"
+#include "grader/report/wording.h"
 
 namespace warplab {
 namespace {
@@ -13,10 +14,14 @@ std::string cell(std::string text) {
   return text.find_first_of(",;\"\r\n\t") == std::string::npos ? text : '"' + replace_all(text, "\"", "\"\"") + '"';
 }
 
-std::string score_cells(const std::optional<Score>& score) {
+std::string score_cells(const Entry& entry) {
+  const std::optional<Score>& score = entry.score;
   if (!score) return ",,,,";
+  std::vector<std::string> notes{score->bonus_pending ? "bonus pending" : "",
+                                 entry.result.timing ? caveats(*entry.result.timing) : ""};
+  std::erase(notes, "");
   return fmt::format("{:g},{:g},{:g},{:g},{}", score->points, score->bonus, score->late_penalty, score->total(),
-                     score->bonus_pending ? "bonus pending" : "");
+                     cell(join(notes, "; ")));
 }
 
 }  // namespace
@@ -28,7 +33,7 @@ std::string grades_csv(const Leaderboard& leaderboard) {
       const std::optional<Timing>& timing = entry.result.timing;
       text += fmt::format("{},{},{},{},{},{},{}\n", cell(entry.student), cell(entry.name), standings.lab,
                           name_of(entry.result.verdict), entry.rank ? std::to_string(*entry.rank) : "",
-                          timing ? fmt::format("{:.2f}", timing->us.median) : "", score_cells(entry.score));
+                          timing ? fmt::format("{:.2f}", timing->us.median) : "", score_cells(entry));
     }
   }
   return text;

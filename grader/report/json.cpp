@@ -38,7 +38,9 @@ Json json_of(const std::optional<Timing>& timing) {
           {"ratio_high", rounded(timing->ratio.high)},
           {"rate", rounded(timing->rate)},
           {"unit", timing->unit},
-          {"percent_of_ceiling", timing->percent_of_ceiling ? Json(rounded(*timing->percent_of_ceiling)) : Json()}};
+          {"percent_of_ceiling", timing->percent_of_ceiling ? Json(rounded(*timing->percent_of_ceiling)) : Json()},
+          {"flags", timing->flags},
+          {"held", text_or_null(timing->held)}};
 }
 
 Json json_of(const Finding& finding, const std::string& file) {
@@ -78,6 +80,7 @@ Json json_of(const Result& result) {
            {{"kind", name_of(result.device)},
             {"name", text_or_null(result.device_name)},
             {"fallback", text_or_null(result.fallback)}}},
+          {"sandbox", result.sandbox},
           {"findings", findings},
           {"checks", checks},
           {"printed", result.printed}};
@@ -116,6 +119,7 @@ Json summary_of(const Entry& entry) {
           {"rank", entry.rank ? Json(*entry.rank) : Json()},
           {"score", entry.score ? amount(entry.score->total()) : Json()},
           {"bonus_pending", entry.score && entry.score->bonus_pending},
+          {"sandbox", entry.result.sandbox},
           {"timing", json_of(entry.result.timing)}};
 }
 

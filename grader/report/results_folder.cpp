@@ -28,6 +28,19 @@ void prepare_results_folder(const std::filesystem::path& folder) {
   if (error) throw InputError(fmt::format("cannot write to {}: {}", folder.string(), error.message()));
 }
 
+Lock claim_results_folder(const std::filesystem::path& folder) {
+  Lock lock(folder / ".lock");
+  if (lock.held_by_another()) {
+    throw InputError(fmt::format("another grade is writing to {}; run this again when it has ended", folder.string()));
+  }
+  remove_drafts(folder);
+  for (const char* const part : {"results", "ledger"}) {
+    std::error_code absent;
+    for (const auto& lab : std::filesystem::directory_iterator(folder / part, absent)) remove_drafts(lab.path());
+  }
+  return lock;
+}
+
 void write_results(const std::filesystem::path& folder, const Leaderboard& leaderboard) {
   for (const Standings& standings : leaderboard.labs) {
     const std::filesystem::path lab = folder / "results" / standings.lab;

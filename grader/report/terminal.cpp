@@ -77,6 +77,7 @@ std::string timing_text(const Timing& timing, const Timing& reference) {
     rows.push_back({"wall time", duration_text(timing.wall_us) + ", launch and wait included"});
   rows.push_back({"measured",
                   fmt::format("{} calls in {} rounds; {}", timing.iterations, timing.rounds, clocks.at(timing.clock))});
+  if (!caveats(timing).empty()) rows.push_back({"note", caveats(timing)});
   return table_text(rows);
 }
 
@@ -89,9 +90,9 @@ std::string standings_text(const Standings& standings) {
     rows.push_back(
         {entry.rank ? std::to_string(*entry.rank) : "-", entry.name, std::string(name_of(entry.result.verdict)),
          entry.score ? fmt::format("{:g}", entry.score->total()) : "-",
-         timing
-             ? fmt::format("{}, {:.2f}× the reference's time", duration_text(timing->us.median), timing->ratio.median)
-             : explanation(entry.result)});
+         timing ? fmt::format("{}, {:.2f}× the reference's time{}", duration_text(timing->us.median),
+                              timing->ratio.median, caveats(*timing).empty() ? "" : " (" + caveats(*timing) + ")")
+                : explanation(entry.result)});
   }
   return heading + "\n" + table_text(rows);
 }

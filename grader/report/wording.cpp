@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "common/text.h"
+
 namespace warplab {
 namespace {
 
@@ -25,7 +27,12 @@ std::string machine_text(const Machine& machine) {
                      machine.cpu);
 }
 
+std::string caveats(const Timing& timing) {
+  return timing.held.empty() ? join(timing.flags, "; ") : "its time is held for the instructor: " + timing.held;
+}
+
 std::string explanation(const Result& result) {
+  if (result.timing) return caveats(*result.timing);
   if (result.verdict == Verdict::accepted && result.device == Device::emulated) {
     return "in the emulator, so not timed and the bonus is pending: " + result.fallback;
   }

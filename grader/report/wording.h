@@ -12,5 +12,7 @@ std::string machine_text(const Machine& machine);
 
 // One line on why a file has no rank; empty when the verdict says it all.
 std::string explanation(const Result& result);
+// Why a time is held or less sure than usual; empty when it is neither.
+std::string caveats(const Timing& timing);
 
 }  // namespace warplab

@@ -5,6 +5,7 @@
 // Buffers start on a page. A guard zone is all that lies between them, and at least a page.
 #pragma once
 #include <sys/mman.h>
+#include <sys/stat.h>
 
 #include <array>
 #include <cstddef>
@@ -43,13 +44,17 @@ class Arena {
     layout_ = Layout(call);
     if (layout_.bytes <= mapped_.size()) return;
     unmap();
-    checked(ftruncate(file_.get(), static_cast<off_t>(layout_.bytes)), "enlarge the shared memory");
+    struct stat file {};
+    checked(fstat(file_.get(), &file), "measure the shared memory");
+    const auto size = static_cast<off_t>(layout_.bytes);
+    if (file.st_size < size) checked(ftruncate(file_.get(), size), "enlarge the shared memory");
     void* const address = mmap(nullptr, layout_.bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file_.get(), 0);
     checked(address == MAP_FAILED ? -1 : 0, "map the shared memory");
     mapped_ = {static_cast<std::byte*>(address), layout_.bytes};
   }
 
   int descriptor() const { return file_.get(); }
+  std::size_t mapped_bytes() const { return mapped_.size(); }
   const Layout& layout() const { return layout_; }
   std::span<std::byte> bytes() const { return mapped_.first(layout_.bytes); }
   std::span<std::byte> buffer(int index) const {

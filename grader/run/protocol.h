@@ -14,7 +14,12 @@ namespace warplab {
 
 inline constexpr int socket_descriptor = 3;
 inline constexpr int arena_descriptor = 4;
+inline constexpr int filter_descriptor = 5;  // holds a seccomp filter for the runner to take on, or nothing
 inline constexpr int samples_per_call = 64;
+
+// Under a sanitizer, the runner's folder holds these two files for it to fill.
+inline constexpr const char* sanitizer_log = "sanitizer.log";
+inline constexpr const char* memory_map = "maps.txt";
 
 enum class Order : std::uint32_t {
   lay_out,       // the calls that follow have these buffers

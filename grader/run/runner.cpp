@@ -8,29 +8,14 @@
 
 #include "common/text.h"
 #include "grader/build/lines.h"
+#include "grader/run/replies.h"
 #include "grader/system/cores.h"
 
 namespace warplab {
 namespace {
 
 constexpr double start_seconds = 60;
-constexpr double order_seconds = 20;
-constexpr std::size_t printed_limit = 8 * kibibyte;
 constexpr std::size_t most_faults = 20;
-
-Command command_for(const Lab& lab, const Program& program, const Launch& launch) {
-  Command command{.arguments = launch.tool,
-                  .directory = program.workshop->path(),
-                  .environment = launch.environment,
-                  .memory_limit = launch.address_sanitizer || !launch.tool.empty() ? 0 : runner_memory_limit,
-                  .output_limit = printed_limit,
-                  .fixed_addresses = launch.address_sanitizer};
-  command.arguments.push_back(program.executable);
-  command.interactive = launch.interactive;
-  command.environment["WARPLAB_BLOCK_SHAPE"] = "";
-  command.environment["OMP_NUM_THREADS"] = std::to_string(lab.threads);
-  return command;
-}
 
 bool same_buffers(const Call& left, const Call& right) {
   for (int index = 0; index < max_buffers; ++index) {
@@ -39,11 +24,7 @@ bool same_buffers(const Call& left, const Call& right) {
   return left.buffer_count() == right.buffer_count();
 }
 
-bool is_well_formed(const Reply& reply) {
-  return reply.status <= Status::machine_fault && static_cast<std::size_t>(reply.fault.kind) < kinds.size() &&
-         reply.measurement.clock <= DeviceClock::events && reply.measurement.busy_us >= 0 &&
-         reply.measurement.busy_us < 1e9 && reply.measurement.wall_us >= 0 && reply.measurement.wall_us < 1e9;
-}
+const Finding babble{Kind::crash, "the program wrote to the grader's socket"};
 
 Finding ended_early(int status) {
   if (WIFSIGNALED(status)) return {Kind::crash, fmt::format("the program was ended: {}", strsignal(WTERMSIG(status)))};
@@ -54,6 +35,7 @@ Finding ended_early(int status) {
 
 Runner::Runner(const Lab& lab, Program program, Channel channel)
     : program_(std::move(program)),
+      limits_(lab.limits),
       socket_(std::move(channel.judge_end)),
       runner_end_(std::move(channel.runner_end)),
       arena_(std::move(channel.arena)),
@@ -61,11 +43,11 @@ Runner::Runner(const Lab& lab, Program program, Channel channel)
 
 Runner::Runner(const Lab& lab, const Program& program, const Launch& launch) : Runner(lab, program, open_channel()) {
   request_.transport = launch.transport;
-  Command command = command_for(lab, program, launch);
-  command.descriptors = {runner_end_.get(), arena_.descriptor()};
-  process_ = std::make_unique<Process>(command);
+  process_ = std::make_unique<Process>(runner_command(lab, program, launch, {runner_end_.get(), arena_.descriptor()}));
+  allowance_ = runner_allowance(lab, launch);
   spins_ = lab.cuda && lab.host_pointers && allowed_cores().size() > 1;
   patient_ = launch.interactive;
+  if (!patient_) process_->allow(allowance_);
   runner_end_ = Descriptor();
 }
 
@@ -80,15 +62,15 @@ void Runner::lay_out(const Call& call) {
     started_ = true;
   }
   if (request_.transport != Transport::drawn) arena_.lay_out(call);
+  if (process_ && !patient_) process_->allow({allowance_.resident_bytes + arena_.mapped_bytes(), allowance_.threads});
   request_.call = call;
-  exchange(Order::lay_out, order_seconds);
+  exchange(Order::lay_out, limits_.call_seconds);
 }
 
-void Runner::claim_device() { exchange(Order::claim_device, order_seconds); }
+void Runner::claim_device() { exchange(Order::claim_device, limits_.call_seconds); }
 
 void Runner::stop() {
-  process_->stop();
-  stopped_ = true;
+  if (!std::exchange(stopped_, true)) process_->stop();
 }
 
 Measurement Runner::call(const Call& call, Key key, double seconds) {
@@ -102,10 +84,10 @@ Measurement Runner::call(const Call& call, Key key, double seconds) {
 
 std::array<double, samples_per_call> Runner::sample(const std::array<std::int64_t, samples_per_call>& positions) {
   request_.positions = positions;
-  return exchange(Order::sample, order_seconds).values;
+  return exchange(Order::sample, limits_.call_seconds).values;
 }
 
-void Runner::finish() { exchange(Order::finish, order_seconds); }
+void Runner::finish() { exchange(Order::finish, limits_.call_seconds); }
 
 std::string Runner::close() {
   socket_ = Descriptor();
@@ -114,11 +96,13 @@ std::string Runner::close() {
   process_->wait_for_exit(deadline_in(request_.transport == Transport::exact ? 10 : 0));
   std::string printed = process_->output();
   process_.reset();
-  return to_utf8(printed.size() < printed_limit ? printed : printed.substr(0, printed.rfind('\n')) + "\n[cut]");
+  const bool whole = printed.size() < limits_.printed_kib * kibibyte;
+  return to_utf8(whole ? printed : printed.substr(0, printed.rfind('\n')) + "\n[cut]");
 }
 
 Reply Runner::exchange(Order order, double seconds) {
   request_.order = order;
+  if (process_) process_->watch();
   const Deadline deadline = deadline_in(seconds);
   const Clock::time_point start = Clock::now();
   send(socket_.get(), &request_, sizeof request_, MSG_NOSIGNAL | MSG_DONTWAIT);
@@ -128,8 +112,9 @@ Reply Runner::exchange(Order order, double seconds) {
     round_trip_us_ = microseconds_since(start);
     if (reply->status == Status::done) return *reply;
     if (reply->status == Status::machine_fault) throw GraderError(to_utf8(reply->fault.message.view()));
-    if (reply->status == Status::unsupported) throw CannotRun(finding_from(reply->fault));
-    if (reply->status != Status::fault) throw RunnerEnded{finding_from(reply->fault)};
+    if (reply->status == Status::unsupported && program_.emulated) throw CannotRun(finding_from(reply->fault));
+    if (reply->status == Status::fatal_fault) throw RunnerEnded{finding_from(reply->fault)};
+    if (reply->status != Status::fault) throw RunnerEnded{babble};
     const bool crowded = faults_.size() >= (reply->fault.warning != 0 ? most_faults / 2 : most_faults);
     if (!crowded) faults_.push_back(finding_from(reply->fault));
     if (process_ && Clock::now() > deadline) break;
@@ -146,32 +131,29 @@ void Runner::spin_for_reply() const {
 
 std::optional<Reply> Runner::receive(Deadline deadline) {
   if (process_ && !process_->wait_for_input(socket_.get(), deadline)) return std::nullopt;
-  Reply reply;
-  const ssize_t size = recv(socket_.get(), &reply, sizeof reply, MSG_TRUNC);
+  std::array<std::byte, sizeof(Reply) + 1> packet;
+  const ssize_t size = recv(socket_.get(), packet.data(), packet.size(), 0);
   if (size <= 0) return std::nullopt;
-  if (size == sizeof reply && is_well_formed(reply)) return reply;
-  throw RunnerEnded{{Kind::crash, "the program wrote to the grader's socket"}};
+  if (const std::optional<Reply> reply = read_reply(std::span(packet).first(size))) return reply;
+  throw RunnerEnded{babble};
 }
 
 Finding Runner::finding_from(const Fault& fault) const {
-  Finding finding{fault.kind, to_utf8(fault.message.view()), to_utf8(fault.hint.view())};
-  if (fault.warning != 0) finding.severity = Severity::warning;
-  for (const Site& site : {fault.site, fault.other}) {
-    std::vector<std::uint64_t> addresses(site.addresses.begin(), site.addresses.end());
-    std::erase(addresses, 0);
-    std::optional<Place> place = program_.source().place(site.location.view());
-    if (!place) place = place_of(program_.source(), program_.executable, addresses);
-    if (!place) continue;
-    place->remark = to_utf8(site.remark.view());
-    finding.places.push_back(*place);
-  }
-  return finding;
+  return warplab::finding_from(fault, program_.source(), [&](const auto& stack) { return place_of(program_, stack); });
 }
 
 void Runner::fail_silent(Deadline deadline, double seconds) {
   if (!process_) throw RunnerEnded{{Kind::crash, "the program ended instead of returning"}};
   const std::optional<int> status = process_->wait_for_exit(deadline);
   if (patient_) throw RunnerEnded{{Kind::crash, "the debugger has ended"}};
+  if (process_->excess() == Excess::memory) {
+    throw RunnerEnded{
+        {Kind::out_of_memory, fmt::format("the program went past the limit of {} MiB", limits_.memory_mib)}};
+  }
+  if (process_->excess() == Excess::threads) {
+    throw RunnerEnded{
+        {Kind::forbidden_call, fmt::format("the program went past the limit of {} threads", limits_.threads)}};
+  }
   if (!started_) {
     throw GraderError("the runner does not start: " + to_utf8(trim(process_->output()).substr(0, 300)));
   }

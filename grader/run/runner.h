@@ -1,6 +1,5 @@
 // The judge's end of one runner. Nothing that the runner sends is trusted to be well formed, or to come at all.
 #pragma once
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,7 +9,7 @@
 #include "grader/model/lab.h"
 #include "grader/run/arena.h"
 #include "grader/run/channel.h"
-#include "grader/run/protocol.h"
+#include "grader/run/launch.h"
 #include "grader/system/process.h"
 
 namespace warplab {
@@ -19,16 +18,6 @@ namespace warplab {
 struct RunnerEnded {
   Finding finding;
 };
-
-struct Launch {
-  Transport transport = Transport::guarded;
-  std::vector<std::string> tool{};  // a program that starts the runner, with its arguments
-  std::map<std::string, std::string> environment{};
-  bool interactive = false;        // the tool is a debugger: it gets our terminal, and no time limit holds
-  bool address_sanitizer = false;  // it can bear neither a memory limit nor random addresses
-};
-
-inline constexpr std::size_t runner_memory_limit = 2048 * mebibyte;
 
 // Each order throws RunnerEnded when the student is at fault, and GraderError when the machine is.
 // An emulated runner may throw CannotRun.
@@ -51,6 +40,8 @@ class Runner {
   Measurement call(const Call& call, Key key, double seconds);
   std::array<double, samples_per_call> sample(const std::array<std::int64_t, samples_per_call>& positions);
   void finish();
+  // Of the last order, by the judge's clock.
+  double round_trip_us() const { return round_trip_us_; }
   void set_trap(const Trap& trap) { request_.trap = trap; }
   bool shared_memory_read() const { return shared_memory_read_; }
 
@@ -68,6 +59,8 @@ class Runner {
   [[noreturn]] void fail_silent(Deadline deadline, double seconds);
 
   Program program_;
+  Limits limits_;
+  Allowance allowance_{};
   Descriptor socket_;
   Descriptor runner_end_;
   Arena arena_;

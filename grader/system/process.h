@@ -18,11 +18,22 @@ struct Command {
   std::filesystem::path directory{};
   std::map<std::string, std::string> environment{};  // changes to ours; an empty value removes the variable
   std::vector<int> descriptors{};                    // the child gets these as 3, 4, …
-  std::size_t memory_limit = 0;                      // 0 for none
-  std::size_t output_limit = 64 * mebibyte;          // the rest is read and dropped
+  std::vector<std::string> inputs{};                 // and after them, pipes that hold these few bytes
+  std::size_t memory_limit = 0;                      // of what it allocates; 0 for none
+  std::size_t file_limit = 1024 * mebibyte;
+  std::size_t output_limit = 64 * mebibyte;  // the rest is read and dropped
   bool fixed_addresses = false;
   bool interactive = false;  // it stays in our process group, with our standard streams
+  bool wrapped = false;      // it is bubblewrap, and gets no variable of ours and no terminal
 };
+
+// For a process together with all that it starts. These are watched, not enforced by the kernel.
+struct Allowance {
+  std::size_t resident_bytes;
+  int threads;
+};
+
+enum class Excess { none, memory, threads };
 
 // A child in a process group of its own, which ends when this object does. Its output and errors share one pipe.
 class Process {
@@ -38,8 +49,13 @@ class Process {
   std::optional<int> wait_for_exit(Deadline deadline);
 
   void signal(int number) const;
-  // Returns once the child has stopped. SIGCONT wakes it.
+  // Returns once the child and all that it has started have stopped. SIGCONT wakes them.
   void stop();
+
+  void allow(const Allowance& allowance) { allowance_ = allowance; }
+  // Kills the child if it is past its allowance. The waiting functions do this too.
+  void watch();
+  Excess excess() const { return excess_; }
   const std::string& output();
 
  private:
@@ -48,6 +64,10 @@ class Process {
 
   pid_t id_ = -1;
   bool own_group_;
+  bool wrapped_;
+  std::optional<Allowance> allowance_;
+  Deadline next_watch_{};
+  Excess excess_ = Excess::none;
   Descriptor pipe_;
   std::size_t output_limit_;
   std::string output_;

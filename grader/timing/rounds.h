@@ -1,15 +1,13 @@
-// Times a lab's programs in rounds, each in a fresh process, with the reference between their calls.
+// Gives a lab's programs rounds until their times are sure enough.
 #pragma once
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "grader/build/program.h"
 #include "grader/judge/seed.h"
-#include "grader/model/lab.h"
-#include "grader/model/machine.h"
-#include "grader/model/timing.h"
+#include "grader/timing/race.h"
+#include "grader/timing/series.h"
 
 namespace warplab {
 
@@ -21,9 +19,9 @@ struct Timed {
 };
 
 struct Field {
-  Program reference;
-  std::optional<Program> ceiling{};
-  std::vector<Program> contestants{};
+  Entrant reference;
+  std::optional<Entrant> ceiling{};
+  std::vector<Entrant> contestants{};
 };
 
 struct Times {
@@ -33,12 +31,13 @@ struct Times {
 };
 
 struct Referee {
-  // Given the contestants' ratios to the reference, says which of them need more rounds.
-  std::function<std::vector<bool>(const std::vector<Estimate>&)> undecided;
+  // Given the contestants' ratios to the reference, says which of them are too close to call: anywhere, or only where
+  // a bonus hangs on it.
+  std::function<std::vector<bool>(const std::vector<Estimate>&, bool only_for_bonus)> undecided;
+  // What else is using the machine, or slowing it; asked between rounds.
+  std::function<std::string()> disturbance;
   std::function<void(int round)> on_round;
 };
-
-inline constexpr int regular_rounds = 6;
 
 // Throws GraderError when the reference fails.
 Times time_field(const Lab& lab, const Field& field, const Machine& machine, const Seed& seed, const Referee& referee);

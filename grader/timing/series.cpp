@@ -1,43 +1,93 @@
 #include "grader/timing/series.h"
 
+#include <algorithm>
+#include <set>
+
 #include "grader/timing/statistics.h"
 
 namespace warplab {
 namespace {
 
-double median_of(const std::vector<CallTime>& calls, double CallTime::*field = &CallTime::us) {
+constexpr double gpu_drift = 1.05;
+constexpr double wall_drift = 1.25;
+
+template <class Item>
+std::vector<double> values_of(const std::vector<Item>& items, double Item::*field) {
   std::vector<double> values;
-  values.reserve(calls.size());
-  for (const CallTime& call : calls) values.push_back(call.*field);
-  return median(values);
+  values.reserve(items.size());
+  for (const Item& item : items) values.push_back(item.*field);
+  return values;
+}
+
+double median_of(const std::vector<CallTime>& calls, double CallTime::*field = &CallTime::us) {
+  return median(values_of(calls, field));
+}
+
+// Empty for a calm round.
+std::string trouble_in(const Round& round, double usual_reference_us) {
+  if (!round.disturbance.empty()) return round.disturbance;
+  const double drift = std::max(round.reference_us / usual_reference_us, usual_reference_us / round.reference_us);
+  return drift > (round.clock == "wall" ? wall_drift : gpu_drift) ? "the reference's time drifted" : "";
 }
 
 }  // namespace
 
-void Series::add_round(const std::vector<CallTime>& calls, const std::vector<CallTime>& reference) {
-  round_medians_.push_back(median_of(calls));
-  round_ratios_.push_back(median_of(calls) / median_of(reference));
-  calls_.insert(calls_.end(), calls.begin(), calls.end());
+Round round_of(const std::vector<Burst>& bursts) {
+  Burst all;
+  std::vector<double> ratios;
+  for (const Burst& burst : bursts) {
+    all.calls.insert(all.calls.end(), burst.calls.begin(), burst.calls.end());
+    all.reference.insert(all.reference.end(), burst.reference.begin(), burst.reference.end());
+    ratios.push_back(median_of(burst.calls) / median_of(burst.reference));
+  }
+  double total_us = 0;
+  for (const CallTime& call : all.calls) total_us += call.us;
+  return {.calls = static_cast<int>(all.calls.size()),
+          .us = median_of(all.calls),
+          .mean_us = total_us / static_cast<double>(all.calls.size()),
+          .wall_us = median_of(all.calls, &CallTime::wall_us),
+          .trip_us = median_of(all.calls, &CallTime::trip_us),
+          .reference_us = median_of(all.reference),
+          .ratio = median(ratios),
+          .clock = std::string(all.calls.front().clock)};
 }
 
-Estimate Series::ratio() const { return estimate_median(round_ratios_); }
+Series calm_rounds(const Series& series, double usual_reference_us) {
+  Series calm = series;
+  std::erase_if(calm, [&](const Round& round) { return !trouble_in(round, usual_reference_us).empty(); });
+  return calm;
+}
 
-Timing Series::timing(const Lab& lab) const {
+Timing timing_of(const Lab& lab, const Series& series, double usual_reference_us) {
+  Series rounds = calm_rounds(series, usual_reference_us);
+  std::set<std::string> flags;
+  if (rounds.size() < regular_rounds) {
+    rounds = series;
+    for (const Round& round : rounds) flags.insert(trouble_in(round, usual_reference_us));
+    flags.erase("");
+  }
+  int calls = 0;
   double total_us = 0;
-  for (const CallTime& call : calls_) total_us += call.us;
+  for (const Round& round : rounds) {
+    calls += round.calls;
+    total_us += round.calls * round.mean_us;
+  }
   double work = 0;
   for (const Case& ranked : lab.problem->ranked_cases(lab.parameters, 0)) work += ranked.work;
-  const Estimate us = estimate_median(round_medians_);
+  const Estimate us = estimate_median(values_of(rounds, &Round::us));
   return {.us = us,
-          .ratio = ratio(),
-          .mean_us = total_us / static_cast<double>(calls_.size()),
-          .wall_us = median_of(calls_, &CallTime::wall_us),
-          .iterations = static_cast<int>(calls_.size()),
-          .rounds = static_cast<int>(round_medians_.size()),
-          .clock = std::string(calls_.front().clock),
-          .rate = work / (1e-6 * us.median),
+          .ratio = estimate_median(values_of(rounds, &Round::ratio)),
+          .mean_us = total_us / calls,
+          .wall_us = typical(rounds, &Round::wall_us),
+          .iterations = calls,
+          .rounds = static_cast<int>(rounds.size()),
+          .clock = rounds.front().clock,
+          .rate = us.median > 0 ? work / (1e-6 * us.median) : 0,
           .unit = lab.unit,
-          .percent_of_ceiling = {}};
+          .percent_of_ceiling = {},
+          .flags = {flags.begin(), flags.end()}};
 }
+
+double typical(const Series& series, double Round::*field) { return median(values_of(series, field)); }
 
 }  // namespace warplab

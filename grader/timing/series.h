@@ -1,4 +1,4 @@
-// The timed calls of one program, round by round.
+// From timed calls to rounds, and from rounds to a timing.
 #pragma once
 #include <vector>
 
@@ -8,18 +8,23 @@
 
 namespace warplab {
 
-class Series {
- public:
-  // `reference` holds the reference's calls that were made between these.
-  void add_round(const std::vector<CallTime>& calls, const std::vector<CallTime>& reference);
+inline constexpr int regular_rounds = 6;
 
-  Estimate ratio() const;
-  Timing timing(const Lab& lab) const;
-
- private:
-  std::vector<double> round_medians_;
-  std::vector<double> round_ratios_;
-  std::vector<CallTime> calls_;
+// Some calls of a file, and the reference's just after them.
+struct Burst {
+  std::vector<CallTime> calls{};
+  std::vector<CallTime> reference{};
 };
+
+Round round_of(const std::vector<Burst>& bursts);
+
+// The rounds in which nothing else was seen to use the machine, and the reference took its usual time.
+Series calm_rounds(const Series& series, double usual_reference_us);
+
+// From the calm rounds if there are enough. Otherwise from all, with a flag.
+Timing timing_of(const Lab& lab, const Series& series, double usual_reference_us);
+
+// The median over the rounds.
+double typical(const Series& series, double Round::*field);
 
 }  // namespace warplab

@@ -28,6 +28,10 @@ CallTime Timer::time_call() {
   return time_all_cases();
 }
 
+void Timer::pause() {
+  if (runner_) runner_->stop();
+}
+
 void Timer::close() {
   runner_.reset();
   warm_ = false;
@@ -37,11 +41,12 @@ CallTime Timer::time_all_cases() {
   CallTime time;
   for (const Case& ranked : lab_.problem->ranked_cases(lab_.parameters, seed_.key("timed cases", calls_))) {
     Measurement measurement;
+    double trip_us = 0;
     try {
       int attempts = 0;
       do {
         if (++attempts > most_attempts) throw GraderError("CUPTI keeps dropping records");
-        measurement = measure(Contents(ranked.call, seed_.key("timed inputs", ++calls_)));
+        measurement = measure(Contents(ranked.call, seed_.key("timed inputs", ++calls_)), trip_us);
       } while (measurement.dropped_records != 0);
     } catch (RunnerEnded& ended) {
       ended.finding.case_name = ranked.name + " (a timed call)";
@@ -49,13 +54,13 @@ CallTime Timer::time_all_cases() {
     }
     time.us += lab_.host_pointers ? measurement.wall_us : measurement.busy_us;
     time.wall_us += measurement.wall_us;
+    time.trip_us += trip_us;
     time.clock = lab_.host_pointers ? "wall" : measurement.clock == DeviceClock::cupti ? "cupti" : "events";
   }
-  if (time.us <= 0) throw GraderError("the clock saw no work on the GPU; with WARPLAB_NO_CUPTI=1, events are used");
   return time;
 }
 
-Measurement Timer::measure(const Contents& contents) {
+Measurement Timer::measure(const Contents& contents, double& trip_us) {
   const Call& call = contents.call();
   runner_->lay_out(call);
   if (lab_.host_pointers) {
@@ -63,7 +68,8 @@ Measurement Timer::measure(const Contents& contents) {
     runner_->stop();
     fill_buffers(runner_->arena(), contents);
   }
-  const Measurement measurement = runner_->call(call, contents.key(), ranked_case_seconds);
+  const Measurement measurement = runner_->call(call, contents.key(), lab_.limits.call_seconds);
+  trip_us = runner_->round_trip_us();
   if (lab_.host_pointers) runner_->stop();
   const Findings faults = runner_->take_faults();
   if (const Finding* const error = first_error(faults)) throw RunnerEnded{*error};

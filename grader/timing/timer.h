@@ -13,14 +13,16 @@ namespace warplab {
 struct CallTime {
   double us = 0;
   double wall_us = 0;
+  double trip_us = 0;
   std::string_view clock{};
 };
 
 // Its functions throw RunnerEnded when the program fails or gives a wrong value.
 class Timer {
  public:
-  Timer(const Lab& lab, Program program, const Seed& seed, bool checked)
-      : lab_(lab), program_(std::move(program)), seed_(seed), checked_(checked) {}
+  // The inputs differ from those of the `earlier_rounds`.
+  Timer(const Lab& lab, Program program, const Seed& seed, bool checked, std::uint64_t earlier_rounds = 0)
+      : lab_(lab), program_(std::move(program)), seed_(seed), checked_(checked), calls_(earlier_rounds << 32) {}
 
   // Starts a fresh process, if none is running, without waiting for it.
   void start();
@@ -28,11 +30,13 @@ class Timer {
   void warm_up();
   // The time of a lab with several ranked cases is their sum.
   CallTime time_call();
+  // Keeps the process from running until its next call, so that it cannot slow another.
+  void pause();
   void close();
 
  private:
   CallTime time_all_cases();
-  Measurement measure(const Contents& contents);
+  Measurement measure(const Contents& contents, double& trip_us);
 
   const Lab& lab_;
   Program program_;
@@ -40,7 +44,7 @@ class Timer {
   bool checked_;
   std::unique_ptr<Runner> runner_;
   bool warm_ = false;
-  std::uint64_t calls_ = 0;
+  std::uint64_t calls_;
 };
 
 }  // namespace warplab

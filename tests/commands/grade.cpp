@@ -1,25 +1,8 @@
 #include "tests/support/catch.h"
+#include "tests/support/grading.h"
 #include "tests/support/samples.h"
 
 using namespace warplab;
-
-namespace {
-
-const std::string quick_course = "[labs.conv_scalar]\ncalls = 12\nsize = { width = 200, height = 100 }\n";
-
-std::map<std::string, Json> entries_of(const User& user, std::size_t lab = 0) {
-  std::map<std::string, Json> entries;
-  const Json leaderboard = Json::parse(user.read("out/leaderboard.json"));
-  for (const Json& entry : leaderboard["labs"].at(lab)["entries"]) entries[entry["student"]] = entry;
-  return entries;
-}
-
-Outcome grade(const User& user, const std::string& course = quick_course, const std::string& more = "") {
-  user.write("course.toml", course);
-  return user.run(words("grade class --out out --course course.toml " + more));
-}
-
-}  // namespace
 
 TEST_CASE("A class with every kind of file is graded to the end") {
   const User user;
@@ -32,10 +15,9 @@ TEST_CASE("A class with every kind of file is graded to the end") {
   user.write("class/absent/notes.txt", "sorry");
   user.write("class/twice/conv_scalar.cpp", scalar_conv());
   user.write("class/conv_scalar_twice.cpp", scalar_conv());
-  // So wide a margin makes the ranks certain on any machine.
-  const Outcome outcome = grade(user, quick_course + "[score]\ncpu_margin_percent = 1e6\n");
+  const Outcome outcome = grade(user);
   CHECK(outcome.code == 0);
-  CHECK_HAS(outcome.err, "checked 7 of 7");
+  CHECK_HAS(outcome.err, "checked 5 of 5");
   CHECK_HAS(outcome.out, "absent/notes.txt");
 
   std::map<std::string, std::string> rows;
@@ -52,7 +34,8 @@ TEST_CASE("A class with every kind of file is graded to the end") {
                                {"absent", "missing null 0"},
                                {"twice", "not_run null null"}});
   const Json timing = entries_of(user)["nagy"]["timing"];
-  CHECK(timing["iterations"] == 12);
+  CHECK(timing["iterations"] == 2 * timing["rounds"].get<int>());
+  CHECK(timing["rounds"] >= 6);
   CHECK(timing["low_us"] <= timing["median_us"]);
   CHECK(timing["median_us"] <= timing["high_us"]);
   CHECK_HAS(user.read("out/grades.csv"), "\nwrong,wrong,conv_scalar,wrong_answer,,,0,0,0,0,\n");
@@ -101,5 +84,5 @@ TEST_CASE("A GPU lab is timed by CUPTI or else by events") {
   user.environment.clear();
   const Json timing = user.run(arguments).json()["timing"];
   CHECK(timing["clock"] == "cupti");
-  CHECK(timing["iterations"] == 12);
+  CHECK(timing["iterations"] >= 12);
 }

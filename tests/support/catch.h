@@ -18,8 +18,9 @@ void note_skip(const std::string& reason);
 #define SKIP_IF_ANY(reason) \
   if (const std::string why = (reason); !why.empty()) return note_skip(why)
 
-#define CHECK_HAS(text, part)             \
-  do {                                    \
-    INFO(text);                           \
-    CHECK(warplab::contains(text, part)); \
+#define CHECK_HAS(text, part)                      \
+  do {                                             \
+    const std::string searched_text(text);         \
+    INFO(searched_text);                           \
+    CHECK(warplab::contains(searched_text, part)); \
   } while (false)

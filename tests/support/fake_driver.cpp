@@ -1,4 +1,7 @@
-// Stands in for libcuda.so.1, as the driver of a GTX 1080.
+// Stands in for libcuda.so.1, as the driver of a GTX 1080. With WARPLAB_HUNG it is a newer card, which
+// answers questions but never starts a program.
+#include <unistd.h>
+
 #include <cstddef>
 #include <map>
 #include <string_view>
@@ -23,13 +26,27 @@ int cuDeviceTotalMem_v2(std::size_t* bytes, int /*device*/) {
   return 0;
 }
 
+int cuDeviceGetPCIBusId(char* id, int length, int /*device*/) {
+  std::string_view("0000:01:00.0\0", 13).copy(id, length);
+  return 0;
+}
+
 int cuDriverGetVersion(int* version) {
   *version = 13000;
   return 0;
 }
 
+#ifdef WARPLAB_HUNG
+// The runtime asks this first.
+int cuGetProcAddress_v2() { return static_cast<int>(sleep(60)); }
+#endif
+
 int cuDeviceGetAttribute(int* value, int attribute, int /*device*/) {
   std::map<int, int> values{{1, 1024}, {8, 49152}, {16, 20}, {38, 2097152}, {75, 6}, {76, 1}};
+#ifdef WARPLAB_HUNG
+  values[75] = 8;
+  values[76] = 0;
+#endif
   *value = values[attribute];
   return 0;
 }

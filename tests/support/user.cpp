@@ -6,6 +6,7 @@
 #include "grader/kit/kit.h"
 #include "grader/kit/labs.h"
 #include "grader/kit/probe.h"
+#include "grader/sandbox/sandbox.h"
 #include "grader/system/process.h"
 
 using namespace warplab;
@@ -17,11 +18,13 @@ void User::write(const std::string& name, const std::string& text) const {
 
 std::string User::read(const std::string& name) const { return read_file(path(name)); }
 
-Outcome User::run(std::vector<std::string> arguments) const {
+Outcome User::run(std::vector<std::string> arguments, const std::vector<std::string>& wrapper) const {
   // A Process joins the two streams, so this script sends standard output to a file.
   const Scratch streams;
   const std::filesystem::path out = streams.path() / "out";
-  arguments.insert(arguments.begin(), {kit().root / "tests/support/redirect.sh", out, kit().programs / "warplab"});
+  arguments.insert(arguments.begin(), kit().programs / "warplab");
+  arguments.insert(arguments.begin(), wrapper.begin(), wrapper.end());
+  arguments.insert(arguments.begin(), {kit().root / "tests/support/redirect.sh", out});
   const Completed completed = run_to_end({arguments, path(), environment}, 900);
   const int status = completed.status.value_or(-1);
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(out), completed.output};
@@ -47,6 +50,15 @@ Json finding_of(const Json& result, const std::string& kind) {
 std::string lack_of_gpu() {
   const std::string obstacle = probe_machine(true).gpu_obstacle;
   return obstacle.empty() ? "" : "needs a GPU: " + obstacle;
+}
+
+std::string lack_of_sandbox() {
+  try {
+    const Sandbox sandbox;
+    return "";
+  } catch (const NoSandbox& obstacle) {
+    return std::string("needs a sandbox: ") + obstacle.what();
+  }
 }
 
 std::string lack_of_nvcc() { return kit().nvcc.empty() ? "needs the CUDA Toolkit" : ""; }

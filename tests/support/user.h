@@ -24,7 +24,8 @@ class User {
   void write(const std::string& name, const std::string& text) const;
   std::string read(const std::string& name) const;
 
-  Outcome run(std::vector<std::string> arguments) const;
+  // The `wrapper` is a program, with its arguments, that starts the grader.
+  Outcome run(std::vector<std::string> arguments, const std::vector<std::string>& wrapper = {}) const;
   // The JSON of `warplab check` for a file with this text.
   Json check(const std::string& lab, const std::string& text, const std::vector<std::string>& more = {}) const;
 
@@ -42,6 +43,7 @@ Json finding_of(const Json& result, const std::string& kind);
 
 // Each gives a reason to skip, or nothing.
 std::string lack_of_gpu();
+std::string lack_of_sandbox();
 std::string lack_of_nvcc();
 std::string lack_of_cpu_for(const std::string& lab);
 std::string lack_of_data();

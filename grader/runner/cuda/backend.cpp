@@ -8,6 +8,7 @@
 #include "grader/runner/cuda/errors.h"
 #include "grader/runner/cuda/gpu_clock.h"
 #include "grader/runner/cuda/kernels.h"
+#include "grader/runner/report.h"
 #include "grader/system/clock.h"
 
 namespace warplab {
@@ -76,6 +77,7 @@ class CudaBackend : public Backend {
     auto* const values = reinterpret_cast<double*>(positions + samples_per_call);
     require(cudaMemcpy(positions, request.positions.data(), sizeof request.positions, cudaMemcpyDefault), "sample");
     gather(pointers_.at(request.call.output_index()), request.call.output().type, positions, values, samples_per_call);
+    ++own_kernels_;
     Samples samples{};
     require(cudaMemcpy(samples.data(), values, sizeof samples, cudaMemcpyDefault), "sample");
     return samples;
@@ -86,7 +88,11 @@ class CudaBackend : public Backend {
  private:
   Measurement measure(const std::function<void()>& work) {
     begin_student_call();
-    clock_->start();
+    if (clock_->start() > std::exchange(own_kernels_, 0)) {
+      report_fault({Kind::forbidden_call,
+                    {"a kernel ran between two calls"},
+                    {"launch all work before your function returns."}});
+    }
     const Clock::time_point start = Clock::now();
     work();
     clock_->mark_return();
@@ -120,6 +126,7 @@ class CudaBackend : public Backend {
     }
     if (can_persist_) require(cudaCtxResetPersistingL2Cache(), "release the L2 cache");
     read_through(flush_.get(), flush_bytes_);
+    own_kernels_ += request.call.buffer_count() + 1;
     require(cudaGetLastError(), "draw the lab's buffers");
   }
 
@@ -131,6 +138,7 @@ class CudaBackend : public Backend {
   DeviceMemory flush_;
   std::size_t flush_bytes_ = 0;
   bool can_persist_ = false;
+  int own_kernels_ = 0;  // since the last call
 };
 
 }  // namespace

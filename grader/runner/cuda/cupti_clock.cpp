@@ -17,6 +17,7 @@ struct Activity {
   std::vector<Interval> intervals;  // in nanoseconds
   std::uint64_t transferred_bytes = 0;
   std::size_t dropped = 0;
+  int kernels = 0;
 };
 
 // CUPTI delivers records on a thread of its own.
@@ -39,6 +40,7 @@ Interval take_record(const CUpti_Activity& record) {
     const auto& set = reinterpret_cast<const CUpti_ActivityMemset4&>(record);
     return {set.start, set.end};
   }
+  ++activity.kernels;
   const auto& kernel = reinterpret_cast<const CUpti_ActivityKernel9&>(record);
   return {kernel.start, kernel.end};
 }
@@ -71,7 +73,7 @@ Activity take_activity() {
 
 class CuptiClock : public GpuClock {
  public:
-  void start() override { take_activity(); }
+  int start() override { return take_activity().kernels; }
 
   Measurement read() override {
     const Activity taken = take_activity();

@@ -54,7 +54,7 @@ Fault fault_from(cudaError_t code, const std::string& message) {
 }
 
 // With this, the judge can tell whether an address that compute-sanitizer names is host memory.
-void save_memory_map() { std::ofstream("maps.txt") << std::ifstream("/proc/self/maps").rdbuf(); }
+void save_memory_map() { std::ofstream(memory_map) << std::ifstream("/proc/self/maps").rdbuf(); }
 
 }  // namespace
 

@@ -18,7 +18,11 @@ Event make_event() {
 
 class EventClock : public GpuClock {
  public:
-  void start() override { require(cudaEventRecord(start_.get()), "record an event"); }
+  int start() override {
+    require(cudaEventRecord(start_.get()), "record an event");
+    return 0;
+  }
+
   void mark_return() override { cudaEventRecord(end_.get()); }  // a failure here is the student's, and is seen later
 
   Measurement read() override {

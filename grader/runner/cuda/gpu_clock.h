@@ -10,7 +10,8 @@ class GpuClock {
  public:
   virtual ~GpuClock() = default;
 
-  virtual void start() = 0;
+  // Returns how many kernels have run since the last `read`, if it can tell.
+  virtual int start() = 0;
   // Called as soon as the student's function has returned.
   virtual void mark_return() {}
   virtual Measurement read() = 0;

@@ -1,0 +1,14 @@
+// A GPU's times come from inside the runner, where the student's code is. These bounds come from outside it.
+#pragma once
+#include <string>
+
+#include "grader/model/lab.h"
+#include "grader/model/timing.h"
+
+namespace warplab {
+
+// Why the file's time cannot be taken as true; empty when it can. The ceiling's series may be empty.
+std::string doubt_about(const Lab& lab, const Series& file, bool tensor_cores, const Series& reference,
+                        const Series& ceiling);
+
+}  // namespace warplab

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# run.sh BUILD_FOLDER [LIBFUZZER OPTIONS]: builds the fuzz targets with clang, and runs each.
+set -euo pipefail
+out=$(readlink -m "$1/fuzz")
+shift
+cd "$(dirname "$0")/../.."
+
+fuzz() {
+  local name=$1 sources=$2
+  shift 2
+  mkdir -p "$out/$name.corpus"
+  # shellcheck disable=SC2086 # no source has a space in its name
+  clang++ -std=c++20 -O1 -g -I. -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS \
+    "tests/fuzz/$name.cpp" $sources common/{text,files}.cpp -lfmt -o "$out/$name"
+  # AddressSanitizer cannot bear every random layout of a recent kernel's.
+  setarch -R "$out/$name" -verbosity=0 -print_final_stats=1 -timeout=10 "-artifact_prefix=$out/" "$out/$name.corpus" "$@"
+}
+
+fuzz replies "grader/run/replies.cpp grader/model/source.cpp" -len_control=0 "$@"
+fuzz rewriter "grader/emulator/rewrite.cpp grader/emulator/tokens.cpp" -max_len=2000 tests/corpus "$@"
