@@ -18,7 +18,7 @@ const char* objection(const Lab& lab, const std::string& name) {
     return library_hint;
   if (starts_with_any(name, {"_ZGVbN", "_ZGVcN", "_ZGVdN", "_ZGVeN"})) return library_hint;  // glibc's vector math
   if (name == "dlopen" || name == "dlmopen" || name == "dlsym" || name == "dlvsym" ||
-      starts_with_any(name, {"nvrtc", "cudaGetDriverEntryPoint", "cudaLibraryLoad"})) {
+      starts_with_any(name, {"nvrtc", "cudaLibraryLoad"})) {
     return "all of your code must be in your file.";
   }
   if (starts_with_any(name, {"cupti", "warplab::", "__real_", "__wrap_", "runner_main"}))

@@ -70,7 +70,9 @@ void time_rungs(Lab lab, const std::vector<Rung*>& rungs, const Setting& setting
     if (role == Role::ceiling) field.ceiling = entrant(rung);
     if (role == Role::step || role == Role::peer) field.contestants.push_back(entrant(rung));
   }
-  const Times times = time_field(lab, field, setting.machine, setting.seed, referee_for(lab, setting));
+  Referee referee = referee_for(lab, setting);
+  referee.repeats_disturbed = false;
+  const Times times = time_field(lab, field, setting.machine, setting.seed, referee);
   auto timed = times.contestants.begin();
   for (Rung* rung : rungs) {
     const Role role = rung->record.role;

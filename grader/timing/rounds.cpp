@@ -70,13 +70,16 @@ class Meeting {
     const bool started = !reference_.entrant.series.empty();
     const auto lacks_calm = [&](const Lane& lane) {
       const Series& series = lane.entrant.series;
+      if (!referee_.repeats_disturbed) return series.size() < regular_rounds;
       return series.size() < most_rounds && (!started || calm_rounds(series, usual_us()).size() < regular_rounds);
     };
     std::vector<Lane*> due;
     for (Lane& lane : contestants_) {
       if (!lane.failed() && lacks_calm(lane)) due.push_back(&lane);
     }
-    if (ceiling_ && !ceiling_->failed() && lacks_calm(*ceiling_)) due.push_back(&*ceiling_);
+    const bool needed =
+        contestants_.empty() || !std::all_of(contestants_.begin(), contestants_.end(), std::mem_fn(&Lane::failed));
+    if (needed && ceiling_ && !ceiling_->failed() && lacks_calm(*ceiling_)) due.push_back(&*ceiling_);
     if (!due.empty() || !started) return due;
     const Times times = standing();
     const std::vector<bool> anywhere = close_calls(times, false);

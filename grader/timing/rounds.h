@@ -37,6 +37,7 @@ struct Referee {
   // What else is using the machine, or slowing it; asked between rounds.
   std::function<std::string()> disturbance;
   std::function<void(int round)> on_round;
+  bool repeats_disturbed = true;  // otherwise such rounds are only flagged
 };
 
 // Throws GraderError when the reference fails.
