@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(warplab LANGUAGES CXX)
+project(warplab VERSION 1.0.0 LANGUAGES CXX)
 
 option(WARPLAB_CUDA "Use the CUDA Toolkit if there is one" ON)
 option(WARPLAB_WERROR "Treat warnings in the kit's own code as errors" OFF)
@@ -16,6 +16,11 @@ include(cmake/flags.cmake)
 add_subdirectory(common)
 add_subdirectory(grader)
 include(cmake/labs.cmake)
+if(EXISTS ${PROJECT_SOURCE_DIR}/.kit-files) # a students' copy has no more than this
+  return()
+endif()
+
+include(cmake/install.cmake)
 add_subdirectory(experiments)
 add_subdirectory(benchmarks)
 

@@ -9,9 +9,11 @@ set(WARPLAB_LINK_FLAGS -no-pie -pthread -Wl,--gc-sections,-z,noexecstack,-z,sepa
 get_filename_component(context_folder ${context_LIBRARY} DIRECTORY)
 cmake_path(CONVERT "$ENV{CMAKE_PREFIX_PATH}" TO_CMAKE_PATH_LIST prefixes)
 list(APPEND prefixes ${CMAKE_PREFIX_PATH})
-file(CONFIGURE OUTPUT ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/kit.txt CONTENT [[
+function(warplab_describe_kit file root toml_headers)
+  file(CONFIGURE OUTPUT ${file} CONTENT [[
 # Written by CMake for the grader.
-root=@PROJECT_SOURCE_DIR@
+root=@root@
+toml_headers=@toml_headers@
 compiler=@CMAKE_CXX_COMPILER@
 nvcc=@WARPLAB_NVCC@
 cpp_flags=@WARPLAB_CPP_FLAGS@
@@ -23,6 +25,8 @@ prefixes=@prefixes@
 triplet=@CMAKE_LIBRARY_ARCHITECTURE@
 cupti=@WARPLAB_CUPTI@
 ]] @ONLY)
+endfunction()
+warplab_describe_kit(${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/kit.txt ${PROJECT_SOURCE_DIR} ${toml_INCLUDE_DIR}/toml++)
 
 add_library(warplab_warnings INTERFACE)
 target_compile_options(warplab_warnings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
@@ -37,5 +41,5 @@ endif()
 # How the kit's own code is compiled.
 add_library(warplab_options INTERFACE)
 target_include_directories(warplab_options INTERFACE ${PROJECT_SOURCE_DIR})
-target_compile_options(warplab_options INTERFACE -std=c++20 -O2)
+target_compile_options(warplab_options INTERFACE -std=c++20 $<IF:$<BOOL:$<TARGET_PROPERTY:UNOPTIMISED>>,-O0,-O2>)
 target_link_libraries(warplab_options INTERFACE warplab_warnings)

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The packages that the kit needs on Debian and Ubuntu, and how the launcher gets them.
 
-# Each is `package:proof`, where the proof is a program on PATH or, with a dot in it, a header or a library.
+# Each is `package:proof`, where the proof is a program on PATH, a whole path or, with a dot in it, a header or a library.
 # Of several proofs, one is enough.
 needed_packages=(
   g++:g++
@@ -9,17 +9,23 @@ needed_packages=(
   bubblewrap:bwrap
   cmake:cmake
   ninja-build:ninja
-  catch2:catch2/catch_session.hpp:catch2/catch.hpp
   libboost-context-dev:libboost_context.so
   libcli11-dev:CLI/CLI.hpp
   libfmt-dev:fmt/core.h
-  librapidcheck-dev:rapidcheck.h
   libseccomp-dev:seccomp.h
   libsodium-dev:sodium.h
   libstb-dev:stb/stb_image.h
   libtomlplusplus-dev:toml++/toml.h
+  libutf8proc-dev:utf8proc.h
+  libyaml-cpp-dev:yaml-cpp/yaml.h
+  libzip-dev:zip.h
   nlohmann-json3-dev:nlohmann/json.hpp
+  tzdata:/usr/share/zoneinfo/Europe
 )
+if [[ ${1:-} == test || ${1:-} == similar ]]; then needed_packages+=(similarity-tester:sim_c++); fi
+if [[ ${1:-} == test ]]; then
+  needed_packages+=(catch2:catch2/catch_session.hpp:catch2/catch.hpp librapidcheck-dev:rapidcheck.h)
+fi
 
 cache=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/warplab
 unpacked=$cache/packages
@@ -30,7 +36,8 @@ is_present() {
   local proof folder
   for proof in ${1//:/ }; do
     [[ $proof != *.* ]] && command -v "$proof" >/dev/null && return
-    for folder in /usr /usr/local "$unpacked/usr"; do
+    [[ $proof == /* && (-e $proof || -e $unpacked$proof) ]] && return
+    for folder in /usr /usr/local "$unpacked/usr" "${root:?}/third_party"; do
       [[ -f $folder/include/$proof || -f $folder/lib/$proof || -f $folder/lib/$triplet/$proof ]] && return
     done
   done

@@ -8,12 +8,19 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <random>
 
 #include "input_error.h"
 
 namespace warplab {
 namespace fs = std::filesystem;
 namespace {
+
+// Several machines may write to one folder.
+std::string draft_name() {
+  static const unsigned process = std::random_device()();
+  return fmt::format(".warplab-{:x}-{}.tmp", process, gettid());
+}
 
 bool write_all(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
@@ -53,7 +60,7 @@ void write_file(const fs::path& path, std::string_view bytes, unsigned mode) {
   // A device or a pipe, such as /dev/null, must be written to rather than replaced.
   std::error_code ignored;
   const bool in_place = fs::is_other(path, ignored);
-  const fs::path draft = in_place ? path : path.parent_path() / fmt::format(".warplab-{}.tmp", gettid());
+  const fs::path draft = in_place ? path : path.parent_path() / draft_name();
   const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode);
   bool written = descriptor >= 0 && write_all(descriptor, bytes);
   if (descriptor >= 0 && close(descriptor) != 0) written = false;

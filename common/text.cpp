@@ -4,16 +4,32 @@
 
 #include <algorithm>
 #include <cctype>
-#include <optional>
+#include <numeric>
 #include <sstream>
+#include <utility>
 
 #include "input_error.h"
 
 namespace warplab {
 namespace {
 
-std::optional<std::string> convert(std::string_view bytes, const char* encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
+std::size_t edits_between(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t at = 1; at < row.size(); ++at) {
+      const std::size_t replacing = diagonal + (letter == to[at - 1] ? 0 : 1);
+      diagonal = std::exchange(row[at], std::min({replacing, row[at] + 1, row[at - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::optional<std::string> recode(std::string_view bytes, const char* from, const char* to) {
+  iconv_t converter = iconv_open(to, from);
   if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
   std::string text(3 * bytes.size(), '\0');
   char* in = const_cast<char*>(bytes.data());
@@ -27,18 +43,16 @@ std::optional<std::string> convert(std::string_view bytes, const char* encoding)
   return text;
 }
 
-}  // namespace
-
 std::string to_utf8(std::string_view bytes) {
-  if (auto text = convert(bytes, "UTF-8")) return *text;
-  return convert(bytes, "ISO-8859-2").value_or(std::string(bytes));
+  if (auto text = recode(bytes, "UTF-8")) return *text;
+  return recode(bytes, "ISO-8859-2").value_or(std::string(bytes));
 }
 
 std::string read_text(const std::filesystem::path& path, std::size_t limit) {
   std::string bytes = read_file(path, limit);
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
   const bool utf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-  const std::optional<std::string> text = utf16 ? convert(bytes, "UTF-16") : to_utf8(bytes);
+  const std::optional<std::string> text = utf16 ? recode(bytes, "UTF-16") : to_utf8(bytes);
   if (!text || text->find('\0') != std::string::npos) {
     throw InputError("cannot read " + path.string() +
                      ": it is not text, or it is UTF-16 without a byte-order mark; save it as UTF-8");
@@ -92,6 +106,14 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
     done = at + from.size();
   }
   return replaced.append(text, done);
+}
+
+std::string nearest(std::string_view word, const std::vector<std::string>& choices) {
+  const std::string lower = lower_case(word);
+  const auto best = std::min_element(choices.begin(), choices.end(), [&](const auto& left, const auto& right) {
+    return edits_between(lower, left) < edits_between(lower, right);
+  });
+  return best == choices.end() ? "" : *best;
 }
 
 std::string_view between(std::string_view text, std::string_view open, std::string_view close) {

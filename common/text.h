@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,9 @@
 #include "files.h"
 
 namespace warplab {
+
+// The encodings are named as for iconv. Nothing if the bytes are not valid in the first.
+std::optional<std::string> recode(std::string_view bytes, const char* from, const char* to = "UTF-8");
 
 // Bytes that are not valid UTF-8 are taken as Latin-2.
 std::string to_utf8(std::string_view bytes);
@@ -27,6 +31,9 @@ inline bool contains(std::string_view text, std::string_view part) { return text
 inline bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
   return std::any_of(starts.begin(), starts.end(), [&](std::string_view start) { return text.starts_with(start); });
 }
+
+// The choice that the fewest edits turn the word into.
+std::string nearest(std::string_view word, const std::vector<std::string>& choices);
 
 // The number that the text starts with, or 0.
 template <class Number = int>

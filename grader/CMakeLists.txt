@@ -1,18 +1,26 @@
 # The judge's side. It never links CUDA or a student's code.
+# Students wait for this build, so only the stages in which the time goes are optimised.
+file(GLOB hot CONFIGURE_DEPENDS system/*.cpp run/*.cpp judge/*.cpp timing/*.cpp emulator/*.cpp)
+list(APPEND hot ${CMAKE_CURRENT_SOURCE_DIR}/intake/layouts.cpp ${CMAKE_CURRENT_SOURCE_DIR}/build/x86.cpp)
+add_library(warplab_hot OBJECT ${hot})
+target_link_libraries(warplab_hot PRIVATE warplab_common system::sodium system::zip)
+
 file(GLOB stages CONFIGURE_DEPENDS
-     model/*.cpp system/*.cpp kit/*.cpp sandbox/*.cpp intake/*.cpp build/*.cpp run/*.cpp judge/*.cpp timing/*.cpp
-     ranking/*.cpp grading/*.cpp report/*.cpp emulator/*.cpp)
+     model/*.cpp kit/*.cpp sandbox/*.cpp intake/*.cpp build/*.cpp ranking/*.cpp grading/*.cpp report/*.cpp)
 list(FILTER stages EXCLUDE REGEX "gpu_probe")
-add_library(warplab_grader STATIC ${stages})
+list(REMOVE_ITEM stages ${hot})
+add_library(warplab_grader STATIC ${stages} $<TARGET_OBJECTS:warplab_hot>)
 target_link_libraries(warplab_grader PUBLIC warplab_common Threads::Threads ${CMAKE_DL_LIBS}
-                                     PRIVATE system::json system::seccomp system::sodium system::toml)
+                                     PRIVATE system::json system::seccomp system::sodium system::toml
+                                             system::utf8proc system::yaml system::zip)
+target_precompile_headers(warplab_grader PRIVATE <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory>
+                                                 <optional> <set> <span> <string> <vector> <fmt/core.h>)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warplab ${commands})
 target_link_libraries(warplab PRIVATE warplab_grader system::cli11)
-# These are mostly their libraries' templates: slow to optimise, and never where the time goes.
-set_source_files_properties(cli/main.cpp grading/ledger.cpp intake/saved_records.cpp kit/table.cpp report/json.cpp
-                            PROPERTIES COMPILE_OPTIONS -O0)
+target_precompile_headers(warplab REUSE_FROM warplab_grader)
+set_target_properties(warplab_grader warplab PROPERTIES UNOPTIMISED ON)
 
 add_executable(gpu_probe kit/gpu_probe.cpp)
 target_link_libraries(gpu_probe PRIVATE warplab_options ${CMAKE_DL_LIBS})

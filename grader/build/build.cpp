@@ -18,10 +18,8 @@ Words architecture_flags(const std::string& architecture) {
   return {"-arch=" + replace_all(architecture, "sm_", "compute_"), "-code=" + architecture};
 }
 
-// The compiler and its flags, without the files.
 Words compile_line(const Lab& lab, const Machine& machine) {
-  if (lab.cuda) return Words{kit().nvcc} + architecture_flags(machine.architecture) + lab.flags + kit().cuda_flags;
-  return Words{kit().compiler} + lab.flags + (lab.threads > 1 ? Words{"-fopenmp"} : Words{}) + kit().cpp_flags;
+  return Words{lab.cuda ? kit().nvcc : kit().compiler} + compile_flags(lab, machine);
 }
 
 Completed compile(const Lab& lab, const Workshop& workshop, const Words& compiler, const std::string& name) {
@@ -56,12 +54,22 @@ void Build::add(const Findings& findings) {
   }
 }
 
+Words compile_flags(const Lab& lab, const Machine& machine) {
+  if (lab.cuda) return architecture_flags(machine.architecture) + lab.flags + kit().cuda_flags;
+  return lab.flags + (lab.threads > 1 ? Words{"-fopenmp"} : Words{}) + kit().cpp_flags;
+}
+
 Build build(const Lab& lab, const Source& source, const Machine& machine, Purpose purpose) {
   const auto workshop = std::make_shared<const Workshop>(lab, source);
   Words compiler = compile_line(lab, machine);
   if (lab.cuda) compiler.emplace_back("--keep");  // leaves the PTX behind
   if (purpose == Purpose::peer) compiler = compiler + peer_include_flags(lab.peer);
-  Build built{.errors = compile_errors(lab, *workshop, compile(lab, *workshop, compiler, "program"))};
+  Build built;
+  if (source.main.ends_with(".o")) {
+    write_file(workshop->path("program.o"), source.files.at(source.main));
+  } else {
+    built.errors = compile_errors(lab, *workshop, compile(lab, *workshop, compiler, "program"));
+  }
   Program program{workshop, workshop->path("program"), purpose == Purpose::peer ? lab.peer.slack : 0};
   if (built.errors.empty() && purpose == Purpose::submission) inspect(lab, program, built);
   if (built.errors.empty()) built.errors = link(lab, *workshop, purpose);

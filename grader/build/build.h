@@ -20,7 +20,11 @@ struct Build {
 // A yardstick (a reference, a ceiling or a peer) is free of the lab's rules. A peer also gets its libraries.
 enum class Purpose { submission, yardstick, peer };
 
+// A yardstick may also be an object file.
 Build build(const Lab& lab, const Source& source, const Machine& machine, Purpose purpose = Purpose::submission);
+
+// The flags that a file is compiled with.
+std::vector<std::string> compile_flags(const Lab& lab, const Machine& machine);
 
 // What nvcc says of a CUDA file, in half the time of a build.
 Findings nvcc_errors(const Lab& lab, const Source& source, const Machine& machine);

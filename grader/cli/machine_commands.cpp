@@ -6,8 +6,8 @@
 #include "grader/cli/commands.h"
 #include "grader/cli/console.h"
 #include "grader/judge/compute_sanitizer.h"
+#include "grader/kit/course.h"
 #include "grader/kit/kit.h"
-#include "grader/kit/labs.h"
 #include "grader/kit/probe.h"
 #include "grader/kit/toolkit.h"
 #include "grader/report/terminal.h"
@@ -93,7 +93,7 @@ void describe_gpu(Rows& rows, const Machine& machine) {
 
 int list_command(const Options& /*options*/) {
   Rows rows{{"lab", "your file", "task"}};
-  for (const Lab& lab : load_labs()) {
+  for (const Lab& lab : load_course().labs) {
     std::vector<std::string> rules;
     for (const std::string& rule : lab.rules) rules.emplace_back(rule_text(rule));
     rows.push_back({lab.name, std::filesystem::proximate(lab.starter),
@@ -111,7 +111,7 @@ int doctor_command(const Options& /*options*/) {
   describe_toolkit(rows, machine);
   describe_gpu(rows, machine);
   Rows labs;
-  for (const Lab& lab : load_labs()) {
+  for (const Lab& lab : load_course().labs) {
     const std::string obstacle = obstacle_to(lab, machine);
     labs.push_back({lab.name, obstacle.empty() ? "can be checked and timed"
                               : lab.cuda       ? "can be checked in the emulator, but not timed"

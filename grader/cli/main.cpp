@@ -4,6 +4,7 @@
 #include "common/input_error.h"
 #include "grader/cli/commands.h"
 #include "grader/cli/console.h"
+#include "grader/kit/course.h"
 #include "grader/system/interrupt.h"
 
 namespace warplab {
@@ -15,6 +16,8 @@ class CommandLine {
     app_.require_subcommand(0, 1);
     add_student_commands();
     add_class_commands();
+    add_results_commands();
+    add_kit_commands();
     add("list", "List the labs", list_command);
     add("doctor", "Show what this machine has, what it lacks, and how to mend that", doctor_command);
     add("test", "Build and run the project's tests",
@@ -26,6 +29,7 @@ class CommandLine {
   }
 
   int run(int count, char** arguments) {
+    if (count > 1 && std::string_view(arguments[1]) == "complete") return complete({arguments + 2, arguments + count});
     try {
       app_.parse(count, arguments);
     } catch (const CLI::Success& request) {
@@ -43,6 +47,28 @@ class CommandLine {
 
   CLI::App* add(const std::string& name, const std::string& description, Function function) {
     return app_.add_subcommand(name, description)->callback([this, function] { chosen_ = function; });
+  }
+
+  // Prints what may follow the words so far, the last of which is being typed. Nothing means a file's name.
+  int complete(const std::vector<std::string>& typed) {
+    std::vector<std::string> choices;
+    const std::string before = typed.size() > 1 ? typed[typed.size() - 2] : "";
+    for (const CLI::App* command :
+         app_.get_subcommands([](const CLI::App* each) { return !each->get_group().empty(); })) {
+      if (typed.size() <= 1) choices.push_back(command->get_name());
+      if (typed.size() <= 1 || command->get_name() != typed[0]) continue;
+      for (const CLI::Option* option : command->get_options()) {
+        if (typed.back().starts_with('-') && option->nonpositional() && !option->get_group().empty())
+          choices.push_back(option->get_name());
+      }
+      if (before == "--device") choices = {"auto", "gpu", "emulated"};
+      if (before != "--lab" && (typed.size() != 2 || command->get_option_no_throw("LAB") == nullptr)) continue;
+      for (const Lab& lab : load_course().labs) choices.push_back(lab.name);
+    }
+    for (const std::string& choice : choices) {
+      if (typed.empty() || choice.starts_with(typed.back())) print(choice + "\n");
+    }
+    return exit_accepted;
   }
 
   CLI::App* add_for_file(const std::string& name, const std::string& description, Function function) {
@@ -69,14 +95,56 @@ class CommandLine {
     run->add_option("--size", options_.size, "The records' block size; default: the lab's largest");
   }
 
-  void add_class_commands() {
-    CLI::App* const grade = add("grade", "Grade and rank a folder of submissions", grade_command);
-    grade->add_option("SUBMISSIONS", options_.submissions, "Holds <student>/<lab>.cu or <lab>_<student>.cu")
+  CLI::App* add_for_class(const std::string& name, const std::string& description, Function function) {
+    CLI::App* const command = add(name, description, function);
+    command
+        ->add_option("SUBMISSIONS", options_.submissions, "A course system's download, or a folder of students' files")
         ->required();
+    command->add_option("--lab", options_.lab, "This lab only; it is also the lab of files whose names give none");
+    command->add_option("--course", options_.course, "A course.toml");
+    command->add_option("--roster", options_.roster, "A gradebook, or a CSV file of id,name,email,aliases");
+    return command;
+  }
+
+  void add_results_commands() {
+    CLI::App* const fill = add("export", "Fill one column of your gradebook with the scores", export_command);
+    fill->add_option("DIR", options_.results, "The results of grade")->required();
+    fill->add_option("--gradebook", options_.gradebook, "As Canvas, Moodle, Blackboard or Brightspace exports it")
+        ->required();
+    fill->add_option("--column", options_.column, "Its heading")->required();
+    fill->add_option("--out", options_.output, "The file to upload")->required();
+    CLI::Option* const lab = fill->add_option("--lab", options_.lab, "Which of several labs");
+    fill->add_flag("--sum", options_.sum, "Add up the scores of several labs")->excludes(lab);
+    CLI::App* const replay = add("replay", "Run a student's stored file again with the stored seed", replay_command);
+    replay->add_option("DIR", options_.results, "The results of grade")->required();
+    replay->add_option("STUDENT", options_.student, "An id, an address or a name")->required();
+    replay->add_option("--lab", options_.lab, "This lab only");
+    replay->add_flag("--no-sandbox", options_.no_sandbox, "Build and run the file with your own rights");
+    CLI::App* const similar = add_for_class("similar", "List files that are alike", similar_command);
+    similar->add_option("--previous", options_.previous, "An earlier class's submissions")->allow_extra_args(false);
+    similar->add_option("--at-least", options_.least_percent, "In percent; default 30")->check(CLI::Range(1, 100));
+    similar->add_flag("--json", options_.json, "Print one JSON document");
+  }
+
+  void add_kit_commands() {
+    CLI::App* const copy = add("kit", "Write the students' copy, without the solutions", kit_command);
+    copy->add_option("--out", options_.out, "Its folder")->required();
+    copy->add_option("--course", options_.course, "The course.toml whose labs and rules it gets");
+    copy->add_flag("--gradescope", options_.gradescope, "Write autograder.zip for Gradescope instead");
+    add("new-lab", "Make a working lab in labs/NAME", new_lab_command)->add_option("NAME", options_.lab)->required();
+    CLI::App* const gradescope = add("gradescope", "", gradescope_command)->group("");
+    gradescope->add_option("SUBMISSION", options_.submissions)->required();
+    gradescope->add_option("--course", options_.course);
+  }
+
+  void add_class_commands() {
+    CLI::App* const grade = add_for_class("grade", "Grade and rank a class", grade_command);
     grade->add_option("--out", options_.out, "The folder for the results")->required();
-    grade->add_option("--lab", options_.lab, "Grade this lab only; it is also the lab of cuda_main_<SURNAME>.cu");
-    grade->add_option("--course", options_.course, "A course.toml");
+    grade->add_flag("--slurm", options_.slurm, "Spread the work over a cluster");
     grade->add_flag("--no-sandbox", options_.no_sandbox, "Build and run the files with your own rights");
+    grade->add_option("--share", options_.share)->group("");
+    grade->add_option("--shares", options_.shares)->group("")->check(CLI::PositiveNumber);
+    grade->add_flag("--beside-others", options_.beside_others)->group("");
     add("demo", "Grade the example class", demo_command)->add_option("--out", options_.out, "Default: demo-results");
     CLI::App* const records = add("records", "Time the kit's solutions, peers and ceilings", records_command);
     records->add_option("--lab", options_.lab, "This lab only");

@@ -4,13 +4,16 @@
 #include "common/text.h"
 #include "grader/cli/commands.h"
 #include "grader/cli/console.h"
+#include "grader/cli/shared.h"
 #include "grader/grading/contest.h"
 #include "grader/intake/read_source.h"
 #include "grader/judge/cases.h"
 #include "grader/judge/debug.h"
 #include "grader/kit/course.h"
+#include "grader/kit/kit.h"
 #include "grader/kit/labs.h"
 #include "grader/kit/probe.h"
+#include "grader/ranking/standings.h"
 #include "grader/report/json.h"
 #include "grader/report/terminal.h"
 
@@ -37,19 +40,18 @@ Machine machine_for(const Lab& lab, const Options& options) {
   return machine;
 }
 
-int exit_code(const Result& result) {
-  if (!is_decided(result.verdict)) return exit_no_verdict;
-  return result.verdict == Verdict::accepted ? exit_accepted : exit_rejected;
-}
-
-void require_output_path(const Options& options) {
-  const fs::path folder = fs::absolute(options.output).parent_path();
-  std::error_code absent;
-  std::string why;
-  if (!fs::is_directory(folder, absent)) why = "its folder does not exist";
-  if (fs::is_directory(options.output, absent)) why = "it is a folder";
-  if (fs::equivalent(options.input, options.output, absent)) why = "it is the input";
-  if (!why.empty()) throw InputError(fmt::format("cannot write {}: {}", options.output, why));
+// A students' copy may lack the reference, or have one that this machine cannot run. Then the ceiling sets the pace.
+std::optional<Timing> time_beside_reference(Lab lab, Contender& contender, const Setting& setting) {
+  if (exists(lab.reference) || !kit().handed_out) {
+    const Contender before = contender;
+    std::optional<Timing> reference = hold_contest(lab, {&contender}, setting).reference;
+    if (!kit().handed_out || contender.evaluation.result.verdict != Verdict::grader_error) return reference;
+    contender = before;
+  }
+  lab.reference = lab.ceiling;
+  hold_contest(lab, {&contender}, setting);
+  if (std::optional<Timing>& timing = contender.evaluation.result.timing) timing->ratio = {NAN, NAN, NAN};
+  return std::nullopt;
 }
 
 }  // namespace
@@ -73,8 +75,9 @@ int bench_command(const Options& options) {
   const Machine machine = machine_for(lab, options);
   const Seed seed;
   Contender contender{evaluate(lab, source, machine, seed), source};
-  const auto reference = hold_contest(lab, {&contender}, {machine, seed, show_progress}).reference;
-  const Result& result = contender.evaluation.result;
+  const auto reference = time_beside_reference(lab, contender, {machine, seed, show_progress});
+  Result& result = contender.evaluation.result;
+  fail_if_too_slow(result, lab.slowest_ms);
   print(options.json ? bench_json(result, reference) : result_text(result, reference));
   return exit_code(result);
 }
@@ -84,7 +87,7 @@ int run_command(const Options& options) {
   if (lab.problem->read_file == nullptr)
     throw InputError(lab.name + " has no input file to run on; use check or bench");
   const FileCase input = lab.problem->read_file(lab.parameters, {options.input, options.filter, options.size});
-  require_output_path(options);
+  require_output_path(options.output, options.input);
   std::optional<Bytes> output;
   const Result result = evaluate_on(lab, source, machine_for(lab, options), input, output);
   if (output) write_file(options.output, input.encode(*output));

@@ -5,46 +5,34 @@
 #include <atomic>
 #include <map>
 
-#include "common/text.h"
-#include "grader/intake/read_source.h"
+#include "grader/grading/marks.h"
+#include "grader/grading/pseudonyms.h"
 #include "grader/kit/gpu_health.h"
-#include "grader/ranking/standings.h"
 #include "grader/system/parallel.h"
 
 namespace warplab {
 namespace {
 
+// In the course's order, since that is how the labs lie in memory.
+using Ledgers = std::map<const Lab*, Ledger>;
+
 struct Job {
   const Lab& lab;
   const Ledger& ledger;
+  const Student& student;
   Contender contender;
   bool checked = true;
 };
 
-// With the file read, and its verdict if it needs no check or has had one.
-Job job_for(const Lab& lab, const Ledger& ledger, const Student& student, const Submissions& submissions,
-            const Machine& machine) {
-  Job job{lab, ledger, {.evaluation = {blank_result(lab, machine), {}}, .student = student.name}};
+// With its verdict, if it needs no check or has had one.
+Job job_for(const Lab& lab, const Ledger& ledger, const Student& student, const Machine& machine) {
+  const Handin* const handin = student.handins.contains(lab.name) ? &student.handins.at(lab.name) : nullptr;
+  Job job{
+      lab, ledger, student, {.evaluation = {result_without_a_run(lab, machine, handin), {}}, .student = student.key}};
+  if (handin == nullptr || !handin->source) return job;
   Result& result = job.contender.evaluation.result;
-  if (!student.files.contains(lab.name)) {
-    result.verdict = Verdict::missing;
-    return job;
-  }
-  const auto& files = student.files.at(lab.name);
-  if (files.size() > 1) {
-    const std::vector<std::string> names(files.begin(), files.end());
-    result.leave_undecided(Verdict::not_run, to_utf8("more than one file could be meant: " + join(names, ", ")));
-    return job;
-  }
-  result.file = to_utf8(files[0].string());
-  try {
-    const auto owns = [&](const auto& header) { return may_include(submissions, files[0], header); };
-    job.contender.source = read_source(lab, submissions.folder / files[0], files[0], owns);
-  } catch (const InputError& error) {
-    result.add({{Kind::compile_error, to_utf8(replace_all(error.what(), (submissions.folder / "").string(), ""))}});
-    return job;
-  }
-  const std::optional<Sheet> sheet = ledger.read(student.name, job.contender.source);
+  job.contender.source = *handin->source;
+  const std::optional<Sheet> sheet = ledger.read(student.key, job.contender.source);
   job.checked = sheet.has_value();
   if (sheet) std::tie(result, job.contender.series) = std::tie(sheet->result, sheet->series);
   return job;
@@ -104,19 +92,46 @@ void check_alone(const std::vector<Job*>& jobs, const Setting& setting) {
   }
 }
 
-Standings rank_lab(const Lab& lab, const Ledger& ledger, std::vector<Job>& jobs, const Scoring& scoring,
-                   const Setting& setting) {
+// Checks share the machine. Timing has it alone, so it starts only when they are all done.
+std::vector<Job> checked_jobs(const Course& course, const Submissions& submissions, const Setting& setting,
+                              const std::filesystem::path& folder, Ledgers& ledgers, const Share& share) {
+  std::vector<Job> jobs;
+  int turn = 0;
+  for (const Lab* lab : labs_handed_in(course, submissions)) {
+    if (share.gpu_clock_only && lab->host_pointers) continue;
+    const Ledger& ledger = ledgers[lab] = Ledger(folder, *lab, setting.machine, setting.seed);
+    for (const Student& student : submissions.students) {
+      if (share.count > 1 && (!student.handins.contains(lab->name) || turn++ % share.count != share.index)) continue;
+      jobs.push_back(job_for(*lab, ledger, student, setting.machine));
+    }
+  }
+  check_together(unchecked(jobs), setting);
+  check_alone(unchecked(jobs), setting);
+  return jobs;
+}
+
+Standings time_lab(const Lab& lab, const Ledger& ledger, std::vector<Job>& jobs, const Setting& setting,
+                   const std::optional<Scoring>& scoring, const std::set<std::string>& trusted) {
   std::vector<Contender*> contenders;
   for (Job& job : jobs) {
-    if (&job.lab == &lab) contenders.push_back(&job.contender);
+    if (&job.lab != &lab) continue;
+    job.contender.trusted = trusted.contains(job.student.key);
+    contenders.push_back(&job.contender);
   }
   const Yardsticks yardsticks = hold_contest(lab, contenders, setting, scoring, ledger);
   Standings standings{lab.name, lab.title, yardsticks.reference, yardsticks.ceiling};
-  for (Contender* contender : contenders) {
-    standings.entries.push_back({contender->student, contender->student, contender->evaluation.result});
-    contender->evaluation.program.reset();
+  for (Job& job : jobs) {
+    if (&job.lab != &lab) continue;
+    const Student& student = job.student;
+    const Handin handin = student.handins.contains(lab.name) ? student.handins.at(lab.name) : Handin{};
+    standings.entries.push_back({.student = student.key,
+                                 .name = student.name,
+                                 .result = job.contender.evaluation.result,
+                                 .sender = student.sender,
+                                 .stamp = handin.stamp,
+                                 .source = handin.source});
+    job.contender.evaluation.program.reset();
   }
-  rank_and_score(standings.entries, scoring, scoring.tie_factor(lab.host_pointers));
   return standings;
 }
 
@@ -125,29 +140,46 @@ Standings rank_lab(const Lab& lab, const Ledger& ledger, std::vector<Job>& jobs,
 std::vector<const Lab*> labs_handed_in(const Course& course, const Submissions& submissions) {
   std::vector<const Lab*> labs;
   for (const Lab& lab : course.labs) {
-    const auto has_file = [&](const Student& student) { return student.files.contains(lab.name); };
+    const auto has_file = [&](const Student& student) {
+      const auto handin = student.handins.find(lab.name);
+      return handin != student.handins.end() && !handin->second.of_any_lab;
+    };
     if (std::any_of(submissions.students.begin(), submissions.students.end(), has_file)) labs.push_back(&lab);
   }
   return labs;
 }
 
+Result result_without_a_run(const Lab& lab, const Machine& machine, const Handin* handin) {
+  Result result = blank_result(lab, machine);
+  if (handin == nullptr) {
+    result.verdict = Verdict::missing;
+    return result;
+  }
+  result.file = handin->file;
+  if (!handin->doubt.empty()) result.leave_undecided(Verdict::not_run, handin->doubt);
+  if (!handin->unreadable.empty()) result.add({{Kind::compile_error, handin->unreadable}});
+  return result;
+}
+
 Leaderboard grade_class(const Course& course, const Submissions& submissions, const Setting& setting,
                         const std::filesystem::path& ledgers) {
-  const std::vector<const Lab*> labs = labs_handed_in(course, submissions);
-  std::map<const Lab*, Ledger> books;
-  std::vector<Job> jobs;
-  for (const Lab* lab : labs) {
-    const Ledger& ledger = books[lab] = Ledger(ledgers, *lab, setting.machine, setting.seed);
-    for (const Student& student : submissions.students) {
-      jobs.push_back(job_for(*lab, ledger, student, submissions, setting.machine));
-    }
+  Ledgers books;
+  std::vector<Job> jobs = checked_jobs(course, submissions, setting, ledgers, books, {});
+  Leaderboard leaderboard{course.title, setting.machine, {}, submissions.unused, submissions.notes};
+  Marker marker(course, submissions.students, leaderboard.notes);
+  for (const auto& [lab, ledger] : books) {
+    marker.mark(
+        *lab, leaderboard.labs.emplace_back(time_lab(*lab, ledger, jobs, setting, lab->scoring, marker.trusted(*lab))));
   }
-  // Checks share the machine. Timing has it alone, so it starts only when they are all done.
-  check_together(unchecked(jobs), setting);
-  check_alone(unchecked(jobs), setting);
-  Leaderboard leaderboard{course.title, setting.machine, {}, submissions.unused};
-  for (const Lab* lab : labs) leaderboard.labs.push_back(rank_lab(*lab, books[lab], jobs, course.scoring, setting));
+  if (course.pseudonyms) give_pseudonyms(leaderboard, setting.seed);
   return leaderboard;
+}
+
+void grade_share(const Course& course, const Submissions& submissions, const Setting& setting,
+                 const std::filesystem::path& ledgers, const Share& share) {
+  Ledgers books;
+  std::vector<Job> jobs = checked_jobs(course, submissions, setting, ledgers, books, share);
+  for (const auto& [lab, ledger] : books) time_lab(*lab, ledger, jobs, setting, std::nullopt, {});
 }
 
 }  // namespace warplab

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "common/text.h"
 #include "grader/build/build.h"
 #include "grader/intake/read_source.h"
 #include "grader/kit/gpu_health.h"
@@ -28,7 +27,6 @@ Entrant yardstick(const Lab& lab, const std::filesystem::path& file, const Machi
 }
 
 Entrant contestant(const Lab& lab, Contender& contender, const Machine& machine, const Ledger& ledger) {
-  const auto is_student = [&](const std::string& name) { return lower_case(name) == lower_case(contender.student); };
   return {.build =
               [&] {
                 const std::optional<Program>& checked = contender.evaluation.program;
@@ -36,7 +34,7 @@ Entrant contestant(const Lab& lab, Contender& contender, const Machine& machine,
               },
           .series = contender.series,
           .tensor_cores = contender.evaluation.result.tensor_cores,
-          .trusted = std::any_of(lab.trusted.begin(), lab.trusted.end(), is_student),
+          .trusted = contender.trusted,
           .keep =
               [&](const Series& series, const std::optional<Finding>& failure) {
                 contender.series = series;

@@ -32,6 +32,7 @@ struct Contender {
   Source source{};
   Series series{};
   std::string student{};
+  bool trusted = false;  // its time is never held
 };
 
 // Reports each round. With a `scoring`, close calls get more rounds.

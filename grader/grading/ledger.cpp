@@ -15,8 +15,8 @@ namespace warplab {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, file, line, text, remark)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, message, hint, places, severity, case_name, output_offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Check, name, status, reason)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, lab, file, sha256, verdict, reason, device, device_name, fallback, sandbox,
-                                   tensor_cores, findings, checks, printed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, lab, file, sha256, verdict, reason, device, device_name, fallback, compiler,
+                                   flags, driver, sandbox, tensor_cores, findings, checks, printed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Round, calls, us, mean_us, wall_us, trip_us, reference_us, ratio, clock, disturbance)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sheet, result, series)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, source_kib, compile_seconds, compile_memory_mib, small_call_seconds,
@@ -38,7 +38,7 @@ std::string kit_fingerprint(const Lab& lab) {
       if (entry.path().extension() == ".h") files.insert(entry.path());
     }
   }
-  std::string hashes = grader + sha256_of(read_kit_source(lab, lab.reference));
+  std::string hashes = grader + (exists(lab.reference) ? sha256_of(read_kit_source(lab, lab.reference)) : "");
   for (const fs::path& file : files) hashes += exists(file) ? sha256(read_file(file)) : "";
   return hashes;
 }

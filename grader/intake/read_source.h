@@ -1,6 +1,7 @@
 #pragma once
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "grader/model/lab.h"
@@ -8,14 +9,17 @@
 
 namespace warplab {
 
-// Given the path of a header, says whether it is the student's.
-using Ownership = std::function<bool(const std::filesystem::path&)>;
+// Given a path among a student's files, gives where that file's bytes are, or nothing.
+using Finder = std::function<std::optional<std::filesystem::path>(const std::filesystem::path&)>;
 
-// Reads a file, and the headers in or below its folder that it includes with quotes. Throws InputError.
-Source read_source(const Lab& lab, const std::filesystem::path& path, const std::string& shown_name,
-                   const Ownership& owns = {});
+// Reads the file that `find` knows as `name`, and the headers that it includes with quotes. Throws InputError.
+Source read_source(const Lab& lab, const std::filesystem::path& name, const std::string& shown_name,
+                   const Finder& find);
 
-// One of the kit's own files.
+// The same for a file on disk, with the headers in or below its folder.
+Source read_source(const Lab& lab, const std::filesystem::path& path, const std::string& shown_name);
+
+// One of the kit's own files, which may be a compiled one.
 Source read_kit_source(const Lab& lab, const std::filesystem::path& path);
 
 std::string sha256_of(const Source& source);

@@ -1,121 +1,176 @@
 #include "grader/intake/submissions.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <set>
 
 #include "common/text.h"
+#include "grader/intake/names.h"
+#include "grader/kit/labs.h"
 
 namespace warplab {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::string_view mailed_prefix = "cuda_main_";
-
-struct Match {
-  std::string student{};
-  const Lab* lab = nullptr;
-  std::string why_not{};
+// All that one name in the download has sent.
+struct Sender {
+  Identity identity;
+  std::vector<Upload> uploads{};
+  Roster::Match match{};
 };
 
-bool has_extension(const fs::path& file, const std::set<std::string>& extensions) {
-  return extensions.contains(lower_case(file.extension().string()));
-}
+struct Group {
+  Student student;
+  std::vector<Upload> uploads{};
+  std::optional<Moment> submitted{};
+  std::vector<std::string> lookalikes{};  // keys of those who may be this student
+};
 
-// The lab whose name is all of the stem, or the longest one that comes before an underscore.
-const Lab* lab_named_by(const std::string& stem, const std::vector<Lab>& labs) {
-  const Lab* best = nullptr;
+Wanted wanted_of(const std::vector<Lab>& known, const std::vector<Lab>& labs, const Lab* only) {
+  Wanted wanted{known, {}, only == nullptr ? nullptr : &find_lab(known, only->name)};
   for (const Lab& lab : labs) {
-    const bool named = (lower_case(stem) + "_").starts_with(lab.name + "_");
-    if (named && (best == nullptr || lab.name.size() > best->name.size())) best = &lab;
+    if (only == nullptr || only == &lab) wanted.graded.push_back(&lab);
   }
-  return best;
+  if (wanted.graded.size() == 1) wanted.only = &find_lab(known, wanted.graded[0]->name);
+  return wanted;
 }
 
-Match match(const fs::path& file, const std::vector<Lab>& labs, const Lab* only) {
-  if (!has_extension(file, {".cu", ".cpp", ".cc", ".cxx"})) return {.why_not = "it is not a .cu or .cpp file"};
-  const std::string stem = file.stem();
-  const bool mailed = lower_case(stem).starts_with(mailed_prefix);
-  const Lab* const lab = mailed ? only : lab_named_by(stem, labs);
-  if (lab == nullptr) return {.why_not = mailed ? "its name gives no lab; use --lab" : "its name gives no lab"};
-  if (file.has_parent_path()) return {*file.begin(), lab};
-  const std::size_t prefix = mailed ? mailed_prefix.size() : lab->name.size() + 1;
-  const std::string student = stem.substr(std::min(prefix, stem.size()));
-  if (student.find_first_not_of(". ") == std::string::npos) return {.why_not = "its name gives no student"};
-  return {student, lab};
+// Gradescope's students need not have an id.
+std::string own_key(const Identity& who) {
+  return !who.id.empty() ? who.id : !who.email.empty() ? who.email : who.name;
 }
 
-// Links and folders that cannot be read are listed too, so that they can be reported.
-std::vector<fs::path> entries_below(const fs::path& folder, const fs::path& results) {
-  std::vector<fs::path> entries;
-  for (fs::recursive_directory_iterator at(folder); at != fs::recursive_directory_iterator(); ++at) {
-    const std::string name = at->path().filename();
-    std::error_code absent;
-    const bool ignored = name.starts_with('.') || name == "__MACOSX" || equivalent(at->path(), results, absent);
-    const bool open = is_directory(at->symlink_status()) && access(at->path().c_str(), R_OK | X_OK) == 0;
-    if (ignored || !open) at.disable_recursion_pending();
-    if (!ignored && (!open || at.depth() == 0)) entries.push_back(at->path().lexically_relative(folder));
+std::vector<Sender> senders_of(const std::vector<Upload>& uploads, const Roster& roster) {
+  std::map<std::pair<std::string, std::string>, Sender> by_key;
+  for (const Upload& upload : uploads) {
+    const Identity& who = upload.sender;
+    if (who == Identity{}) continue;
+    by_key.try_emplace({who.system, folded(own_key(who))}, Sender{who}).first->second.uploads.push_back(upload);
   }
-  std::sort(entries.begin(), entries.end());
-  return entries;
+  std::vector<Sender> senders;
+  for (auto& entry : by_key) {
+    senders.push_back(std::move(entry.second));
+    senders.back().match = roster.find(senders.back().identity);
+  }
+  return senders;
 }
 
-void require_folder(const fs::path& folder) {
-  std::error_code error;
-  const fs::file_status status = fs::status(folder, error);
-  std::string why;
-  if (error) {
-    why = error.message();
-  } else if (!is_directory(status)) {
-    why = has_extension(folder, {".zip"}) ? "it is a zip file; unpack it and name the folder" : "it is not a folder";
-  } else if (access(folder.c_str(), R_OK | X_OK) != 0) {
-    why = "Permission denied";
-  }
-  if (!why.empty()) throw InputError(fmt::format("cannot read {}: {}", folder.string(), why));
+// Without a roster. Moodle's and Brightspace's numbers mean nothing to a reader, so they only tell namesakes apart.
+std::string key_for(const Identity& who, const std::map<std::string, int>& bearers) {
+  if (who.system != "moodle" && who.system != "brightspace") return own_key(who);
+  return bearers.at(folded(who.name)) > 1 ? fmt::format("{} ({})", who.name, who.id) : who.name;
 }
+
+std::map<std::string, Group> groups_of(const std::vector<Sender>& senders, const Roster& roster,
+                                       std::vector<std::string>& notes) {
+  std::map<std::string, Group> groups;
+  for (const Person& person : roster.people()) {
+    const std::string& name = person.identity.name;
+    groups[folded(person.key)] = {{person.key, name.empty() ? person.key : name, person.identity}};
+  }
+  std::map<std::string, int> bearers;
+  std::map<std::pair<std::size_t, std::string>, int> claims;  // two accounts of one system are two people
+  for (const Sender& sender : senders) {
+    ++bearers[folded(sender.identity.name)];
+    if (sender.match.sure() && !sender.identity.system.empty())
+      ++claims[{*sender.match.people.begin(), sender.identity.system}];
+  }
+  const auto group_of = [&](std::size_t person) -> Group& { return groups[folded(roster.people()[person].key)]; };
+  for (const auto& [who, uploads, match] : senders) {
+    Group* group = nullptr;
+    if (match.sure() && !(match.by_name && claims[{*match.people.begin(), who.system}] > 1)) {
+      const Person& person = roster.people()[*match.people.begin()];
+      group = &group_of(*match.people.begin());
+      if (!who.system.empty())
+        group->student.sender = {who.system, who.id, who.name, who.email.empty() ? person.identity.email : who.email};
+      if (who.system == "moodle" && who.id == person.identity.id) group->submitted = person.submitted;
+    } else {
+      std::string key = key_for(who, bearers);
+      while (!roster.people().empty() && groups.contains(folded(key))) key += "?";
+      group = &groups.try_emplace(folded(key), Group{{key, who.name.empty() ? key : who.name, who}}).first->second;
+      std::vector<std::string> keys;
+      for (const std::size_t person : match.people) {
+        keys.push_back(roster.people()[person].key);
+        group_of(person).lookalikes.push_back(folded(key));
+      }
+      if (!roster.people().empty()) {
+        notes.push_back(fmt::format("{} {}, and was graded under that name; an alias in the roster would settle it",
+                                    key, keys.empty() ? "is not on the roster" : "could be " + join(keys, " or ")));
+      }
+    }
+    group->uploads.insert(group->uploads.end(), uploads.begin(), uploads.end());
+  }
+  return groups;
+}
+
+// The headers beside loose files, and those in folders that hold nobody's work.
+std::vector<Upload> shared_headers(const std::vector<Upload>& uploads) {
+  std::set<Identity> workers;
+  for (const Upload& upload : uploads) {
+    if (is_source(upload.name) && !upload.sender.name.empty()) workers.insert(upload.sender);
+  }
+  std::vector<Upload> shared;
+  for (const Upload& upload : uploads) {
+    if (!is_header(upload.name) || !upload.sender.system.empty() || workers.contains(upload.sender)) continue;
+    shared.push_back({upload.item, {}, upload.sender.name / upload.name});
+  }
+  return shared;
+}
+
+void list_strays(const std::vector<Upload>& uploads, std::vector<Unused>& unused) {
+  for (const Upload& upload : uploads) {
+    if (upload.sender != Identity{}) continue;
+    const Item& item = *upload.item;
+    unused.push_back({item.path, !item.refusal.empty()  ? item.refusal
+                                 : is_source(item.path) ? "its name gives no student"
+                                 : is_header(item.path) ? "it is a header that any loose file may include"
+                                                        : "it is not a .cu, .cpp or .zip file"});
+  }
+}
+
+std::size_t largest_text(const std::vector<Lab>& labs) { return labs.front().limits.source_kib * kibibyte; }
 
 }  // namespace
 
-Submissions find_submissions(const fs::path& folder, const std::vector<Lab>& labs, const Lab* only,
+Submissions find_submissions(const fs::path& path, const std::vector<Lab>& labs, const Lab* only, const Roster& roster,
                              const fs::path& results) {
-  require_folder(folder);
-  Submissions found{folder, {}, {}};
-  const fs::path results_within = fs::weakly_canonical(fs::absolute(results)).lexically_relative(canonical(folder));
-  if (!results_within.empty()) found.claimed.insert(*results_within.begin());
-  std::map<std::string, Student> students;
-  const auto student_named = [&](const std::string& name) -> Student& {
-    return students.try_emplace(lower_case(to_utf8(name)), Student{to_utf8(name), {}}).first->second;
-  };
-  for (const fs::path& entry : entries_below(folder, results)) {
-    const fs::file_status status = symlink_status(folder / entry);
-    Match matched;
-    if (is_symlink(status)) {
-      matched.why_not = "it is a link";
-    } else if (is_directory(status) && access((folder / entry).c_str(), R_OK | X_OK) != 0) {
-      matched.why_not = "the folder cannot be read";
-    } else if (is_directory(status)) {
-      student_named(entry);
-    } else if (!has_extension(entry, {".h", ".hpp", ".cuh"})) {
-      matched = match(entry, labs, only);
+  const std::vector<Lab> known = load_labs();
+  const Wanted wanted = wanted_of(known, labs, only);
+  const Download download = open_download(path, results, largest_text(labs));
+  const std::vector<Upload> uploads = uploads_in(download, known);
+  const std::vector<Upload> shared = shared_headers(uploads);
+  Submissions found;
+  list_strays(uploads, found.unused);
+  std::map<std::string, Group> groups = groups_of(senders_of(uploads, roster), roster, found.notes);
+  for (auto& [key, group] : groups) {
+    const Choice choice = choose_handins(group.uploads, shared, wanted);
+    group.student.handins = choice.handins;
+    for (const Unused& file : choice.unused) found.unused.push_back({file.file, file.reason, group.student.key});
+    for (auto& [lab, handin] : group.student.handins) {
+      if (group.submitted) handin.stamp.time = group.submitted;
     }
-    if (!matched.why_not.empty()) found.unused.push_back({to_utf8(entry.string()), matched.why_not});
-    if (matched.lab == nullptr) continue;
-    found.claimed.insert(*entry.begin());
-    Student& student = student_named(matched.student);
-    if (only == nullptr || only == matched.lab) student.files[matched.lab->name].push_back(entry);
   }
-  for (auto& entry : students) found.students.push_back(std::move(entry.second));
+  for (auto& [key, group] : groups) {
+    for (const std::string& other : group.lookalikes) {
+      const Student& lookalike = groups[other].student;
+      for (const auto& [lab, handin] : lookalike.handins) {
+        group.student.handins.try_emplace(
+            lab, Handin{.doubt = "a file handed in as " + lookalike.key + " could be this student's",
+                        .of_any_lab = handin.of_any_lab});
+      }
+    }
+    found.students.push_back(group.student);
+  }
   return found;
 }
 
-bool may_include(const Submissions& submissions, const fs::path& file, const fs::path& header) {
-  const fs::path relative = header.lexically_relative(submissions.folder);
-  if (canonical(header) != canonical(submissions.folder) / relative) return false;
-  if (file.has_parent_path()) return true;  // the student has a folder, and headers are sought only within it
-  return has_extension(header, {".h", ".hpp", ".cuh", ".inc", ".inl"}) &&
-         !submissions.claimed.contains(*relative.begin());
+Choice find_handins(const fs::path& folder, const std::vector<Lab>& labs) {
+  const std::vector<Lab> known = load_labs();
+  const Download download = open_download(folder, "", largest_text(labs));
+  std::vector<Upload> uploads;
+  uploads.reserve(download.items.size());
+  for (const Item& item : download.items) uploads.push_back({&item, {}, item.path});
+  return choose_handins(uploads, {}, wanted_of(known, labs, nullptr));
 }
 
 }  // namespace warplab

@@ -1,35 +1,33 @@
-// Finds whose file is for which lab.
+// From a download and a roster to students and their files.
 #pragma once
 #include <filesystem>
 #include <map>
-#include <set>
 #include <string>
 #include <vector>
 
-#include "grader/model/lab.h"
-#include "grader/model/leaderboard.h"
+#include "grader/intake/handins.h"
+#include "grader/intake/roster.h"
 
 namespace warplab {
 
 struct Student {
+  std::string key;
   std::string name;
-  std::map<std::string, std::vector<std::filesystem::path>> files;  // by lab, relative to the folder
+  Identity sender{};
+  std::map<std::string, Handin> handins{};  // by lab
 };
 
 struct Submissions {
-  std::filesystem::path folder;
   std::vector<Student> students;
-  std::vector<Unused> unused;
-  std::set<std::filesystem::path>
-      claimed{};  // the files and folders at the top that are some student's, or the results
+  std::vector<Unused> unused{};
+  std::vector<std::string> notes{};
 };
 
 // With `only`, files of other labs are passed over. Nothing under `results` is looked at. Throws InputError.
-Submissions find_submissions(const std::filesystem::path& folder, const std::vector<Lab>& labs, const Lab* only,
-                             const std::filesystem::path& results);
+Submissions find_submissions(const std::filesystem::path& path, const std::vector<Lab>& labs, const Lab* only = nullptr,
+                             const Roster& roster = Roster(), const std::filesystem::path& results = {});
 
-// Whether the student who handed in `file` may include `header`: not through a link, and nothing of another's.
-bool may_include(const Submissions& submissions, const std::filesystem::path& file,
-                 const std::filesystem::path& header);
+// For a folder that holds one student's files.
+Choice find_handins(const std::filesystem::path& folder, const std::vector<Lab>& labs);
 
 }  // namespace warplab

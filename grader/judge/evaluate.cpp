@@ -2,11 +2,13 @@
 
 #include <future>
 
+#include "common/text.h"
 #include "grader/build/build.h"
 #include "grader/emulator/build.h"
 #include "grader/intake/read_source.h"
 #include "grader/judge/examine.h"
 #include "grader/kit/probe.h"
+#include "grader/kit/toolkit.h"
 
 namespace warplab {
 namespace {
@@ -167,13 +169,18 @@ Result blank_result(const Lab& lab, const Machine& machine) {
   result.lab = lab.name;
   result.device_name = machine.cpu;
   result.sandbox = lab.sandbox != nullptr;
+  const bool nvcc = lab.cuda && !machine.toolkit.empty();
+  result.compiler = (nvcc ? "nvcc " + machine.toolkit + " with " : "") + machine.compiler;
+  if (nvcc || !lab.cuda) result.flags = join(compile_flags(lab, machine), " ");
   if (!lab.cuda) return result;
   if (machine.emulator && !machine.gpu_obstacle.empty()) {
     result.device = Device::emulated;
     result.fallback = machine.gpu_obstacle == gpu_not_sought ? "" : machine.gpu_obstacle;
   } else {
     result.device = Device::gpu;
-    result.device_name = machine.gpu.value_or(Gpu{}).name;
+    const Gpu gpu = machine.gpu.value_or(Gpu{});
+    result.device_name = gpu.name;
+    if (machine.gpu) result.driver = trim(gpu.driver + " for CUDA " + cuda_version_text(gpu.driver_cuda));
   }
   return result;
 }

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "common/files.h"
+#include "common/text.h"
+#include "grader/kit/kit.h"
 #include "grader/kit/labs.h"
 #include "grader/kit/table.h"
 
@@ -14,14 +15,16 @@ namespace {
 constexpr int largest_size = 1 << 26;
 constexpr std::size_t largest_case_bytes = 960 * mebibyte;
 
-Scoring read_scoring(const Table& table) {
-  table.allow_only({"points", "place_bonus", "reference_bonus", "gpu_margin_percent", "cpu_margin_percent"});
-  const Scoring usual;
+Scoring read_scoring(const Table& table, const Scoring& usual) {
+  table.allow_only({"points", "place_bonus", "reference_bonus", "gpu_margin_percent", "cpu_margin_percent",
+                    "late_penalty_per_day", "grace_minutes"});
   return {table.number("points", usual.points),
           table.has("place_bonus") ? table.numbers("place_bonus") : usual.place_bonus,
           table.number("reference_bonus", usual.reference_bonus),
           table.number("gpu_margin_percent", usual.gpu_margin_percent),
-          table.number("cpu_margin_percent", usual.cpu_margin_percent)};
+          table.number("cpu_margin_percent", usual.cpu_margin_percent),
+          table.number("late_penalty_per_day", usual.late_penalty_per_day),
+          table.number("grace_minutes", usual.grace_minutes)};
 }
 
 Limits read_limits(const Table& table) {
@@ -63,11 +66,24 @@ void change_size(Lab& lab, const Table& table) {
   }
 }
 
-void change_lab(Lab& lab, const Table& table) {
-  table.allow_only({"calls", "size", "reference", "trusted", lab.cuda ? "require_shared_memory" : "threads"});
+Moment read_deadline(const Table& table, const Course& course) {
+  const Moment deadline = table.moment("deadline");
+  if (!deadline.offset && course.time_zone.empty()) {
+    table.refuse("deadline",
+                 "needs an offset such as +01:00, or time_zone = \"Europe/Budapest\" at the top of the file");
+  }
+  return deadline;
+}
+
+void change_lab(Lab& lab, const Table& table, const Course& course) {
+  table.allow_only({"calls", "size", "reference", "trusted", "score", "deadline", "slowest_ms",
+                    lab.cuda ? "require_shared_memory" : "threads"});
   lab.calls = table.integer("calls", 10, 100'000, lab.calls);
   lab.threads = table.integer("threads", 1, 256, lab.threads);
   lab.trusted = table.texts("trusted");
+  lab.scoring = read_scoring(table.table("score"), course.scoring);
+  if (table.has("deadline")) lab.deadline = read_deadline(table, course);
+  if (table.has("slowest_ms")) lab.slowest_ms = table.number("slowest_ms");
   change_size(lab, table);
   if (table.boolean("require_shared_memory", false)) {
     if (std::count(lab.rules.begin(), lab.rules.end(), "no_shared_memory") != 0) {
@@ -81,24 +97,69 @@ void change_lab(Lab& lab, const Table& table) {
   }
 }
 
+void require_lab(const Table& table, const std::string& key, const std::string& name,
+                 const std::vector<std::string>& labs) {
+  if (std::count(labs.begin(), labs.end(), name) == 0) {
+    table.refuse(key, fmt::format("has '{}', which is no lab; did you mean '{}'?", name, nearest(name, labs)));
+  }
+}
+
+void read_exceptions(Course& course, const Table& table, const std::vector<std::string>& labs) {
+  for (const Table& item : table.tables("extensions")) {
+    item.allow_only({"student", "lab", "deadline"});
+    if (item.has("lab")) require_lab(item, "lab", item.text("lab"), labs);
+    course.extensions.push_back({item.text("student"), item.text("lab", ""), read_deadline(item, course)});
+  }
+  for (const Table& item : table.tables("overrides")) {
+    item.allow_only({"student", "lab", "score", "reason"});
+    require_lab(item, "lab", item.text("lab"), labs);
+    course.overrides.push_back({item.text("student"), item.text("lab"), item.number("score"), item.text("reason")});
+  }
+}
+
+void keep_assigned(Course& course, const Table& table, const std::vector<std::string>& labs) {
+  if (!table.has("assigned")) return;
+  const std::vector<std::string> assigned = table.texts("assigned");
+  if (assigned.empty()) table.refuse("assigned", "must name at least one lab");
+  for (const std::string& name : assigned) require_lab(table, "assigned", name, labs);
+  std::erase_if(course.labs,
+                [&](const Lab& lab) { return std::count(assigned.begin(), assigned.end(), lab.name) == 0; });
+}
+
+Cluster read_cluster(const Table& table) {
+  table.allow_only({"options", "files_per_task", "tasks_at_once"});
+  const Cluster usual;
+  return {table.texts("options"), table.integer("files_per_task", 1, 100'000, usual.files_per_task),
+          table.integer("tasks_at_once", 1, 1000, usual.tasks_at_once)};
+}
+
 }  // namespace
 
 Course load_course(const std::optional<std::filesystem::path>& path) {
   Course course;
   course.labs = load_labs();
-  if (!path) return course;
-  const Table table = Table::read(*path);
-  table.allow_only({"title", "score", "limits", "labs"});
+  if (!path && !kit().handed_out) return course;
+  const Table table = Table::read(path.value_or(kit().root / "course.toml"));
+  table.allow_only(
+      {"title", "assigned", "time_zone", "pseudonyms", "score", "limits", "labs", "extensions", "overrides", "slurm"});
   course.title = table.text("title", course.title);
-  course.scoring = read_scoring(table.table("score"));
+  course.time_zone = table.text("time_zone", "");
+  if (table.has("time_zone") && !is_time_zone(course.time_zone)) {
+    table.refuse("time_zone", "must be a zone of the package tzdata, such as Europe/Budapest");
+  }
+  course.pseudonyms = table.boolean("pseudonyms", false);
+  course.scoring = read_scoring(table.table("score"), {});
+  course.slurm = read_cluster(table.table("slurm"));
   const Table labs = table.table("labs");
   std::vector<std::string> names;
   for (Lab& lab : course.labs) {
     names.push_back(lab.name);
     lab.limits = read_limits(table.table("limits"));
-    change_lab(lab, labs.table(lab.name));
+    change_lab(lab, labs.table(lab.name), course);
   }
   labs.allow_only(names);
+  read_exceptions(course, table, names);
+  keep_assigned(course, table, names);
   return course;
 }
 

@@ -10,13 +10,38 @@
 
 namespace warplab {
 
-struct Course {
-  std::string title = "warplab";
-  Scoring scoring;
-  std::vector<Lab> labs;
+struct Extension {
+  std::string student;
+  std::string lab;  // empty for all
+  Moment deadline;
 };
 
-// Without a file, the defaults. Throws InputError.
+// The outcome of an appeal.
+struct Override {
+  std::string student;
+  std::string lab;
+  double score;
+  std::string reason;
+};
+
+struct Cluster {
+  std::vector<std::string> options{};  // for sbatch
+  int files_per_task = 25;
+  int tasks_at_once = 8;
+};
+
+struct Course {
+  std::string title = "warplab";
+  Scoring scoring;  // of the labs that have none of their own
+  std::vector<Lab> labs;
+  std::string time_zone;
+  bool pseudonyms = false;
+  std::vector<Extension> extensions;
+  std::vector<Override> overrides;
+  Cluster slurm;
+};
+
+// Without a file, that of a students' copy of the kit, or else the defaults. Throws InputError.
 Course load_course(const std::optional<std::filesystem::path>& path = {});
 
 }  // namespace warplab

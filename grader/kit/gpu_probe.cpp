@@ -47,6 +47,8 @@ void describe_gpu() {
   std::cout << "name=" << name.data() << "\nmemory_mib=" << (bytes >> 20) << "\ndriver_cuda=" << value << '\n';
   call(driver, "cuDeviceGetPCIBusId", name.data(), static_cast<int>(name.size() - 1), device);
   std::cout << "bus_id=" << name.data() << '\n';
+  call(driver, "cuDeviceGetCount", &value);
+  std::cout << "count=" << value << '\n';
   for (const auto& [label, attribute] : attributes) {
     call(driver, "cuDeviceGetAttribute", &value, attribute, device);
     std::cout << label << '=' << value << '\n';

@@ -15,7 +15,9 @@ Kit read_kit() {
     const std::vector<std::string_view> items = split(value(name), ';');
     return std::vector<std::string>(items.begin(), items.end());
   };
-  return {.root = value("root"),
+  // An installed kit gives its paths from the folder of libraries, so that it can be moved.
+  const auto path = [&](const std::string& name) { return (libraries / value(name)).lexically_normal(); };
+  return {.root = path("root"),
           .programs = programs,
           .libraries = libraries,
           .compiler = std::string(value("compiler")),
@@ -27,7 +29,9 @@ Kit read_kit() {
           .emulator_link_flags = list("emulator_link_flags"),
           .prefixes = list("prefixes"),
           .triplet = std::string(value("triplet")),
-          .cupti = value("cupti") == "ON"};
+          .cupti = value("cupti") == "ON",
+          .toml_headers = path("toml_headers"),
+          .handed_out = exists(path("root") / manifest_name)};
 }
 
 }  // namespace

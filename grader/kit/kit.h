@@ -20,7 +20,12 @@ struct Kit {
   std::vector<std::string> prefixes;  // CMAKE_PREFIX_PATH
   std::string triplet;                // as in lib/x86_64-linux-gnu
   bool cupti = false;
+  std::filesystem::path toml_headers;
+  bool handed_out = false;  // this is a students' copy
 };
+
+// The file in which a students' copy lists what it was given.
+inline constexpr const char* manifest_name = ".kit-files";
 
 const Kit& kit();
 

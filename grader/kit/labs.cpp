@@ -57,32 +57,33 @@ Lab read_lab(const fs::path& folder, const Table& problem, const std::string& na
                     "peer_libraries",  "peer_slack", "targets",  "pointers",   "optional_signatures",
                     "tensor_core_gain"});
   const fs::path starter = folder / table.text("starter");
-  const fs::path solutions = kit().root / "solutions" / name;
+  const fs::path solutions = exists(folder / "solutions") ? folder / "solutions" : kit().root / "solutions" / name;
   const fs::path yardsticks = folder / "yardsticks";
   const bool cuda = starter.extension() == ".cu";
-  return {.name = name,
-          .title = table.text("title"),
-          .order = table.integer("order", 0, INT_MAX),
-          .folder = folder,
-          .starter = starter,
-          .solutions = solutions,
-          .plain = solutions / table.text("plain"),
-          .reference = solutions / table.text("reference"),
-          .ceiling = yardsticks / table.text("ceiling"),
-          .tensor_core_gain = table.number("tensor_core_gain", 1),
-          .peer = read_peer(table, yardsticks),
-          .targets = read_targets(table.table("targets")),
-          .signatures = problem.texts("signatures"),
-          .optional_signatures = table.texts("optional_signatures"),
-          .flags = words(table.text("flags")),
-          .rules = table.texts("rules"),
-          .cpu_features = table.texts("cpu_features"),
-          .cuda = cuda,
-          .host_pointers = !cuda || table.text("pointers", "device") == "host",
-          .calls = table.integer("calls", 10, 100'000),
-          .unit = problem.text("unit"),
-          .parameters = read_parameters(table),
-          .problem = load_problem(folder)};
+  return {
+      .name = name,
+      .title = table.text("title"),
+      .order = table.integer("order", 0, INT_MAX),
+      .folder = folder,
+      .starter = starter,
+      .solutions = solutions,
+      .plain = solutions / table.text("plain"),
+      .reference = kit().handed_out ? kit().root / "references" / (name + ".o") : solutions / table.text("reference"),
+      .ceiling = yardsticks / table.text("ceiling"),
+      .tensor_core_gain = table.number("tensor_core_gain", 1),
+      .peer = read_peer(table, yardsticks),
+      .targets = read_targets(table.table("targets")),
+      .signatures = problem.texts("signatures"),
+      .optional_signatures = table.texts("optional_signatures"),
+      .flags = words(table.text("flags")),
+      .rules = table.texts("rules"),
+      .cpu_features = table.texts("cpu_features"),
+      .cuda = cuda,
+      .host_pointers = !cuda || table.text("pointers", "device") == "host",
+      .calls = table.integer("calls", 10, 100'000),
+      .unit = problem.text("unit"),
+      .parameters = read_parameters(table),
+      .problem = load_problem(folder)};
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cstdlib>
 #include <fstream>
 
 #include "common/text.h"
@@ -26,6 +27,13 @@ void probe_cpu(Machine& machine) {
   machine.cores = std::max(1, static_cast<int>(allowed_cores().size()));
 }
 
+std::string driver_version() {
+  std::ifstream file("/sys/module/nvidia/version");
+  std::string version;
+  file >> version;
+  return version;
+}
+
 Gpu read_gpu(const std::string& answer) {
   const auto number = [&](const std::string& name) { return leading_number(between(answer, "\n" + name + "=", "\n")); };
   return {.name = std::string(between(answer, "name=", "\n")),
@@ -37,7 +45,9 @@ Gpu read_gpu(const std::string& answer) {
           .threads_per_block = number("threads_per_block"),
           .exclusive = number("compute_mode") != 0,
           .driver_cuda = number("driver_cuda"),
-          .bus_id = std::string(between(answer, "\nbus_id=", "\n"))};
+          .bus_id = std::string(between(answer, "\nbus_id=", "\n")),
+          .driver = driver_version(),
+          .count = number("count")};
 }
 
 void probe_gpu(Machine& machine) {
@@ -72,6 +82,22 @@ Machine probe_machine(bool with_gpu) {
   machine.gpu_obstacle = gpu_not_sought;
   if (with_gpu) probe_gpu(machine);
   return machine;
+}
+
+std::vector<std::string> like_gpus(const Gpu& first) {
+  const char* const visible = std::getenv("CUDA_VISIBLE_DEVICES");
+  const std::vector<std::string_view> names = split(visible == nullptr ? "" : visible, ',');
+  std::vector<std::string> found;
+  for (int index = 0; index < first.count; ++index) {
+    const std::string name = index < std::ssize(names) ? std::string(trim(names[index])) : std::to_string(index);
+    const Gpu gpu =
+        index == 0
+            ? first
+            : read_gpu(run_to_end({{kit().programs / "gpu_probe"}, "", {{"CUDA_VISIBLE_DEVICES", name}}}, 30).output);
+    if (gpu.name == first.name && gpu.multiprocessors == first.multiprocessors && gpu.memory_mib == first.memory_mib)
+      found.push_back(name);
+  }
+  return found;
 }
 
 std::string obstacle_to(const Lab& lab, const Machine& machine) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 
 #include "common/input_error.h"
 #include "common/text.h"
@@ -34,6 +35,13 @@ std::optional<std::vector<T>> list_of(const toml::node* node) {
 
 bool is_amount(double value) { return std::isfinite(value) && value >= 0; }
 
+void erase_everywhere(toml::table& table, const std::vector<std::string>& keys) {
+  for (const std::string& key : keys) table.erase(key);
+  for (auto&& entry : table) {
+    if (entry.second.is_table()) erase_everywhere(*entry.second.as_table(), keys);
+  }
+}
+
 }  // namespace
 
 Table Table::read(const std::filesystem::path& path) {
@@ -56,7 +64,8 @@ bool Table::has(const std::string& key) const { return parsed_->table.contains(k
 void Table::allow_only(const std::vector<std::string>& known) const {
   for (const std::string& key : keys()) {
     if (std::find(known.begin(), known.end(), key) == known.end()) {
-      refuse(key, "is not known here; the choices are " + join(known, ", "));
+      refuse(key, fmt::format("is not known here; did you mean '{}'? The choices are {}", nearest(key, known),
+                              join(known, ", ")));
     }
   }
 }
@@ -71,6 +80,19 @@ Table Table::table(const std::string& key) const {
   const toml::table* const inner = has(key) ? parsed_->table[key].as_table() : &empty;
   if (inner == nullptr) refuse(key, "must be a table");
   return Table(std::make_shared<const Parsed>(Parsed{parsed_->path, parsed_->document, *inner}));
+}
+
+std::vector<Table> Table::tables(const std::string& key) const {
+  std::vector<Table> found;
+  if (!has(key)) return found;
+  const toml::array* const list = parsed_->table[key].as_array();
+  if (list == nullptr || !(list->empty() || list->is_array_of_tables())) {
+    refuse(key, fmt::format("must be a list of tables; head each with [[{}]]", key));
+  }
+  for (const toml::node& item : *list) {
+    found.push_back(Table(std::make_shared<const Parsed>(Parsed{parsed_->path, parsed_->document, *item.as_table()})));
+  }
+  return found;
 }
 
 std::vector<std::string> Table::texts(const std::string& key) const {
@@ -112,6 +134,22 @@ bool Table::boolean(const std::string& key, bool fallback) const {
   const std::optional<bool> value = has(key) ? parsed_->table[key].value_exact<bool>() : fallback;
   if (!value) refuse(key, "must be true or false");
   return *value;
+}
+
+Moment Table::moment(const std::string& key) const {
+  std::ostringstream written;
+  written << parsed_->table[key];
+  const std::optional<Moment> value = parse_moment(parsed_->table[key].value_or(written.str()));
+  if (!value) refuse(key, "must be a date, with or without a time, such as 2031-03-04 23:59:00");
+  return *value;
+}
+
+std::string Table::text_without(const std::vector<std::string>& keys) const {
+  toml::table copy = parsed_->table;
+  erase_everywhere(copy, keys);
+  std::ostringstream written;
+  written << copy << '\n';
+  return written.str();
 }
 
 }  // namespace warplab

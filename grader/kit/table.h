@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "grader/model/moment.h"
+
 namespace warplab {
 
 class Table {
@@ -19,12 +21,17 @@ class Table {
 
   // An absent table or list reads as empty. Any other absent key is an error, unless it has a fallback.
   Table table(const std::string& key) const;
+  std::vector<Table> tables(const std::string& key) const;
   std::vector<std::string> texts(const std::string& key) const;
   std::vector<double> numbers(const std::string& key) const;
   std::string text(const std::string& key, const std::optional<std::string>& fallback = {}) const;
   double number(const std::string& key, std::optional<double> fallback = {}) const;  // never negative
   int integer(const std::string& key, int lowest, int highest, std::optional<int> fallback = {}) const;
   bool boolean(const std::string& key, bool fallback) const;
+  Moment moment(const std::string& key) const;
+
+  // As TOML, without comments, and without these keys at any depth.
+  std::string text_without(const std::vector<std::string>& keys) const;
 
  private:
   struct Parsed;  // keeps toml++, which is slow to compile, in one file

@@ -2,12 +2,15 @@
 #pragma once
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "common/problem.h"
 #include "grader/model/limits.h"
+#include "grader/model/moment.h"
 #include "grader/model/record.h"
+#include "grader/model/scoring.h"
 
 namespace warplab {
 
@@ -49,6 +52,9 @@ struct Lab {
   Parameters parameters;
   const Problem* problem = nullptr;
   Limits limits{};
+  Scoring scoring{};
+  std::optional<Moment> deadline{};
+  std::optional<double> slowest_ms{};        // that still passes
   std::shared_ptr<const Sandbox> sandbox{};  // null when files are built and run with the user's rights
 };
 

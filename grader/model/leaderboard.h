@@ -1,11 +1,15 @@
 // A graded class.
 #pragma once
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "grader/model/identity.h"
 #include "grader/model/machine.h"
+#include "grader/model/moment.h"
 #include "grader/model/result.h"
+#include "grader/model/source.h"
 
 namespace warplab {
 
@@ -14,8 +18,11 @@ struct Score {
   double bonus = 0;
   double late_penalty = 0;
   bool bonus_pending = false;  // accepted, but not yet timed
+  int days_late = 0;
+  std::optional<double> override{};
+  std::string override_reason{};
 
-  double total() const { return points + bonus - late_penalty; }
+  double total() const { return override.value_or(points + bonus - late_penalty); }
 };
 
 struct Entry {
@@ -24,6 +31,10 @@ struct Entry {
   Result result;
   std::optional<int> rank{};
   std::optional<Score> score{};
+  Identity sender{};
+  std::string pseudonym{};  // empty unless the course uses them
+  Stamp stamp{};
+  std::shared_ptr<const Source> source{};  // null if there is none
 };
 
 struct Standings {
@@ -38,6 +49,7 @@ struct Standings {
 struct Unused {
   std::string file;
   std::string reason;
+  std::string student{};  // whose it is, if anyone's
 };
 
 struct Leaderboard {
@@ -45,6 +57,8 @@ struct Leaderboard {
   Machine machine;
   std::vector<Standings> labs{};
   std::vector<Unused> unused{};
+  std::vector<std::string> notes{};  // what the instructor should look at
+  bool pseudonyms = false;
 };
 
 }  // namespace warplab

@@ -16,6 +16,8 @@ struct Gpu {
   bool exclusive = false;  // one process at a time
   int driver_cuda = 0;     // the newest CUDA that the driver runs: 13000 for 13.0
   std::string bus_id{};
+  std::string driver{};  // its own version, such as 580.65.06, if it tells
+  int count = 1;         // of the GPUs that can be seen
 };
 
 struct Machine {

@@ -37,6 +37,9 @@ struct Result {
   Device device = Device::cpu;
   std::string device_name;
   std::string fallback;  // why the emulator stood in for a GPU
+  std::string compiler;
+  std::string flags;
+  std::string driver;
   bool sandbox = false;
   bool tensor_cores = false;
   Findings findings;

@@ -6,14 +6,17 @@
 
 namespace warplab {
 
+std::string Source::shown_name(const std::string& file) const {
+  return file == main ? name : (std::filesystem::path(name).parent_path() / file).string();
+}
+
 std::optional<Place> Source::place(std::string_view path, int line) const {
   if (line < 1 || path.starts_with("/usr/")) return std::nullopt;
   for (const auto& [file, text] : files) {
     if (std::filesystem::path(file).filename() != std::filesystem::path(path).filename()) continue;
     const std::vector<std::string_view> lines = split(text, '\n');
     const std::size_t index = line - 1;
-    const std::string shown = file == main ? name : (std::filesystem::path(name).parent_path() / file).string();
-    return Place{shown, line, to_utf8(index < lines.size() ? lines[index].substr(0, 240) : "")};
+    return Place{shown_name(file), line, to_utf8(index < lines.size() ? lines[index].substr(0, 240) : "")};
   }
   return std::nullopt;
 }

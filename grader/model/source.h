@@ -14,6 +14,8 @@ struct Source {
   std::string main;                          // the plain name that it is compiled under
   std::map<std::string, std::string> files;  // text by relative path, `main` among them
 
+  std::string shown_name(const std::string& file) const;
+
   // The line that a compiler or a debugging tool means, if it is the student's.
   std::optional<Place> place(std::string_view path, int line) const;
   // The same for text of the form path:line or path:line:column.

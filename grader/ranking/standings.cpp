@@ -1,5 +1,7 @@
 #include "grader/ranking/standings.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <tuple>
 
@@ -21,6 +23,15 @@ auto sort_key(const Entry& entry) {
 }
 
 }  // namespace
+
+void fail_if_too_slow(Result& result, std::optional<double> slowest_ms) {
+  if (!slowest_ms || !result.timing || !result.timing->held.empty()) return;
+  const double ms = 1e-3 * result.timing->us.median;
+  if (ms <= *slowest_ms) return;
+  result.add({{Kind::timeout,
+               fmt::format("it is right, but a call takes {:.3f} ms, and the course allows {:g}", ms, *slowest_ms)}});
+  result.timing.reset();
+}
 
 void rank_and_score(std::vector<Entry>& entries, const Scoring& scoring, double tie_factor) {
   std::vector<Entry*> timed;

@@ -17,8 +17,7 @@ std::string cell(std::string text) {
 std::string score_cells(const Entry& entry) {
   const std::optional<Score>& score = entry.score;
   if (!score) return ",,,,";
-  std::vector<std::string> notes{score->bonus_pending ? "bonus pending" : "",
-                                 entry.result.timing ? caveats(*entry.result.timing) : ""};
+  std::vector<std::string> notes{score_remark(*score), entry.result.timing ? caveats(*entry.result.timing) : ""};
   std::erase(notes, "");
   return fmt::format("{:g},{:g},{:g},{:g},{}", score->points, score->bonus, score->late_penalty, score->total(),
                      cell(join(notes, "; ")));

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "grader/kit/toolkit.h"
+#include "grader/report/terminal.h"
 
 namespace warplab {
 namespace {
@@ -17,7 +18,9 @@ constexpr int format = 1;
 // Six significant digits are more than any clock here can give.
 double rounded(double value) { return std::stod(fmt::format("{:.6g}", value)); }
 
-Json amount(double value) { return value == std::floor(value) ? Json(std::llround(value)) : Json(rounded(value)); }
+Json amount(double value) {
+  return value == std::floor(value) && value < 1e15 ? Json(std::llround(value)) : Json(rounded(value));
+}
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
@@ -80,6 +83,9 @@ Json json_of(const Result& result) {
            {{"kind", name_of(result.device)},
             {"name", text_or_null(result.device_name)},
             {"fallback", text_or_null(result.fallback)}}},
+          {"compiler", text_or_null(result.compiler)},
+          {"flags", text_or_null(result.flags)},
+          {"driver", text_or_null(result.driver)},
           {"sandbox", result.sandbox},
           {"findings", findings},
           {"checks", checks},
@@ -111,6 +117,20 @@ Json json_of(const Achievement& achievement) {
           {"speed", achievement.speed ? Json(rounded(*achievement.speed)) : Json()}};
 }
 
+Json json_of(const std::optional<Score>& score) {
+  if (!score) return nullptr;
+  return {{"points", amount(score->points)},
+          {"bonus", amount(score->bonus)},
+          {"late_penalty", amount(score->late_penalty)},
+          {"days_late", score->days_late},
+          {"override", score->override ? Json(score->override_reason) : Json()}};
+}
+
+Json json_of(const Identity& sender) {
+  if (sender.system.empty() && sender.email.empty()) return nullptr;
+  return {{"system", sender.system}, {"id", sender.id}, {"name", sender.name}, {"email", sender.email}};
+}
+
 Json summary_of(const Entry& entry) {
   return {{"student", entry.student},
           {"name", entry.name},
@@ -119,6 +139,9 @@ Json summary_of(const Entry& entry) {
           {"rank", entry.rank ? Json(*entry.rank) : Json()},
           {"score", entry.score ? amount(entry.score->total()) : Json()},
           {"bonus_pending", entry.score && entry.score->bonus_pending},
+          {"score_parts", json_of(entry.score)},
+          {"pseudonym", text_or_null(entry.pseudonym)},
+          {"sender", json_of(entry.sender)},
           {"sandbox", entry.result.sandbox},
           {"timing", json_of(entry.result.timing)}};
 }
@@ -157,7 +180,49 @@ std::string leaderboard_json(const Leaderboard& leaderboard) {
                {"title", leaderboard.title},
                {"machine", json_of(leaderboard.machine)},
                {"labs", labs},
-               {"not_graded", unused}});
+               {"not_graded", unused},
+               {"notes", leaderboard.notes}});
+}
+
+std::string similar_json(const std::vector<SimilarPair>& pairs) {
+  Json rows = Json::array();
+  for (const SimilarPair& pair : pairs) {
+    rows.push_back({{"lab", pair.lab},
+                    {"student", pair.student},
+                    {"file", pair.file},
+                    {"other", pair.other},
+                    {"other_file", pair.other_file},
+                    {"other_kind", pair.other_kind},
+                    {"percent", pair.percent}});
+  }
+  return dump({{"format", format}, {"pairs", rows}});
+}
+
+std::string gradescope_json(const std::vector<Entry>& entries, const std::vector<double>& points,
+                            const std::vector<Unused>& unused) {
+  Json tests = Json::array();
+  double total = 0;
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    const Result& result = entries[index].result;
+    const bool accepted = result.verdict == Verdict::accepted;
+    Json test{{"name", result.lab},
+              {"status", accepted ? "passed" : "failed"},
+              {"output", result_text(result)},
+              {"output_format", "text"},
+              {"visibility", "visible"}};
+    if (is_decided(result.verdict)) {
+      test.update({{"score", amount(accepted ? points[index] : 0)}, {"max_score", amount(points[index])}});
+    } else {
+      test["output"] =
+          result_text(result) + "This is no mark. Your instructor will grade the file on another machine.\n";
+    }
+    total += accepted ? points[index] : 0;
+    tests.push_back(test);
+  }
+  std::string output =
+      "This checks that your files are right. Times, ranks, bonuses and lateness come later, from your instructor.\n";
+  for (const Unused& file : unused) output += fmt::format("{} was not graded: {}\n", file.file, file.reason);
+  return dump({{"score", amount(total)}, {"output", output}, {"output_format", "text"}, {"tests", tests}});
 }
 
 std::string records_json(const RecordRun& run) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "grader/grading/similarity.h"
 #include "grader/model/leaderboard.h"
 #include "grader/model/record.h"
 
@@ -14,5 +15,10 @@ std::string bench_json(const Result& result, const std::optional<Timing>& refere
 std::string entry_json(const Entry& entry);
 std::string leaderboard_json(const Leaderboard& leaderboard);
 std::string records_json(const RecordRun& run);
+
+std::string similar_json(const std::vector<SimilarPair>& pairs);
+// Gradescope's results.json.
+std::string gradescope_json(const std::vector<Entry>& entries, const std::vector<double>& points,
+                            const std::vector<Unused>& unused);
 
 }  // namespace warplab

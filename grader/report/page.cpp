@@ -2,76 +2,152 @@
 
 #include <fmt/core.h>
 
-#include <map>
+#include <algorithm>
+#include <cmath>
+#include <utility>
 
-#include "common/text.h"
-#include "grader/kit/kit.h"
+#include "grader/report/html.h"
 #include "grader/report/wording.h"
 
 namespace warplab {
 namespace {
 
-using Values = std::map<std::string, std::string, std::less<>>;
-
-std::string escaped(std::string text) {
-  for (const auto& [letter, entity] : {std::pair{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}}) {
-    text = replace_all(text, letter, entity);
+// Places ratios to the reference along a logarithmic axis.
+class Axis {
+ public:
+  explicit Axis(const Standings& standings) {
+    if (standings.ceiling) lowest_ = std::min(lowest_, standings.ceiling->ratio.median);
+    for (const Entry& entry : standings.entries) {
+      if (!entry.rank) continue;
+      lowest_ = std::min(lowest_, entry.result.timing->ratio.low);
+      highest_ = std::max(highest_, entry.result.timing->ratio.high);
+    }
+    const double margin = 1.02 * std::pow(highest_ / lowest_, 0.04);
+    lowest_ /= margin;
+    highest_ *= margin;
   }
-  return text;
-}
 
-// Replaces each {{name}} in one pass. Values are escaped, unless their name ends in _html.
-std::string render(const std::string& file, const Values& values) {
-  const std::string pattern = read_file(kit().root / "assets" / "page" / file);
-  std::string page;
-  std::size_t done = 0;
-  for (std::size_t at = pattern.find("{{"); at != std::string::npos; at = pattern.find("{{", done)) {
-    const std::string name(between(std::string_view(pattern).substr(at), "{{", "}}"));
-    page += pattern.substr(done, at - done) + (name.ends_with("_html") ? values.at(name) : escaped(values.at(name)));
-    done = at + name.size() + 4;
+  std::string percent(double ratio) const {
+    return fmt::format("{:.2f}", 100 * std::log(ratio / lowest_) / std::log(highest_ / lowest_));
   }
-  return page + pattern.substr(done);
-}
 
-std::string row_html(const Entry& entry, double best_ratio) {
-  Values values{{"name", entry.name},
-                {"verdict", std::string(name_of(entry.result.verdict))},
-                {"score", entry.score ? fmt::format("{:g}", entry.score->total()) : "–"},
-                {"explanation", explanation(entry.result)}};
-  if (!entry.rank) return render("unranked_row.html", values);
-  const Timing& timing = *entry.result.timing;
-  values.insert({{"rank", std::to_string(*entry.rank)},
-                 {"median", duration_text(timing.us.median)},
-                 {"interval", duration_text(timing.us.low) + " to " + duration_text(timing.us.high)},
-                 {"ratio", fmt::format("{:.2f}×", timing.ratio.median)},
-                 {"rate", rate_text(timing)},
-                 {"bar", fmt::format("{:.1f}", 100 * best_ratio / timing.ratio.median)}});
-  return render("ranked_row.html", values);
-}
+  // Round times, about four of them.
+  std::string ticks_html(double reference_us) const {
+    std::string ticks;
+    for (const double share : {0.125, 0.375, 0.625, 0.875}) {
+      const double us = reference_us * lowest_ * std::pow(highest_ / lowest_, share);
+      const double round_us = std::stod(fmt::format("{:.{}g}", us,
+                                                    highest_ / lowest_ > 10  ? 1
+                                                    : highest_ / lowest_ > 2 ? 2
+                                                                             : 3));
+      ticks += render("leaderboard/tick.html",
+                      {{"at", percent(round_us / reference_us)}, {"time", duration_text(round_us)}});
+    }
+    return ticks;
+  }
 
-std::string lab_html(const Standings& standings) {
-  double best_ratio = 1;
+ private:
+  double lowest_ = 1;
+  double highest_ = 1;
+};
+
+const std::string& shown_name(const Entry& entry) { return entry.pseudonym.empty() ? entry.name : entry.pseudonym; }
+
+std::string ranked_html(const Standings& standings) {
+  std::map<int, int> sharing;
   for (const Entry& entry : standings.entries) {
-    if (entry.rank) best_ratio = std::min(best_ratio, entry.result.timing->ratio.median);
+    if (entry.rank) ++sharing[*entry.rank];
   }
+  if (sharing.empty()) return "";
+  const Axis axis(standings);
+  int last_rank = 0;
   std::string rows;
-  for (const Entry& entry : standings.entries) rows += row_html(entry, best_ratio);
-  std::string yardsticks = "Nothing was timed.";
-  if (standings.reference) yardsticks = "Reference: " + duration_text(standings.reference->us.median) + ".";
-  if (standings.ceiling) yardsticks += " This machine's ceiling: " + duration_text(standings.ceiling->us.median) + ".";
-  return render("lab.html",
-                {{"lab", standings.lab}, {"title", standings.title}, {"yardsticks", yardsticks}, {"rows_html", rows}});
+  for (const Entry& entry : standings.entries) {
+    if (!entry.rank) continue;
+    const Timing& timing = *entry.result.timing;
+    const bool tied = sharing[*entry.rank] > 1;
+    rows += render("leaderboard/ranked_row.html",
+                   {{"rank", std::to_string(*entry.rank)},
+                    {"tie", tied ? "=" : ""},
+                    {"class", !tied                                                  ? ""
+                              : std::exchange(last_rank, *entry.rank) == *entry.rank ? "tied"
+                                                                                     : "tied first"},
+                    {"name", shown_name(entry)},
+                    {"us", fmt::format("{:g}", timing.us.median)},
+                    {"median", duration_text(timing.us.median)},
+                    {"interval", duration_text(timing.us.low) + " to " + duration_text(timing.us.high)},
+                    {"exact_ratio", fmt::format("{:g}", timing.ratio.median)},
+                    {"ratio", fmt::format("{:.2f}×", timing.ratio.median)},
+                    {"rate", rate_text(timing)},
+                    {"caveats", caveats(timing)},
+                    {"low", axis.percent(timing.ratio.low)},
+                    {"at", axis.percent(timing.ratio.median)},
+                    {"high", axis.percent(timing.ratio.high)}});
+  }
+  const double reference_us = standings.reference->us.median;
+  return render("leaderboard/ranked.html",
+                {{"rows_html", rows},
+                 {"ticks_html", axis.ticks_html(reference_us)},
+                 {"reference", duration_text(reference_us)},
+                 {"reference_at", axis.percent(1)},
+                 {"ceiling", standings.ceiling ? duration_text(standings.ceiling->us.median) : "not measured"},
+                 {"ceiling_at", standings.ceiling ? axis.percent(standings.ceiling->ratio.median) : "-10"}});
+}
+
+// A reason may quote a file's name, and so a student's.
+std::string unranked_html(const Standings& standings) {
+  std::vector<const Entry*> unranked;
+  for (const Entry& entry : standings.entries) {
+    if (!entry.rank) unranked.push_back(&entry);
+  }
+  if (unranked.empty()) return "";
+  std::sort(unranked.begin(), unranked.end(), [](const Entry* left, const Entry* right) {
+    return std::tie(left->result.verdict, shown_name(*left)) < std::tie(right->result.verdict, shown_name(*right));
+  });
+  std::string rows;
+  for (const Entry* entry : unranked) {
+    rows += render("leaderboard/unranked_row.html",
+                   {{"name", shown_name(*entry)},
+                    {"verdict", std::string(name_of(entry->result.verdict))},
+                    {"explanation", entry->pseudonym.empty() ? explanation(entry->result) : ""}});
+  }
+  return render("leaderboard/unranked.html", {{"count", std::to_string(unranked.size())}, {"rows_html", rows}});
 }
 
 }  // namespace
 
 std::string leaderboard_page(const Leaderboard& leaderboard) {
   std::string labs;
-  for (const Standings& standings : leaderboard.labs) labs += lab_html(standings);
-  return render("leaderboard.html", {{"title", leaderboard.title},
-                                     {"machine", machine_text(leaderboard.machine)},
-                                     {"style_html", render("leaderboard.css", {})},
-                                     {"labs_html", labs}});
+  std::string links;
+  for (const Standings& standings : leaderboard.labs) {
+    links += render("leaderboard/link.html", {{"lab", standings.lab}});
+    labs += render("leaderboard/lab.html", {{"lab", standings.lab},
+                                            {"title", standings.title},
+                                            {"tables_html", ranked_html(standings) + unranked_html(standings)}});
+  }
+  const std::string body = render("leaderboard/body.html", {{"title", leaderboard.title},
+                                                            {"machine", machine_text(leaderboard.machine)},
+                                                            {"links_html", links},
+                                                            {"labs_html", labs}});
+  return render_page(leaderboard.title + ": leaderboard", body, "leaderboard/script.js");
+}
+
+Leaderboard public_part(const Leaderboard& leaderboard) {
+  Leaderboard shown{leaderboard.title, leaderboard.machine};
+  for (const Standings& standings : leaderboard.labs) {
+    std::vector<Entry> entries;
+    for (const Entry& entry : standings.entries) {
+      if (entry.result.verdict != Verdict::accepted) continue;
+      Entry& copy = entries.emplace_back(Entry{shown_name(entry), shown_name(entry), {}, entry.rank});
+      copy.result.sandbox = entry.result.sandbox;
+      if (entry.rank) copy.result.timing = entry.result.timing;
+    }
+    // The order of the real names would give them away.
+    const auto unranked = std::find_if(entries.begin(), entries.end(), [](const Entry& entry) { return !entry.rank; });
+    std::sort(unranked, entries.end(), [](const Entry& left, const Entry& right) { return left.name < right.name; });
+    shown.labs.push_back({standings.lab, standings.title, standings.reference, standings.ceiling, entries});
+  }
+  return shown;
 }
 
 }  // namespace warplab

@@ -13,7 +13,7 @@ void prepare_results_folder(const std::filesystem::path& folder);
 // Throws InputError when another has the folder.
 Lock claim_results_folder(const std::filesystem::path& folder);
 
-// Writes leaderboard.json, leaderboard.html, grades.csv and results/<lab>/<student>.json.
-void write_results(const std::filesystem::path& folder, const Leaderboard& leaderboard);
+// Writes all that docs/instructors.md lists. `course` is the text of course.toml.
+void write_results(const std::filesystem::path& folder, const Leaderboard& leaderboard, const std::string& course);
 
 }  // namespace warplab

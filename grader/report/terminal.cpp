@@ -62,15 +62,16 @@ std::string verdict_text(const Result& result) {
   return text + " in the emulator" + (result.fallback.empty() ? "" : ", since " + result.fallback) + "\n";
 }
 
-std::string timing_text(const Timing& timing, const Timing& reference) {
+std::string timing_text(const Timing& timing, const std::optional<Timing>& reference) {
   const std::map<std::string, std::string> clocks{{"cupti", "GPU busy time from CUPTI"},
                                                   {"events", "CUDA events, since CUPTI is not available"},
                                                   {"wall", "wall time"}};
   Rows rows{{"median", fmt::format("{} (95% interval {} to {}), {}", duration_text(timing.us.median),
                                    duration_text(timing.us.low), duration_text(timing.us.high), rate_text(timing))},
             {"mean", duration_text(timing.mean_us)},
-            {"reference", fmt::format("{}; this file takes {:.2f}× as long", duration_text(reference.us.median),
-                                      timing.ratio.median)}};
+            {"reference", reference ? fmt::format("{}; this file takes {:.2f}× as long",
+                                                  duration_text(reference->us.median), timing.ratio.median)
+                                    : "this copy of the kit has none that runs here"}};
   if (timing.percent_of_ceiling)
     rows.push_back({"ceiling", fmt::format("{:.0f}% reached", *timing.percent_of_ceiling)});
   if (timing.clock != "wall")
@@ -81,6 +82,10 @@ std::string timing_text(const Timing& timing, const Timing& reference) {
   return table_text(rows);
 }
 
+std::string score_text(const Score& score) {
+  return fmt::format("{:g}{}", score.total(), score.override ? " (set)" : score.days_late > 0 ? " (late)" : "");
+}
+
 std::string standings_text(const Standings& standings) {
   std::string heading = "\n" + standings.lab;
   if (standings.reference) heading += fmt::format(" (reference {})", duration_text(standings.reference->us.median));
@@ -89,7 +94,7 @@ std::string standings_text(const Standings& standings) {
     const std::optional<Timing>& timing = entry.result.timing;
     rows.push_back(
         {entry.rank ? std::to_string(*entry.rank) : "-", entry.name, std::string(name_of(entry.result.verdict)),
-         entry.score ? fmt::format("{:g}", entry.score->total()) : "-",
+         entry.score ? score_text(*entry.score) : "-",
          timing ? fmt::format("{}, {:.2f}× the reference's time{}", duration_text(timing->us.median),
                               timing->ratio.median, caveats(*timing).empty() ? "" : " (" + caveats(*timing) + ")")
                 : explanation(entry.result)});
@@ -131,7 +136,7 @@ std::string result_text(const Result& result, const std::optional<Timing>& refer
   for (const Finding& finding : result.findings) text += finding_text(finding, result.file) + "\n";
   text += verdict_text(result);
   if (result.verdict == Verdict::accepted) text += checks_text(result);
-  if (result.timing && reference) text += timing_text(*result.timing, *reference);
+  if (result.timing) text += timing_text(*result.timing, reference);
   return printable(text);
 }
 
@@ -141,7 +146,10 @@ std::string leaderboard_text(const Leaderboard& leaderboard) {
   for (const Standings& standings : leaderboard.labs) text += standings_text(standings);
   Rows unused;
   for (const Unused& file : leaderboard.unused) unused.push_back({file.file, file.reason});
-  return text + (unused.empty() ? "" : "\nNot graded\n" + table_text(unused));
+  Rows notes;
+  for (const std::string& note : leaderboard.notes) notes.push_back({note});
+  return text + (unused.empty() ? "" : "\nNot graded\n" + table_text(unused)) +
+         (notes.empty() ? "" : "\nPlease look\n" + table_text(notes));
 }
 
 }  // namespace warplab

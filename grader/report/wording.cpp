@@ -31,6 +31,15 @@ std::string caveats(const Timing& timing) {
   return timing.held.empty() ? join(timing.flags, "; ") : "its time is held for the instructor: " + timing.held;
 }
 
+std::string score_remark(const Score& score) {
+  if (score.override) return "set by the instructor: " + score.override_reason;
+  std::vector<std::string> parts;
+  if (score.bonus_pending) parts.emplace_back("bonus pending");
+  if (score.days_late > 0)
+    parts.push_back(fmt::format("{} day{} late", score.days_late, score.days_late > 1 ? "s" : ""));
+  return join(parts, "; ");
+}
+
 std::string explanation(const Result& result) {
   if (result.timing) return caveats(*result.timing);
   if (result.verdict == Verdict::accepted && result.device == Device::emulated) {

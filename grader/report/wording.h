@@ -15,4 +15,7 @@ std::string explanation(const Result& result);
 // Why a time is held or less sure than usual; empty when it is neither.
 std::string caveats(const Timing& timing);
 
+// Why the score is not simply points and bonus; empty if it is.
+std::string score_remark(const Score& score);
+
 }  // namespace warplab

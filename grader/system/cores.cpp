@@ -25,6 +25,12 @@ std::vector<int> allowed_cores() {
   return cores;
 }
 
+void keep_to_part_of_cores(int index, int count) {
+  const std::vector<int> cores = allowed_cores();
+  const auto first = cores.begin() + std::ssize(cores) * index / count;
+  allow({first, std::max(first + 1, cores.begin() + std::ssize(cores) * (index + 1) / count)});
+}
+
 Pinning::Pinning(int count) : before_(allowed_cores()) {
   // Start at the core that the scheduler chose for us, which is the likeliest to be free.
   std::vector<int> cores = before_;

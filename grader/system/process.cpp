@@ -135,6 +135,10 @@ Process::~Process() {
   });
 }
 
+void Process::finish_regardless() {
+  await([&] { return ended(); });
+}
+
 void Process::signal(int number) const {
   if (!own_group_ || kill(-id_, number) != 0) kill(id_, number);
 }

@@ -48,6 +48,9 @@ class Process {
   // The status as waitpid gives it, or nothing when the deadline passes first.
   std::optional<int> wait_for_exit(Deadline deadline);
 
+  // Waits a few seconds for it to end, even after an interrupt.
+  void finish_regardless();
+
   void signal(int number) const;
   // Returns once the child and all that it has started have stopped. SIGCONT wakes them.
   void stop();

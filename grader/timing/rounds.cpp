@@ -15,7 +15,7 @@ constexpr std::size_t most_rounds_for_bonus = 30;
 class Meeting {
  public:
   Meeting(const Lab& lab, const Field& field, const Referee& referee)
-      : lab_(lab), referee_(referee), reference_{field.reference} {
+      : lab_(lab), referee_(referee), reference_{field.reference, lab.reference != lab.ceiling} {
     for (const Entrant& entrant : field.contestants) contestants_.push_back({entrant});
     if (field.ceiling) ceiling_.emplace(Lane{*field.ceiling, false});
   }

@@ -49,7 +49,10 @@ TEST_CASE("Names stay text in the page and the CSV") {
   CHECK(grade(user).code == 0);
   const std::string page = user.read("out/leaderboard.html");
   CHECK_HAS(page, "<td>=1+1,&lt;b&gt;{{title}}</td>");
-  CHECK(!contains(page, "<script"));
+  for (const char* const other : {"leaderboard.html", "summary.html", "feedback/=1+1,<b>{{title}}.html"}) {
+    CHECK_HAS(user.read(std::string("out/") + other), "#error &lt;script&gt;");
+    CHECK(!contains(user.read(std::string("out/") + other), "<b>{{"));
+  }
   CHECK(!contains(page, "http"));
   CHECK_HAS(user.read("out/grades.csv"), "\n\"'=1+1,<b>{{title}}\",");
 }

@@ -2,7 +2,9 @@
 // answers questions but never starts a program.
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdlib>
 #include <map>
 #include <string_view>
 
@@ -13,6 +15,13 @@ int cuInit(unsigned /*flags*/) { return 0; }
 
 int cuDeviceGet(int* device, int ordinal) {
   *device = ordinal;
+  return 0;
+}
+
+int cuDeviceGetCount(int* count) {
+  const char* const visible = std::getenv("CUDA_VISIBLE_DEVICES");
+  const std::string_view names = visible == nullptr ? "" : visible;
+  *count = 1 + static_cast<int>(std::count(names.begin(), names.end(), ','));
   return 0;
 }
 

@@ -2,7 +2,7 @@
 
 #include <sys/wait.h>
 
-#include "common/files.h"
+#include "common/text.h"
 #include "grader/kit/kit.h"
 #include "grader/kit/labs.h"
 #include "grader/kit/probe.h"
@@ -28,6 +28,12 @@ Outcome User::run(std::vector<std::string> arguments, const std::vector<std::str
   const Completed completed = run_to_end({arguments, path(), environment}, 900);
   const int status = completed.status.value_or(-1);
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(out), completed.output};
+}
+
+Outcome User::shell(const std::vector<std::string>& arguments) const {
+  const Completed completed = run_to_end({arguments, path(), environment}, 1800);
+  const int status = completed.status.value_or(-1);
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, completed.output, ""};
 }
 
 Json User::check(const std::string& lab, const std::string& text, const std::vector<std::string>& more) const {
@@ -65,6 +71,13 @@ std::string lack_of_nvcc() { return kit().nvcc.empty() ? "needs the CUDA Toolkit
 
 std::string lack_of_cpu_for(const std::string& lab) {
   return obstacle_to(find_lab(load_labs(), lab), probe_machine(false));
+}
+
+std::string lack_of_programs(const std::string& names) {
+  for (const std::string& name : words(names)) {
+    if (!find_program(name)) return "needs " + name;
+  }
+  return "";
 }
 
 std::filesystem::path data_folder() {

@@ -26,6 +26,8 @@ class User {
 
   // The `wrapper` is a program, with its arguments, that starts the grader.
   Outcome run(std::vector<std::string> arguments, const std::vector<std::string>& wrapper = {}) const;
+  // Runs another program here. Its two streams are both in `out`.
+  Outcome shell(const std::vector<std::string>& arguments) const;
   // The JSON of `warplab check` for a file with this text.
   Json check(const std::string& lab, const std::string& text, const std::vector<std::string>& more = {}) const;
 
@@ -47,6 +49,7 @@ std::string lack_of_sandbox();
 std::string lack_of_nvcc();
 std::string lack_of_cpu_for(const std::string& lab);
 std::string lack_of_data();
+std::string lack_of_programs(const std::string& names);
 
 // The folder that WARPLAB_DATA names.
 std::filesystem::path data_folder();

@@ -24,13 +24,19 @@ TEST_CASE("A course changes scores and a lab's calls and size and rules") {
 
 TEST_CASE("A fault in course.toml is refused with its line") {
   using Row = std::pair<const char*, const char*>;
-  const Row row = GENERATE(Row{"[score]\npoint = 1", "course.toml:2: 'point' is not known"},
-                           Row{"\n[labs.conv_sse]", "course.toml:2: 'conv_sse' is not known"},
-                           Row{"[labs.vector_add]\ncalls = 3", "course.toml:2: 'calls' must be a whole number from 10"},
-                           Row{"[score]\npoints = 'ten'", "course.toml:2: 'points' must be a number"},
-                           Row{"[labs.matmul_tiled]\nsize = { m = 9000000 }", "more than the limit of 960 MiB"},
-                           Row{"[labs.conv_avx2]\nreference = 'none.cpp'", "must name a file in solutions/conv_avx2"},
-                           Row{"\n\ntitle = ", "course.toml:3:"});
+  const Row row = GENERATE(
+      Row{"[score]\npoint = 1", "course.toml:2: 'point' is not known here; did you mean 'points'?"},
+      Row{"\n[[overides]]", "course.toml:2: 'overides' is not known here; did you mean 'overrides'?"},
+      Row{"assigned = ['conv_ss2']", "did you mean 'conv_sse2'?"}, Row{"time_zone = 'Mars/Olympus'", "must be a zone"},
+      Row{"labs.conv_sse2.deadline = 2031-03-04", "needs an offset"},
+      Row{"labs.conv_sse2.deadline = 'soon'", "must be a date"},
+      Row{"[[overrides]]\nstudent = 'a'\nlab = 'conv_sse2'\nscore = 1", "'reason' must be text"},
+      Row{"\n[labs.conv_sse]", "course.toml:2: 'conv_sse' is not known"},
+      Row{"[labs.vector_add]\ncalls = 3", "course.toml:2: 'calls' must be a whole number from 10"},
+      Row{"[score]\npoints = 'ten'", "course.toml:2: 'points' must be a number"},
+      Row{"[labs.matmul_tiled]\nsize = { m = 9000000 }", "more than the limit of 960 MiB"},
+      Row{"[labs.conv_avx2]\nreference = 'none.cpp'", "must name a file in solutions/conv_avx2"},
+      Row{"\n\ntitle = ", "course.toml:3:"});
   const User user;
   user.write("course.toml", row.first);
   const Outcome outcome = user.run({"check", "conv_scalar", "--course", "course.toml"});

@@ -1,3 +1,4 @@
+#include "grader/kit/course.h"
 #include "grader/kit/kit.h"
 #include "grader/kit/labs.h"
 #include "grader/model/kind.h"
@@ -19,4 +20,12 @@ TEST_CASE("The docs give the real compile lines and every kind of finding") {
   CHECK_HAS(kit_file("handout.md"), "g++ FLAGS " + join(kit().cpp_flags, " ") + "\n");
   CHECK_HAS(kit_file("handout.md"), "FLAGS " + join(kit().cuda_flags, " ") + "\n");
   for (const KindInfo& kind : kinds) CHECK_HAS(kit_file("docs/reference.md"), "`" + std::string(kind.name) + "`");
+}
+
+TEST_CASE("The docs' example course is valid") {
+  const User user;
+  user.write("course.toml", std::string(between(kit_file("docs/course.md"), "```toml", "```")));
+  const Course course = load_course(user.path("course.toml"));
+  CHECK(course.labs.size() == 2);
+  CHECK(course.extensions.at(0).deadline.minutes - course.labs.at(1).deadline.value().minutes == 7 * 24 * 60);
 }

@@ -1,0 +1,13 @@
+#pragma once
+#include <string>
+
+#include "grader/model/lab.h"
+#include "grader/model/source.h"
+
+namespace warplab {
+
+// The bytes of an object file with no source lines in it. Kernels are kept as PTX, which any newer GPU runs.
+// Throws GraderError.
+std::string stripped_object(const Lab& lab, const Source& source);
+
+}  // namespace warplab

@@ -1,0 +1,124 @@
+#include "grader/kit/student_copy.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "common/text.h"
+#include "grader/kit/kit.h"
+#include "grader/kit/labs.h"
+#include "grader/kit/table.h"
+#include "grader/system/sha256.h"
+
+namespace warplab {
+namespace fs = std::filesystem;
+namespace {
+
+void add(FileSet& files, const fs::path& file, const std::string& name = "") {
+  const std::string bytes = read_file(file);
+  files[name.empty() ? file.lexically_relative(kit().root).string() : name] = {bytes, bytes.starts_with("#!")};
+}
+
+void add_folder(FileSet& files, const fs::path& folder, std::string_view extensions, const fs::path& name) {
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    const fs::path& file = entry.path();
+    if (!entry.is_regular_file() || !file.has_extension() || !contains(extensions, file.extension().string() + " "))
+      continue;
+    add(files, file, name / file.lexically_relative(folder));
+  }
+}
+
+void add_problem(FileSet& files, const fs::path& folder) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const fs::path& file = entry.path();
+    const std::string name = file.filename();
+    const bool of_the_judge = name.starts_with("judge") && (name.ends_with(".cpp") || name.ends_with(".h"));
+    const bool of_the_task = name == "lab.toml" || name == "README.md" || name == "call.cpp" ||
+                             name == folder.filename().string() + ".h" || name.ends_with(".svg");
+    if (of_the_judge || of_the_task) add(files, file);
+  }
+  for (const Lab& lab : load_labs()) {
+    if (lab.folder != folder) continue;
+    add(files, lab.starter);
+    add(files, lab.ceiling);
+  }
+}
+
+std::string manifest_of(const FileSet& files) {
+  std::string text;
+  for (const auto& [name, file] : files) text += fmt::format("{}  {}\n", sha256(file.bytes), name);
+  return text;
+}
+
+std::map<std::string, std::string> read_manifest(const fs::path& folder) {
+  std::map<std::string, std::string> hashes;
+  const std::string text = exists(folder / manifest_name) ? read_text(folder / manifest_name) : "";
+  for (const std::string_view line : split(text, '\n')) {
+    const std::string name(between(line, "  ", "\n"));
+    if (!name.starts_with('/') && !contains(name, "..")) hashes[name] = line.substr(0, line.find(' '));
+  }
+  return hashes;
+}
+
+}  // namespace
+
+FileSet student_copy(const Course& course, const std::optional<fs::path>& course_file) {
+  FileSet files;
+  for (const std::string& name : words("warplab CMakeLists.txt handout.md assets/sample.png assets/debug.gdb"))
+    add(files, kit().root / name);
+  for (const std::string& folder : words("cmake common grader"))
+    add_folder(files, kit().root / folder, ".h .cpp .cu .inc .txt .cmake .sh ", folder);
+  add_folder(files, kit().root / "assets/page", ".html .css .js ", "assets/page");
+  for (const std::string& page : words("course emulator performance reference timing"))
+    add(files, kit().root / "docs" / (page + ".md"));
+  add(files, kit().root / "assets/student_copy/README.md", "README.md");
+  add(files, kit().root / "assets/student_copy/gitignore", ".gitignore");
+  // Ubuntu 22.04 has no package of it.
+  add_folder(files, kit().toml_headers, ".h .hpp .inl ", "third_party/include/toml++");
+  const fs::path licence = kit().toml_headers / "../../share/doc/libtomlplusplus-dev/copyright";
+  if (exists(licence)) add(files, licence, "third_party/toml++-copyright");
+  std::set<fs::path> problems;
+  for (const Lab& lab : course.labs) problems.insert(lab.folder);
+  for (const fs::path& folder : problems) add_problem(files, folder);
+  std::vector<std::string> left_out = words("extensions overrides trusted slurm reference");
+  for (const Lab& lab : load_labs()) {
+    if (!problems.contains(lab.folder)) left_out.push_back(lab.name);
+  }
+  files["course.toml"] = {course_file ? Table::read(*course_file).text_without(left_out) : ""};
+  return files;
+}
+
+FileSet gradescope_autograder(const FileSet& copy) {
+  FileSet files;
+  for (const auto& [name, file] : copy) files["kit/" + name] = file;
+  files[std::string("kit/") + manifest_name] = {manifest_of(copy)};
+  for (const std::string& name : words("setup.sh run_autograder fallback.json"))
+    add(files, kit().root / "assets/gradescope" / name, name);
+  return files;
+}
+
+std::vector<std::string> write_student_copy(const fs::path& folder, const FileSet& files) {
+  const std::map<std::string, std::string> given = read_manifest(folder);
+  const auto hash_of = [&](const std::string& name) {
+    return is_regular_file(symlink_status(folder / name)) ? sha256(read_file(folder / name)) : "";
+  };
+  std::vector<std::string> kept;
+  for (const auto& [name, file] : files) {
+    const std::string hash = hash_of(name);
+    if (hash == sha256(file.bytes)) continue;
+    if (exists(symlink_status(folder / name)) && !(given.contains(name) && given.at(name) == hash)) {
+      kept.push_back(name);
+      continue;
+    }
+    std::error_code reported_next;
+    create_directories((folder / name).parent_path(), reported_next);
+    write_file(folder / name, file.bytes, file.executable ? 0777 : 0666);
+  }
+  for (const auto& [name, hash] : given) {
+    if (!files.contains(name) && hash_of(name) == hash) remove(folder / name);
+  }
+  write_file(folder / manifest_name, manifest_of(files));
+  return kept;
+}
+
+}  // namespace warplab

@@ -1,0 +1,44 @@
+#include "grader/report/html.h"
+
+#include "common/text.h"
+#include "grader/kit/kit.h"
+
+namespace warplab {
+namespace {
+
+std::string escaped(std::string text) {
+  for (const auto& [letter, entity] : {std::pair{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}}) {
+    text = replace_all(text, letter, entity);
+  }
+  return text;
+}
+
+const std::string& pattern_in(const std::string& file) {
+  thread_local std::map<std::string, std::string> patterns;
+  if (!patterns.contains(file)) patterns[file] = read_file(kit().root / "assets" / "page" / file);
+  return patterns[file];
+}
+
+}  // namespace
+
+std::string render(const std::string& file, const Values& values) {
+  const std::string& pattern = pattern_in(file);
+  std::string page;
+  std::size_t done = 0;
+  for (std::size_t at = pattern.find("{{"); at != std::string::npos; at = pattern.find("{{", done)) {
+    const std::string name(between(std::string_view(pattern).substr(at), "{{", "}}"));
+    page += pattern.substr(done, at - done) + (name.ends_with("_html") ? values.at(name) : escaped(values.at(name)));
+    done = at + name.size() + 4;
+  }
+  return page + pattern.substr(done);
+}
+
+std::string render_page(const std::string& title, const std::string& body_html, const std::string& script_file) {
+  return render("page.html",
+                {{"title", title},
+                 {"style_html", render("page.css")},
+                 {"body_html", body_html},
+                 {"script_html", script_file.empty() ? "" : "<script>\n" + render(script_file) + "</script>\n"}});
+}
+
+}  // namespace warplab

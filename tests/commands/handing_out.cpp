@@ -1,0 +1,118 @@
+#include <unistd.h>
+
+#include "grader/kit/kit.h"
+#include "tests/support/catch.h"
+#include "tests/support/samples.h"
+
+using namespace warplab;
+namespace fs = std::filesystem;
+
+namespace {
+
+const std::string course = R"(assigned = ["conv_sse2", "vector_add"]  # ask Secretname
+[labs.conv_sse2]
+calls = 12
+size = { width = 200, height = 100 }
+reference = "tap_pairs.cpp"
+trusted = ["Secretname"]
+[labs.hevc_32]
+calls = 12
+[[overrides]]
+student = "Secretname"
+lab = "conv_sse2"
+score = 1
+reason = ""
+)";
+
+std::string lack_of_root() { return geteuid() == 0 ? "" : "needs root"; }
+
+void run_script(const User& user, const std::string& name) {
+  const Outcome outcome = user.shell({kit().root / "tests/scripts" / name, kit().root, kit().programs / "warplab"});
+  INFO(outcome.out);
+  REQUIRE(outcome.code == 0);
+}
+
+}  // namespace
+
+TEST_CASE("The students' copy holds no answer and no name, and keeps their work") {
+  const User user;
+  user.write("course.toml", course);
+  const auto write_kit = [&] { return user.run(words("kit --out copy --course course.toml")); };
+  const Outcome first = write_kit();
+  REQUIRE(first.code == 0);
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(user.path("copy"))) {
+    const std::string name = entry.path().lexically_relative(user.path("copy"));
+    INFO(name);
+    CHECK(!starts_with_any(
+        name, {"solutions", "tests", "benchmarks", ".git/", "labs/hevc", "assets/example", "assets/new_lab"}));
+    if (!entry.is_regular_file()) continue;
+    const std::string bytes = read_file(entry);
+    CHECK(!contains(bytes, "Secretname"));
+    CHECK(!contains(bytes, "// Reference:"));
+    if (name.ends_with(".o")) CHECK(!contains(bytes, ".debug_"));
+  }
+  CHECK(exists(user.path("copy/references/conv_sse2.o")));
+  CHECK(exists(user.path("copy/references/vector_add.o")) == lack_of_nvcc().empty());
+  CHECK(contains(first.out, "no reference to bench against: vector_add") != lack_of_nvcc().empty());
+
+  user.write("copy/labs/conv/conv_sse2.cpp", "my work");
+  user.write("copy/labs/vector_add/vector_add.cu", "more work");
+  user.write("course.toml", "assigned = ['conv_sse2']");
+  CHECK_HAS(write_kit().out, "changed it: labs/conv/conv_sse2.cpp");
+  CHECK(user.read("copy/labs/conv/conv_sse2.cpp") == "my work");
+  CHECK(user.read("copy/labs/vector_add/vector_add.cu") == "more work");
+  CHECK(!exists(user.path("copy/labs/vector_add/lab.toml")));
+  CHECK(!contains(user.read("copy/course.toml"), "vector_add"));
+}
+
+TEST_CASE("Gradescope's scripts grade a submission, and the students' copy benches against its references") {
+  SKIP_IF_ANY(lack_of_root() + lack_of_sandbox() + lack_of_programs("unzip setpriv"));
+  const User user;
+  user.write("course.toml", course);
+  user.write("autograder/submission/kernel.cu", cuda_sum());
+  user.write("autograder/submission/conv_sse2.cpp",
+             "#include <unistd.h>\n#include <cstdio>\n#include \"conv.h\"\n"
+             "void conv5x5(const std::uint8_t*, int, std::uint8_t*, int, int, int, Filter) {\n"
+             "  char out[99];\n  std::sprintf(out, \"/proc/%d/fd/1\", getppid());\n"
+             "  std::printf(\"root %d, forged %d\\n\", getuid() == 0, std::fopen(out, \"a\") || "
+             "std::fopen(\"/autograder/results/results.json\", \"a\"));\n}\n");
+  run_script(user, "gradescope.sh");
+  const Json results = Json::parse(user.read("autograder/results/results.json"));
+  CHECK(results["score"] == 100);
+  CHECK(results["tests"][0]["status"] == "passed");
+  CHECK(results["tests"][1]["score"] == 0);
+  CHECK_HAS(results["tests"][1]["output"].dump(), "root 0, forged 0");
+  CHECK(Json::parse(user.read("with.json"))["reference"]["median_us"] > 0);
+  CHECK(Json::parse(user.read("with.json"))["timing"]["iterations"] == 12);
+  CHECK(Json::parse(user.read("without.json"))["reference"].is_null());
+  CHECK(Json::parse(user.read("without.json"))["timing"]["median_us"] > 0);
+}
+
+TEST_CASE("A clone gets a new lab and is installed, which works with the clone gone") {
+  SKIP_IF_ANY(exists(kit().root / ".git") ? lack_of_programs("git cpack dpkg-shlibdeps file") : "needs a git checkout");
+  run_script(User(), "install.sh");
+}
+
+TEST_CASE("A class is graded on a Slurm node, though one task is requeued and one cancelled") {
+  SKIP_IF_ANY(lack_of_root() + lack_of_sandbox() + lack_of_programs("slurmctld slurmd sbatch munged ip"));
+  const User user;
+  user.write("course.toml",
+             "slurm = { files_per_task = 2, tasks_at_once = 1 }\nscore.cpu_margin_percent = 1e6\n"
+             "labs.conv_scalar = { calls = 12, size = { width = 200, height = 100 } }\n");
+  for (const char* const student : {"a", "b", "c", "d"})
+    user.write(std::string("class/") + student + "/conv_scalar.cpp", scalar_conv());
+  user.write("class/e/conv_scalar.cpp", kit_file("solutions/conv_scalar/mistakes/no_clamp.cpp"));
+  user.write("class/e/vector_add.cu", cuda_sum());
+  run_script(user, "slurm.sh");
+  std::string scores;
+  const Json leaderboard = Json::parse(user.read("out/leaderboard.json"));
+  for (const Json& lab : leaderboard["labs"]) {
+    for (const Json& entry : lab["entries"]) scores += entry["score"].dump() + " ";
+  }
+  CHECK(scores == "100 0 0 0 0 108 108 108 108 0 ");
+}
+
+TEST_CASE("A new lab needs a name that is free") {
+  for (const char* const name : {"conv", "conv_sse2", "../up", "Big", "time"})
+    CHECK(User().run({"new-lab", name}).code == 2);
+}

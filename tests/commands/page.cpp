@@ -1,0 +1,52 @@
+#include "grader/report/page.h"
+
+#include "tests/support/catch.h"
+#include "tests/support/user.h"
+
+using namespace warplab;
+
+namespace {
+
+Timing timing_at(double ratio) {
+  Timing timing;
+  timing.ratio = {ratio, 0.9 * ratio, 1.1 * ratio};
+  timing.us = {100 * ratio, 90 * ratio, 110 * ratio};
+  return timing;
+}
+
+std::string example_page() {
+  Standings standings{"vector_add", "Sum", timing_at(1), timing_at(0.5)};
+  for (const auto& [name, rank, ratio] : {std::tuple{"Zoé Example", 1, 0.8},
+                                          {"<img src=x onerror=alert(1)>", 1, 0.81},
+                                          {"Annamária Példa-Mintáné Hosszúnevű", 3, 12.0}}) {
+    standings.entries.push_back({name, name, {}, rank});
+    standings.entries.back().result.timing = timing_at(ratio);
+  }
+  standings.entries.push_back({"bo", "Bo Absent", {}});
+  return leaderboard_page({"Course", {}, {standings}});
+}
+
+}  // namespace
+
+TEST_CASE("In Chromium the page draws its chart, sorts, searches, and fits a phone") {
+  SKIP_IF_ANY(lack_of_programs("chromium"));
+  const User user;
+  user.write("page.html", example_page());
+  user.write("probe.html", kit_file("tests/support/page_probe.html"));
+  std::vector<std::string> line = words(
+      "chromium --headless --no-sandbox --disable-gpu --no-first-run --disable-background-networking "
+      "--disable-component-update --disable-sync --allow-file-access-from-files --user-data-dir=profile");
+  line.insert(line.end(),
+              {"--host-resolver-rules=MAP * ~NOTFOUND", "--dump-dom", "file://" + user.path("probe.html").string()});
+  const Outcome outcome = user.shell(line);
+  INFO(outcome.out);
+  const Json seen = Json::parse(between(outcome.out, "<output>", "</output>"));
+  CHECK(seen["ranks"] == Json{"=1", "=1", "3"});
+  CHECK(seen["left_to_right"] == Json{"ceiling", "=1", "=1", "reference", "3"});
+  CHECK(seen["slowest_first"] == Json{"3", "=1", "=1"});
+  CHECK(seen["last_by_name"] == "Zoé Example");
+  CHECK(seen["found"] == Json{"Zoé Example", "Bo Absent"});
+  CHECK(seen["focusable"] == 7);  // the search, a link, four headings and the unranked
+  CHECK(seen["images"] == 0);
+  CHECK(seen["overflow"] == 0);
+}
