@@ -29,7 +29,9 @@ class Rewriter {
     std::string result;
     const char* done = text_.data();
     for (const auto& [at, replacement] : replacements_) {
-      result.append(done, token(at).data()).append(replacement);
+      // A raw string may span lines, and no line may move.
+      result.append(done, token(at).data()).append(replace_all(replacement, "\n", " "));
+      result.append(std::count(token(at).begin(), token(at).end(), '\n'), '\n');
       done = token(at).data() + token(at).size();
     }
     return result.append(done, text_.data() + text_.size());
