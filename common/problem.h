@@ -61,6 +61,13 @@ struct FileCase {
   std::function<std::string(std::span<const std::byte>)> encode;
 };
 
+// Where an output element lies in a picture.
+struct Pixel {
+  std::int64_t x;
+  std::int64_t y;
+  int channel = -1;  // 0, 1 or 2 for red, green or blue; otherwise it is grey
+};
+
 struct Problem {
   // The key may decide scalars and fills, but never the number of cases or their extents.
   std::vector<Case> (*small_cases)(const Parameters&, Key);   // smallest first
@@ -73,6 +80,8 @@ struct Problem {
   FileCase (*read_file)(const Parameters&, const FileRequest&) = nullptr;
   // The same list for every case, likeliest first. May be null.
   std::vector<Suspicion> (*suspicions)(const Contents&) = nullptr;
+  // Null when the output is no picture.
+  Pixel (*pixel)(const Call&, std::int64_t row, std::int64_t column) = nullptr;
 };
 
 }  // namespace warplab

@@ -1,12 +1,15 @@
 # The judge's side. It never links CUDA or a student's code.
 # Students wait for this build, so only the stages in which the time goes are optimised.
 file(GLOB hot CONFIGURE_DEPENDS system/*.cpp run/*.cpp judge/*.cpp timing/*.cpp emulator/*.cpp)
-list(APPEND hot ${CMAKE_CURRENT_SOURCE_DIR}/intake/layouts.cpp ${CMAKE_CURRENT_SOURCE_DIR}/build/x86.cpp)
+foreach(file intake/layouts.cpp build/x86.cpp explain/loops.cpp report/html.cpp report/feedback.cpp)
+  list(APPEND hot ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+endforeach()
 add_library(warplab_hot OBJECT ${hot})
 target_link_libraries(warplab_hot PRIVATE warplab_common system::sodium system::zip)
 
 file(GLOB stages CONFIGURE_DEPENDS
-     model/*.cpp kit/*.cpp sandbox/*.cpp intake/*.cpp build/*.cpp ranking/*.cpp grading/*.cpp report/*.cpp)
+     model/*.cpp kit/*.cpp sandbox/*.cpp intake/*.cpp build/*.cpp ranking/*.cpp grading/*.cpp explain/*.cpp
+     report/*.cpp)
 list(FILTER stages EXCLUDE REGEX "gpu_probe")
 list(REMOVE_ITEM stages ${hot})
 add_library(warplab_grader STATIC ${stages} $<TARGET_OBJECTS:warplab_hot>)

@@ -23,7 +23,9 @@ std::optional<Place> place_in(const Source& source, std::string_view line) {
   }
   const std::size_t end = line.find_first_of(":(");
   if (end == std::string_view::npos) return std::nullopt;
-  return source.place(line.substr(0, end), leading_number(line.substr(end + 1)));
+  std::optional<Place> place = source.place(line.substr(0, end), leading_number(line.substr(end + 1)));
+  if (place && line[end] == ':') place->column = leading_number(between(line.substr(end + 1), ":", ":"));
+  return place;
 }
 
 std::string_view error_in(std::string_view line) {

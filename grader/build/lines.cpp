@@ -25,6 +25,20 @@ std::optional<Place> place_of(const Program& program, const std::vector<std::uin
   return first_place(program.source(), *program.workshop, line);
 }
 
+std::map<std::uint64_t, Place> places_by_address(const Program& program, const std::set<std::uint64_t>& addresses) {
+  std::map<std::uint64_t, Place> places;
+  if (addresses.empty()) return places;
+  std::vector<std::string> line{"addr2line", "--addresses", "--inlines", "--exe", program.executable};
+  for (const std::uint64_t address : addresses) line.push_back(fmt::format("{:#x}", address));
+  const std::string answer = program.workshop->output_of(line);
+  std::uint64_t address = 0;
+  for (const std::string_view row : split(answer, '\n')) {
+    if (row.starts_with("0x")) address = leading_number<std::uint64_t>(row.substr(2), 16);
+    if (const std::optional<Place> place = program.source().place(row)) places.emplace(address, *place);
+  }
+  return places;
+}
+
 std::vector<Place> places_of(const Source& source, const Object& object, const CodeAddress& address) {
   const std::string offset = fmt::format("{:#x}", address.offset);
   const auto place = first_place(

@@ -24,6 +24,7 @@ const Rule& find_rule(const std::string& name) {
   static const std::map<std::string, Rule> rules{
       {"no_shared_memory", {"no shared memory", false}},
       {"shared_memory", {"uses shared memory", true, nullptr, "no kernel reads or writes shared memory"}},
+      {"frees_memory", {"frees what it allocates", true}},
       {"no_packed_arithmetic", {"no packed arithmetic", false, is_packed_arithmetic}},
       {"sse2_multiply", {"multiplies in SSE2", true, is_128_bit_multiply, "the code has no packed 128-bit multiply"}},
       {"nothing_past_sse2", {"no vector instruction past SSE2", false, is_past_sse2}},
@@ -69,6 +70,7 @@ Findings check_rules(const Lab& lab, const CompiledCode& code) {
   const auto instructions = lab.cuda ? std::vector<Instruction>{} : vector_instructions(code.object, code.sections);
   Findings findings = forbidden_calls(lab, code, kernels);
   for (const std::string& name : lab.rules) {
+    if (name == "frees_memory") continue;  // it shows only when the file runs
     const Rule& rule = find_rule(name);
     std::optional<Finding> use =
         rule.matches == nullptr ? shared_memory_use(kernels) : instruction_use(code, instructions, rule);

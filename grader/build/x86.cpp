@@ -34,7 +34,7 @@ std::span<const std::uint8_t> opcode(const Instruction& instruction) {
 
 }  // namespace
 
-std::vector<Instruction> vector_instructions(const Object& object, const std::set<std::string>& sections) {
+std::vector<Instruction> instructions_in(const Object& object, const std::set<std::string>& sections) {
   const std::string listing = object.workshop->output_of({"objdump", "--disassemble", "--wide", object.path});
   std::vector<Instruction> found;
   std::string section;
@@ -44,12 +44,19 @@ std::vector<Instruction> vector_instructions(const Object& object, const std::se
     const std::vector<std::string_view> fields = split(line, '\t');
     if (fields.size() != 3 || !sections.contains(section)) continue;
     const std::vector<std::string> text = words(fields[2].substr(0, fields[2].find_first_of("#<")));
-    if (text.size() < 2 || !(contains(text.back(), "mm") || contains(text.back(), "%k"))) continue;
+    if (text.size() < 2) continue;
     Instruction instruction{
         {section, leading_number<std::uint64_t>(trim(fields[0]), 16)}, {}, text[text.size() - 2], text.back()};
     for (const std::string& byte : words(fields[1])) instruction.bytes.push_back(leading_number(byte, 16));
     if (!instruction.bytes.empty()) found.push_back(std::move(instruction));
   }
+  return found;
+}
+
+std::vector<Instruction> vector_instructions(const Object& object, const std::set<std::string>& sections) {
+  std::vector<Instruction> found = instructions_in(object, sections);
+  std::erase_if(
+      found, [](const Instruction& each) { return !contains(each.operands, "mm") && !contains(each.operands, "%k"); });
   return found;
 }
 

@@ -16,6 +16,8 @@ struct Instruction {
   std::string operands;
 };
 
+// Those that have operands.
+std::vector<Instruction> instructions_in(const Object& object, const std::set<std::string>& sections);
 // Those of the sections' instructions that name a vector or mask register.
 std::vector<Instruction> vector_instructions(const Object& object, const std::set<std::string>& sections);
 

@@ -33,6 +33,8 @@ struct Options {
   bool no_emulator = false;
   bool debug = false;
   bool json = false;
+  bool history = false;
+  bool best = false;
   bool no_sandbox = false;
   bool slurm = false;
   bool beside_others = false;
@@ -40,6 +42,10 @@ struct Options {
   bool gradescope = false;
 };
 
+int status_command(const Options& options);
+int watch_command(const Options& options);
+int explain_command(const Options& options);
+int hint_command(const Options& options);
 int check_command(const Options& options);
 int bench_command(const Options& options);
 int run_command(const Options& options);

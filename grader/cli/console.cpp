@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstdlib>
 #include <mutex>
 
 #include "common/text.h"
@@ -28,6 +29,13 @@ std::string one_line(std::string_view text) { return replace_all(printable(text)
 }  // namespace
 
 void print(std::string_view text) { write_to(stdout, text); }
+
+bool wants_colour() {
+  const auto variable = [](const char* name) {
+    return std::string(std::getenv(name) == nullptr ? "" : std::getenv(name));
+  };
+  return isatty(STDOUT_FILENO) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+}
 
 void show_progress(const std::string& step) {
   winsize window{};

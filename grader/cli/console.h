@@ -7,6 +7,9 @@ namespace warplab {
 
 void print(std::string_view text);
 
+// Whether standard output is a terminal, and NO_COLOR is not set.
+bool wants_colour();
+
 // On a terminal, each step replaces the one before.
 void show_progress(const std::string& step);
 void print_error(std::string_view message);

@@ -41,10 +41,12 @@ std::vector<std::string> add_references(FileSet& files, const std::vector<Lab>& 
   std::vector<std::string> objects(labs.size());
   for_each_parallel(labs.size(), machine.cores, [&](std::size_t index) {
     const Lab& lab = labs[index];
-    if (!lab.cuda || !kit().nvcc.empty()) objects[index] = stripped_object(lab, read_kit_source(lab, lab.reference));
+    if (lab.ranked && (!lab.cuda || !kit().nvcc.empty()))
+      objects[index] = stripped_object(lab, read_kit_source(lab, lab.reference));
   });
   std::vector<std::string> left_out;
   for (std::size_t index = 0; index < labs.size(); ++index) {
+    if (!labs[index].ranked) continue;
     if (objects[index].empty()) {
       left_out.push_back(labs[index].name);
     } else {

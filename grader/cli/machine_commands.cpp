@@ -113,9 +113,10 @@ int doctor_command(const Options& /*options*/) {
   Rows labs;
   for (const Lab& lab : load_course().labs) {
     const std::string obstacle = obstacle_to(lab, machine);
-    labs.push_back({lab.name, obstacle.empty() ? "can be checked and timed"
-                              : lab.cuda       ? "can be checked in the emulator, but not timed"
-                                               : "cannot run: " + obstacle});
+    labs.push_back({lab.name, !lab.ranked && (lab.cuda || obstacle.empty()) ? "can be checked"
+                              : obstacle.empty()                            ? "can be checked and timed"
+                              : lab.cuda ? "can be checked in the emulator, but not timed"
+                                         : "cannot run: " + obstacle});
   }
   print("This machine\n" + table_text(rows) + "\nLabs\n" + table_text(labs));
   return exit_accepted;

@@ -37,9 +37,7 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       throw InputError(std::string(error.what()) + "; see warplab --help");
     }
-    if (chosen_ != nullptr) return chosen_(options_);
-    print(app_.help());
-    return exit_accepted;
+    return chosen_(options_);
   }
 
  private:
@@ -71,14 +69,14 @@ class CommandLine {
     return exit_accepted;
   }
 
-  CLI::App* add_for_file(const std::string& name, const std::string& description, Function function) {
+  CLI::App* add_for_file(const std::string& name, const std::string& description, Function function, bool json = true) {
     CLI::App* const command = add(name, description, function);
     command->add_option("LAB", options_.lab, "See warplab list")->required();
     command->add_option("FILE", options_.file, "Default: the lab's starter");
     command->add_option("--device", options_.device, "Where a CUDA lab runs; auto falls back to the emulator")
         ->check(CLI::IsMember({"auto", "gpu", "emulated"}));
     command->add_option("--course", options_.course, "A course.toml whose rules and sizes apply");
-    command->add_flag("--json", options_.json, "Print one JSON document");
+    if (json) command->add_flag("--json", options_.json, "Print one JSON document");
     return command;
   }
 
@@ -87,7 +85,15 @@ class CommandLine {
         add_for_file("check", "Compile a file, run it on the lab's cases and give the verdict", check_command);
     check->add_flag("--no-emulator", options_.no_emulator, "Show what the GPU and its sanitizers find by themselves");
     check->add_flag("--debug", options_.debug, "Then open gdb on the failing case")->excludes("--json");
-    add_for_file("bench", "Check a file, then time it beside the reference", bench_command);
+    add_for_file("watch", "Check a file each time that it is saved", watch_command, false);
+    add_for_file("explain", "Say, line by line, why a file is slow", explain_command, false);
+    add_for_file("hint", "Give one more hint, on the present fault or on going faster", hint_command, false);
+    CLI::App* const bench =
+        add_for_file("bench", "Check a file, then time it beside the reference and your best", bench_command);
+    bench->add_flag("--history", options_.history, "Only list the versions that were timed")->excludes("--json");
+    bench->add_flag("--best", options_.best, "Only bring back the best version")
+        ->excludes("--json")
+        ->excludes("--history");
     CLI::App* const run = add_for_file("run", "Run a file on a picture or on HEVC records", run_command);
     run->add_option("--input", options_.input, "A picture, or a file of records")->required();
     run->add_option("--output", options_.output, "The PNG, or the reconstructed samples")->required();
@@ -157,7 +163,7 @@ class CommandLine {
 
   CLI::App app_{"CUDA and SIMD labs with an autograder", "warplab"};
   Options options_;
-  Function chosen_ = nullptr;
+  Function chosen_ = status_command;
 };
 
 }  // namespace

@@ -33,6 +33,8 @@ RecordRun recall(const std::vector<Lab>& labs, const Options& options) {
 int records_command(const Options& options) {
   std::vector<Lab> labs = load_labs();
   if (!options.lab.empty()) labs = {find_lab(labs, options.lab)};
+  std::erase_if(labs, [](const Lab& lab) { return !lab.ranked; });
+  if (labs.empty()) throw InputError(options.lab + " is not timed");
   const RecordRun run = options.from ? recall(labs, options) : measure(labs);
   for (const std::string& page : options.pages) write_file(page, with_tables(read_text(page), run));
   if (options.pages.empty()) print(options.json ? records_json(run) : ladders_text(run));

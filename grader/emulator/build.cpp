@@ -32,7 +32,7 @@ std::string in_terms_of_cuda(const std::string& message) {
                      between(message, "void (*)(", ")>)"), replace_all(between(message, ">) (", ")'"), "&", ""));
 }
 
-Findings compile(const Lab& lab, const Workshop& workshop, bool debug) {
+Findings compile(const Lab& lab, const Workshop& workshop, EmulatedFor use) {
   const Words compiler{kit().compiler, "-std=c++20", "-w", "-fno-pie"};
   Completed step = workshop.run_tool(compiler + include_flags(lab) +
                                      words("-E -ftrack-macro-expansion=0 -isystem kit/grader/emulator/include -include "
@@ -40,8 +40,10 @@ Findings compile(const Lab& lab, const Workshop& workshop, bool debug) {
                                      Words{"source/" + workshop.source().main});
   if (step.succeeded()) {
     write_file(workshop.path("host.ii"), rewrite_cuda(read_file(workshop.path("cuda.ii"))));
-    step = workshop.run_tool(compiler + checked_flags +
-                             Words{debug ? "-g2" : "-g1", "-pipe", "-c", "host.ii", "-o", "program.o"});
+    step = workshop.run_tool(
+        compiler + checked_flags +
+        (use == EmulatedFor::tracing ? Words{"-fsanitize-coverage=trace-pc,trace-cmp"} : Words{}) +
+        Words{use == EmulatedFor::debugging ? "-g2" : "-g1", "-pipe", "-c", "host.ii", "-o", "program.o"});
   }
   Findings errors = compile_errors(lab, workshop, step);
   if (!errors.empty()) throw_if_unsupported(workshop.source(), errors);
@@ -74,9 +76,9 @@ Findings link(const Lab& lab, const Workshop& workshop, const Words& entry_point
 
 }  // namespace
 
-Build build_emulated(const Lab& lab, const Source& source, bool debug) {
+Build build_emulated(const Lab& lab, const Source& source, EmulatedFor use) {
   const auto workshop = std::make_shared<const Workshop>(lab, source);
-  Build built{.errors = compile(lab, *workshop, debug)};
+  Build built{.errors = compile(lab, *workshop, use)};
   if (!built.errors.empty()) return built;
   const auto [object, entries] = read_compiled(lab, *workshop);
   if (!entries.findings.empty()) return {.errors = entries.findings};

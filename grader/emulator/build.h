@@ -4,7 +4,10 @@
 
 namespace warplab {
 
-// Throws CannotRun when the file needs what the emulator lacks. `debug` keeps the variables' names for gdb.
-Build build_emulated(const Lab& lab, const Source& source, bool debug = false);
+// Debugging keeps the variables' names for gdb, and tracing shows the emulator each branch.
+enum class EmulatedFor { checking, debugging, tracing };
+
+// Throws CannotRun when the file needs what the emulator lacks.
+Build build_emulated(const Lab& lab, const Source& source, EmulatedFor use = EmulatedFor::checking);
 
 }  // namespace warplab

@@ -46,7 +46,7 @@ Entrant contestant(const Lab& lab, Contender& contender, const Machine& machine,
 std::vector<Contender*> fit_for_timing(std::vector<Contender*> contenders) {
   std::erase_if(contenders, [](const Contender* contender) {
     const Result& result = contender->evaluation.result;
-    return result.verdict != Verdict::accepted || result.device == Device::emulated;
+    return result.verdict != Verdict::accepted || !result.ranked || result.device == Device::emulated;
   });
   return contenders;
 }

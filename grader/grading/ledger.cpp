@@ -12,11 +12,11 @@
 namespace warplab {
 
 // Only the build of the grader that wrote a sheet reads it, so these can follow the types as they change.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, file, line, text, remark)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, file, line, text, remark, column)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, message, hint, places, severity, case_name, output_offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Check, name, status, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, lab, file, sha256, verdict, reason, device, device_name, fallback, compiler,
-                                   flags, driver, sandbox, tensor_cores, findings, checks, printed)
+                                   flags, driver, sandbox, ranked, tensor_cores, findings, checks, printed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Round, calls, us, mean_us, wall_us, trip_us, reference_us, ratio, clock, disturbance)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sheet, result, series)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, source_kib, compile_seconds, compile_memory_mib, small_call_seconds,

@@ -54,7 +54,7 @@ class Gatherer {
       }
       if (places_[*found] == usual && relative == written) continue;
       const std::string path = places_[*found].lexically_relative(place.parent_path());
-      text = replace_all(text, '"' + written + '"', '"' + path + '"');
+      text = replace_all(text, fmt::format("\"{}\"", written), fmt::format("\"{}\"", path));
     }
   }
 

@@ -6,7 +6,7 @@
 
 #include "common/input_error.h"
 #include "common/text.h"
-#include "grader/intake/read_source.h"
+#include "grader/intake/stored_source.h"
 #include "grader/model/results_layout.h"
 
 namespace warplab {
@@ -67,19 +67,11 @@ SavedFile read_saved_file(const fs::path& folder, const SavedEntry& entry) {
     }
     if (!is_directory(kept))
       throw InputError(fmt::format("{} is absent; grade into this folder again to have it kept", kept.string()));
+    const std::optional<Source> source = read_stored_source(kept, result.at("file"), result["sha256"]);
+    if (!source) throw InputError(kept.string() + " has changed since it was graded");
     const Json& device = result.at("device");
-    SavedFile saved{
-        {result.at("file"), "", {}}, device.at("kind"), device.at("name").is_null() ? "" : device["name"], {}};
+    SavedFile saved{*source, device.at("kind"), device.at("name").is_null() ? "" : device["name"], {}};
     if (!result.at("timing").is_null()) saved.ratio = result["timing"].at("ratio").get<double>();
-    for (const fs::directory_entry& file : fs::recursive_directory_iterator(kept)) {
-      const std::string name = file.path().lexically_relative(kept);
-      if (!file.is_regular_file() || file.path().filename().string().starts_with('.')) continue;
-      saved.source.files[name] = read_file(file);
-      if (name == "submission.cu" || name == "submission.cpp") saved.source.main = name;
-    }
-    if (saved.source.main.empty() || sha256_of(saved.source) != result["sha256"]) {
-      throw InputError(kept.string() + " has changed since it was graded");
-    }
     return saved;
   });
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "grader/judge/diagnosis.h"
+#include "grader/judge/picture.h"
 
 namespace warplab {
 namespace {
@@ -24,7 +25,10 @@ class Examiner {
     if (!failed_before || examination_.findings.size() > known) examination_.small_cases = index + 1;
     if (!go_on || has_error(trial.faults)) return go_on;
     if (trial.wrong) {
-      diagnosis_.add_failure(contents, runner_.arena().buffer(contents.call().output_index()));
+      const std::span<const std::byte> output = runner_.arena().buffer(contents.call().output_index());
+      diagnosis_.add_failure(contents, output);
+      if (!largest_ || output.size() > largest_->output.size())
+        largest_ = {name, contents, {output.begin(), output.end()}};
     } else {
       diagnosis_.add_pass();
     }
@@ -45,10 +49,18 @@ class Examiner {
       examination_.findings.push_back(ended.finding);
     }
     if (wrong_) examination_.findings[*wrong_].hint = diagnosis_.hint();
+    if (wrong_ && largest_)
+      add_picture(examination_.findings[*wrong_], *lab_.problem, largest_->name, largest_->contents, largest_->output);
     return examination_;
   }
 
  private:
+  struct Failure {
+    std::string name;
+    Contents contents;
+    Bytes output;
+  };
+
   Trial run(const std::string& name, const Contents& contents, double seconds, std::optional<Key> sample_key) {
     if (plan_.before_call) plan_.before_call(name);
     return run_trial(runner_, lab_, name, contents, plan_.patience * seconds, sample_key);
@@ -75,6 +87,7 @@ class Examiner {
   const Plan& plan_;
   Diagnosis diagnosis_;
   Examination examination_;
+  std::optional<Failure> largest_;  // it shows the pattern best
   bool faulted_ = false;
   std::optional<std::size_t> wrong_;  // its place among the findings
 };

@@ -18,7 +18,7 @@ Trap trap_for(const Lab& lab, const Finding& finding) {
 }
 
 Program build_for_debugging(const Lab& lab, const Source& source) {
-  const Build built = lab.cuda ? build_emulated(lab, source, true) : build(lab, source, {});
+  const Build built = lab.cuda ? build_emulated(lab, source, EmulatedFor::debugging) : build(lab, source, {});
   if (!built.program) throw GraderError("the file does not build for the debugger: " + built.errors.front().message);
   return lab.cuda ? *built.program : build_sanitized(lab, *built.program, "-O0");
 }

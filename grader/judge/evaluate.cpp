@@ -79,7 +79,7 @@ void judge_in_emulator(Result& result, const Lab& lab, const Source& source, con
       {"values at the ranked size", Check::Status::skipped,
        "there the emulator checks each launch, and runs only its first and last block, up to a limit"});
   result.checks.push_back({"order between streams", Check::Status::skipped, "the emulator runs all work at once"});
-  result.checks.push_back({"timing", Check::Status::skipped, "it needs a GPU"});
+  if (lab.ranked) result.checks.push_back({"timing", Check::Status::skipped, "it needs a GPU"});
   if (!has_nvcc) result.checks.push_back({"nvcc", Check::Status::skipped, "only g++ has compiled the file"});
 }
 
@@ -169,6 +169,7 @@ Result blank_result(const Lab& lab, const Machine& machine) {
   result.lab = lab.name;
   result.device_name = machine.cpu;
   result.sandbox = lab.sandbox != nullptr;
+  result.ranked = lab.ranked;
   const bool nvcc = lab.cuda && !machine.toolkit.empty();
   result.compiler = (nvcc ? "nvcc " + machine.toolkit + " with " : "") + machine.compiler;
   if (nvcc || !lab.cuda) result.flags = join(compile_flags(lab, machine), " ");

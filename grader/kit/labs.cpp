@@ -23,10 +23,14 @@ const Problem* load_problem(const fs::path& folder) {
   return static_cast<const Problem*>(problem);
 }
 
+std::map<std::string, int> read_size(const Table& table) {
+  std::map<std::string, int> size;
+  for (const std::string& key : table.keys()) size[key] = table.integer(key, 1, INT_MAX);
+  return size;
+}
+
 Parameters read_parameters(const Table& table) {
-  Parameters parameters;
-  const Table size = table.table("size");
-  for (const std::string& key : size.keys()) parameters.size[key] = size.integer(key, 1, INT_MAX);
+  Parameters parameters{read_size(table.table("size")), {}};
   for (const double variant : table.numbers("variants")) parameters.variants.push_back(static_cast<int>(variant));
   return parameters;
 }
@@ -51,11 +55,30 @@ std::vector<Target> read_targets(const Table& table) {
 
 Lab read_lab(const fs::path& folder, const Table& problem, const std::string& name) {
   const Table table = problem.table("labs").table(name);
-  table.allow_only({"order",           "title",      "starter",  "flags",      "rules",
-                    "cpu_features",    "size",       "variants", "calls",      "plain",
-                    "reference",       "ceiling",    "peer",     "peer_needs", "peer_include_folder",
-                    "peer_libraries",  "peer_slack", "targets",  "pointers",   "optional_signatures",
-                    "tensor_core_gain"});
+  table.allow_only({"order",
+                    "title",
+                    "starter",
+                    "flags",
+                    "rules",
+                    "cpu_features",
+                    "size",
+                    "variants",
+                    "calls",
+                    "plain",
+                    "reference",
+                    "ceiling",
+                    "peer",
+                    "peer_needs",
+                    "peer_include_folder",
+                    "peer_libraries",
+                    "peer_slack",
+                    "targets",
+                    "pointers",
+                    "optional_signatures",
+                    "tensor_core_gain",
+                    "ranked",
+                    "explained_size"});
+  const bool ranked = table.boolean("ranked", true);
   const fs::path starter = folder / table.text("starter");
   const fs::path solutions = exists(folder / "solutions") ? folder / "solutions" : kit().root / "solutions" / name;
   const fs::path yardsticks = folder / "yardsticks";
@@ -69,7 +92,7 @@ Lab read_lab(const fs::path& folder, const Table& problem, const std::string& na
       .solutions = solutions,
       .plain = solutions / table.text("plain"),
       .reference = kit().handed_out ? kit().root / "references" / (name + ".o") : solutions / table.text("reference"),
-      .ceiling = yardsticks / table.text("ceiling"),
+      .ceiling = ranked ? yardsticks / table.text("ceiling") : fs::path(),
       .tensor_core_gain = table.number("tensor_core_gain", 1),
       .peer = read_peer(table, yardsticks),
       .targets = read_targets(table.table("targets")),
@@ -80,9 +103,11 @@ Lab read_lab(const fs::path& folder, const Table& problem, const std::string& na
       .cpu_features = table.texts("cpu_features"),
       .cuda = cuda,
       .host_pointers = !cuda || table.text("pointers", "device") == "host",
-      .calls = table.integer("calls", 10, 100'000),
+      .ranked = ranked,
+      .calls = ranked ? table.integer("calls", 10, 100'000) : 10,
       .unit = problem.text("unit"),
       .parameters = read_parameters(table),
+      .explained_size = read_size(table.table("explained_size")),
       .problem = load_problem(folder)};
 }
 

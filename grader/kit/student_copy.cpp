@@ -33,14 +33,17 @@ void add_problem(FileSet& files, const fs::path& folder) {
     const fs::path& file = entry.path();
     const std::string name = file.filename();
     const bool of_the_judge = name.starts_with("judge") && (name.ends_with(".cpp") || name.ends_with(".h"));
-    const bool of_the_task = name == "lab.toml" || name == "README.md" || name == "call.cpp" ||
+    const bool of_the_task = name == "lab.toml" || name == "hints.toml" || name == "README.md" || name == "call.cpp" ||
                              name == folder.filename().string() + ".h" || name.ends_with(".svg");
     if (of_the_judge || of_the_task) add(files, file);
   }
+  // A problem may borrow another's judge.
+  const std::string borrowed(between(read_file(folder / "judge.cpp"), "#include \"labs/", "\""));
+  if (!borrowed.empty()) add(files, kit().root / "labs" / borrowed);
   for (const Lab& lab : load_labs()) {
     if (lab.folder != folder) continue;
     add(files, lab.starter);
-    add(files, lab.ceiling);
+    if (lab.ranked) add(files, lab.ceiling);
   }
 }
 
@@ -64,7 +67,8 @@ std::map<std::string, std::string> read_manifest(const fs::path& folder) {
 
 FileSet student_copy(const Course& course, const std::optional<fs::path>& course_file) {
   FileSet files;
-  for (const std::string& name : words("warplab CMakeLists.txt handout.md assets/sample.png assets/debug.gdb"))
+  for (const std::string& name : words("warplab CMakeLists.txt handout.md assets/sample.png assets/debug.gdb "
+                                       "assets/hints.toml assets/colab.ipynb labs/.clangd"))
     add(files, kit().root / name);
   for (const std::string& folder : words("cmake common grader"))
     add_folder(files, kit().root / folder, ".h .cpp .cu .inc .txt .cmake .sh ", folder);

@@ -13,6 +13,7 @@ struct Place {
   int line = 0;
   std::string text{};
   std::string remark{};  // what happened there
+  int column = 0;        // from 1, if it is known
 };
 
 enum class Severity { error, warning };
@@ -25,6 +26,8 @@ struct Finding {
   Severity severity = Severity::error;
   std::string case_name{};
   std::size_t output_offset = 0;  // of the first wrong element, in bytes
+  std::string picture{};          // of a wrong output, as a PNG
+  std::string picture_caption{};
 };
 
 // This machine cannot run the file, which says nothing against it.

@@ -11,7 +11,7 @@ struct Identity {
   std::string name{};
   std::string email{};
 
-  auto operator<=>(const Identity&) const = default;
+  auto operator<=>(const Identity&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads this
 };
 
 }  // namespace warplab

@@ -22,6 +22,7 @@ enum class Kind : std::uint32_t {
   cuda_error,
   undefined_behavior,
   out_of_memory,
+  memory_leak,
   crash,
   timeout,
   forbidden_call,
@@ -36,7 +37,7 @@ struct KindInfo {
   Verdict verdict;
 };
 
-inline constexpr std::array<KindInfo, 20> kinds{{{"wrong_value", Verdict::wrong_answer},
+inline constexpr std::array<KindInfo, 21> kinds{{{"wrong_value", Verdict::wrong_answer},
                                                  {"unwritten_output", Verdict::wrong_answer},
                                                  {"input_modified", Verdict::wrong_answer},
                                                  {"out_of_bounds", Verdict::runtime_error},
@@ -49,6 +50,7 @@ inline constexpr std::array<KindInfo, 20> kinds{{{"wrong_value", Verdict::wrong_
                                                  {"cuda_error", Verdict::runtime_error},
                                                  {"undefined_behavior", Verdict::runtime_error},
                                                  {"out_of_memory", Verdict::runtime_error},
+                                                 {"memory_leak", Verdict::runtime_error},
                                                  {"crash", Verdict::runtime_error},
                                                  {"timeout", Verdict::timeout},
                                                  {"forbidden_call", Verdict::rule_violation},

@@ -46,10 +46,12 @@ struct Lab {
   std::vector<std::string> cpu_features;
   bool cuda = false;
   bool host_pointers = true;  // such labs are timed by the judge's clock
+  bool ranked = true;         // otherwise it is never timed
   int threads = 1;
   int calls = 0;
   std::string unit;
   Parameters parameters;
+  std::map<std::string, int> explained_size{};  // small enough for the emulator to run whole
   const Problem* problem = nullptr;
   Limits limits{};
   Scoring scoring{};

@@ -41,6 +41,7 @@ struct Result {
   std::string flags;
   std::string driver;
   bool sandbox = false;
+  bool ranked = true;  // its lab is
   bool tensor_cores = false;
   Findings findings;
   std::vector<Check> checks;

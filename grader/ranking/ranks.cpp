@@ -54,4 +54,11 @@ std::vector<bool> undecided_ratios(const std::vector<Estimate>& ratios, double t
   return undecided;
 }
 
+Change change_between(const Estimate& before, const Estimate& after, double tie_factor) {
+  const auto beats = [&](const Estimate& one, const Estimate& other) {
+    return one.median * tie_factor < other.median && one.high < other.low;
+  };
+  return beats(after, before) ? Change::faster : beats(before, after) ? Change::slower : Change::noise;
+}
+
 }  // namespace warplab

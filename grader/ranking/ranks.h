@@ -16,4 +16,9 @@ std::vector<int> rank_ratios(const std::vector<Estimate>& ratios, double tie_fac
 std::vector<bool> undecided_ratios(const std::vector<Estimate>& ratios, double tie_factor,
                                    std::size_t places = SIZE_MAX);
 
+enum class Change { faster, slower, noise };
+
+// A change is real if it is past the margin, and the two intervals lie apart.
+Change change_between(const Estimate& before, const Estimate& after, double tie_factor);
+
 }  // namespace warplab

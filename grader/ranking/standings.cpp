@@ -39,6 +39,7 @@ void rank_and_score(std::vector<Entry>& entries, const Scoring& scoring, double 
   for (Entry& entry : entries) {
     const bool accepted = entry.result.verdict == Verdict::accepted;
     if (is_decided(entry.result.verdict)) entry.score = Score{accepted ? scoring.points : 0};
+    if (!entry.result.ranked) continue;
     if (accepted) entry.score->bonus_pending = !entry.result.timing || !entry.result.timing->held.empty();
     if (!accepted || entry.score->bonus_pending) continue;
     timed.push_back(&entry);

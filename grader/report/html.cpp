@@ -6,11 +6,16 @@
 namespace warplab {
 namespace {
 
-std::string escaped(std::string text) {
-  for (const auto& [letter, entity] : {std::pair{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}}) {
-    text = replace_all(text, letter, entity);
+std::string escaped(const std::string& text) {
+  std::string html;
+  for (const char& letter : text) {
+    html += letter == '&'   ? "&amp;"
+            : letter == '<' ? "&lt;"
+            : letter == '>' ? "&gt;"
+            : letter == '"' ? "&quot;"
+                            : std::string_view(&letter, 1);
   }
-  return text;
+  return html;
 }
 
 const std::string& pattern_in(const std::string& file) {

@@ -7,6 +7,7 @@
 
 #include "common/input_error.h"
 #include "common/text.h"
+#include "grader/intake/stored_source.h"
 #include "grader/model/results_layout.h"
 #include "grader/report/csv.h"
 #include "grader/report/feedback.h"
@@ -14,6 +15,7 @@
 #include "grader/report/page.h"
 #include "grader/report/summary.h"
 #include "grader/report/terminal.h"
+#include "grader/system/parallel.h"
 #include "grader/system/zip.h"
 
 namespace warplab {
@@ -23,16 +25,6 @@ namespace {
 void write_in_folder(const fs::path& path, std::string_view bytes) {
   prepare_results_folder(path.parent_path());
   write_file(path, bytes);
-}
-
-void store_source(const fs::path& folder, const Source& source) {
-  for (const auto& [name, text] : source.files) write_in_folder(folder / name, text);
-  std::vector<fs::path> outdated;
-  for (const fs::directory_entry& file : fs::recursive_directory_iterator(folder)) {
-    if (file.is_regular_file() && !source.files.contains(file.path().lexically_relative(folder)))
-      outdated.push_back(file);
-  }
-  for (const fs::path& file : outdated) remove(file);
 }
 
 void write_feedback(const fs::path& folder, const Leaderboard& leaderboard) {
@@ -83,10 +75,11 @@ Lock claim_results_folder(const fs::path& folder) {
 void write_results(const fs::path& folder, const Leaderboard& leaderboard, const std::string& course) {
   for (const Standings& standings : leaderboard.labs) {
     write_in_folder(stored_course(folder, standings.lab), course);
-    for (const Entry& entry : standings.entries) {
+    for_each_parallel(standings.entries.size(), leaderboard.machine.cores, [&](std::size_t index) {
+      const Entry& entry = standings.entries[index];
       if (entry.source) store_source(stored_source(folder, standings.lab, entry.student), *entry.source);
       write_in_folder(folder / "results" / standings.lab / (file_stem_for(entry.student) + ".json"), entry_json(entry));
-    }
+    });
   }
   write_feedback(folder, leaderboard);
   const Leaderboard shown = public_part(leaderboard);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "common/text.h"
 #include "grader/report/wording.h"
@@ -19,18 +20,32 @@ std::size_t letters_in(std::string_view text) {
   return std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xc0) != 0x80; });
 }
 
-std::string finding_text(const Finding& finding, const std::string& file) {
+// Users' text is made harmless first, so that only our own escapes reach the terminal.
+std::string painted(std::string_view text, const char* code, bool colour) {
+  return colour ? fmt::format("\033[{}m{}\033[0m", code, printable(text)) : printable(text);
+}
+
+// Up to the column, or else to the start of the statement.
+std::string indent_for(const Place& place) {
+  const bool exact =
+      place.column > 0 && std::cmp_less_equal(place.column, place.text.size()) && !contains(place.text, "\t");
+  return exact ? std::string(place.column - 1, ' ') : place.text.substr(0, place.text.find_first_not_of(" \t"));
+}
+
+std::string finding_text(const Finding& finding, const std::string& file, bool colour) {
+  const bool warning = finding.severity == Severity::warning;
+  const char* const tint = warning ? "1;33" : "1;31";
   const std::string where =
       finding.places.empty() ? file : fmt::format("{}:{}", finding.places[0].file, finding.places[0].line);
-  std::string text = fmt::format(
-      "{}: {}{}{}\n  {}\n", where, finding.severity == Severity::warning ? "warning: " : "", name_of(finding.kind),
-      finding.case_name.empty() ? "" : ", in case " + finding.case_name, replace_all(finding.message, "\n", "\n  "));
+  std::string text = painted(where + ": ", "1", colour) +
+                     painted((warning ? "warning: " : "") + std::string(name_of(finding.kind)), tint, colour);
+  text += printable(fmt::format("{}\n  {}\n", finding.case_name.empty() ? "" : ", in case " + finding.case_name,
+                                replace_all(finding.message, "\n", "\n  ")));
   for (const Place& place : finding.places) {
-    text += fmt::format("{:5} | {}\n", place.line, place.text);
-    const std::string indent = place.text.substr(0, place.text.find_first_not_of(" \t"));
-    if (!place.remark.empty()) text += fmt::format("      | {}{}\n", indent, place.remark);
+    text += printable(fmt::format("{:5} | {}\n      | {}", place.line, place.text, indent_for(place)));
+    text += painted(place.remark.empty() ? "^" : "^ " + place.remark, tint, colour) + "\n";
   }
-  return text + (finding.hint.empty() ? "" : "hint: " + finding.hint + "\n");
+  return text + (finding.hint.empty() ? "" : painted("hint: ", "36", colour) + printable(finding.hint) + "\n");
 }
 
 std::string printed_text(const std::string& printed) {
@@ -131,13 +146,13 @@ std::string table_text(const Rows& rows) {
   return printable(text);
 }
 
-std::string result_text(const Result& result, const std::optional<Timing>& reference) {
-  std::string text = printed_text(result.printed);
-  for (const Finding& finding : result.findings) text += finding_text(finding, result.file) + "\n";
-  text += verdict_text(result);
-  if (result.verdict == Verdict::accepted) text += checks_text(result);
-  if (result.timing) text += timing_text(*result.timing, reference);
-  return printable(text);
+std::string result_text(const Result& result, const std::optional<Timing>& reference, bool colour) {
+  const bool accepted = result.verdict == Verdict::accepted;
+  std::string text = printable(printed_text(result.printed));
+  for (const Finding& finding : result.findings) text += finding_text(finding, result.file, colour) + "\n";
+  text += painted(trim(verdict_text(result)), accepted ? "1;32" : "1", colour) + "\n";
+  if (accepted) text += printable(checks_text(result));
+  return text + (result.timing ? timing_text(*result.timing, reference) : "");
 }
 
 std::string leaderboard_text(const Leaderboard& leaderboard) {

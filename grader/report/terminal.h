@@ -13,7 +13,7 @@ std::string printable(std::string_view text);
 // Columns as wide as their widest cell, each row indented by two. A row's last cell widens no column.
 std::string table_text(const std::vector<std::vector<std::string>>& rows);
 
-std::string result_text(const Result& result, const std::optional<Timing>& reference = {});
+std::string result_text(const Result& result, const std::optional<Timing>& reference = {}, bool colour = false);
 std::string leaderboard_text(const Leaderboard& leaderboard);
 
 }  // namespace warplab

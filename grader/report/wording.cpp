@@ -42,7 +42,7 @@ std::string score_remark(const Score& score) {
 
 std::string explanation(const Result& result) {
   if (result.timing) return caveats(*result.timing);
-  if (result.verdict == Verdict::accepted && result.device == Device::emulated) {
+  if (result.verdict == Verdict::accepted && result.ranked && result.device == Device::emulated) {
     return "in the emulator, so not timed and the bonus is pending: " + result.fallback;
   }
   const Finding* const error = first_error(result.findings);

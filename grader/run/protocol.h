@@ -49,6 +49,8 @@ struct Request {
   Transport transport = Transport::guarded;
   bool host_pointers = true;
   bool prepare = false;
+  bool must_free = false;  // all that a call has allocated; only the emulator checks it
+  bool trace = false;      // for the emulator
   Call call{};
   Key key = 0;
   Trap trap{};

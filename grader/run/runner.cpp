@@ -39,7 +39,9 @@ Runner::Runner(const Lab& lab, Program program, Channel channel)
       socket_(std::move(channel.judge_end)),
       runner_end_(std::move(channel.runner_end)),
       arena_(std::move(channel.arena)),
-      request_{.host_pointers = lab.host_pointers, .prepare = !lab.optional_signatures.empty()} {}
+      request_{.host_pointers = lab.host_pointers,
+               .prepare = !lab.optional_signatures.empty(),
+               .must_free = std::count(lab.rules.begin(), lab.rules.end(), "frees_memory") != 0} {}
 
 Runner::Runner(const Lab& lab, const Program& program, const Launch& launch) : Runner(lab, program, open_channel()) {
   request_.transport = launch.transport;

@@ -43,6 +43,7 @@ class Runner {
   // Of the last order, by the judge's clock.
   double round_trip_us() const { return round_trip_us_; }
   void set_trap(const Trap& trap) { request_.trap = trap; }
+  void trace() { request_.trace = true; }
   bool shared_memory_read() const { return shared_memory_read_; }
 
   // The faults that the runner has outlived since this was last called.

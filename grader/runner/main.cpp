@@ -22,7 +22,9 @@ void take_on_filter() {
 }
 
 // Priorities up to 100 are closed to ordinary code.
+#ifndef __clang__
 #pragma GCC diagnostic ignored "-Wprio-ctor-dtor"
+#endif
 [[gnu::constructor(100)]] void before_student_code() {
   warplab::start_runner();
   take_on_filter();

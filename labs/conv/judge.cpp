@@ -91,6 +91,10 @@ std::string position(const Call& /*call*/, std::int64_t y, std::int64_t byte) {
   return fmt::format("pixel (x {}, y {}), channel {}", byte / 3, y, "RGB"[byte % 3]);
 }
 
+Pixel pixel(const Call& /*call*/, std::int64_t y, std::int64_t byte) {
+  return {byte / 3, y, static_cast<int>(byte % 3)};
+}
+
 }  // namespace
 
 Oracle oracle(const Contents& contents) {
@@ -129,6 +133,6 @@ Call make_call(int width, int height, const Taps& taps, const Fill& pixels) {
 
 }  // namespace warplab::conv
 
-const warplab::Problem warplab_problem{warplab::conv::small_cases,  warplab::conv::ranked_cases,
-                                       warplab::conv::oracle,       warplab::conv::position,
-                                       warplab::conv::read_picture, warplab::conv::suspicions};
+const warplab::Problem warplab_problem{
+    warplab::conv::small_cases,  warplab::conv::ranked_cases, warplab::conv::oracle, warplab::conv::position,
+    warplab::conv::read_picture, warplab::conv::suspicions,   warplab::conv::pixel};

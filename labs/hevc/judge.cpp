@@ -94,6 +94,12 @@ class Transform {
 
 Oracle oracle(const Contents& contents) { return Transform(contents); }
 
+// Eight blocks to a row.
+Pixel pixel(const Call& call, std::int64_t block, std::int64_t sample) {
+  const int size = call.scalar("size");
+  return {block % 8 * size + sample % size, block / 8 * size + sample / size};
+}
+
 std::string position(const Call& call, std::int64_t block, std::int64_t sample) {
   const int size = call.scalar("size");
   return fmt::format("block {}, sample (x {}, y {})", block, sample % size, sample / size);
@@ -136,4 +142,5 @@ FileCase read_records(const Parameters& parameters, const FileRequest& request) 
 }  // namespace warplab
 
 const warplab::Problem warplab_problem{warplab::small_cases, warplab::ranked_cases, warplab::oracle,
-                                       warplab::position,    warplab::read_records, warplab::hevc::suspicions};
+                                       warplab::position,    warplab::read_records, warplab::hevc::suspicions,
+                                       warplab::pixel};

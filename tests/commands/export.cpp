@@ -30,8 +30,9 @@ Outcome check_filled(const Json& entries, const std::string& pattern, const std:
   std::string after = pattern;
   while (contains(before, "[[")) {
     const std::string change(between(before, "[[", "]]"));
-    before = replace_all(before, "[[" + change + "]]", change.substr(0, change.find('|')));
-    after = replace_all(after, "[[" + change + "]]", change.substr(change.find('|') + 1));
+    const std::string marked = "[[" + change + "]]";
+    before = replace_all(before, marked, change.substr(0, change.find('|')));
+    after = replace_all(after, marked, change.substr(change.find('|') + 1));
   }
   const User user;
   Outcome outcome = fill(user, entries, recode(before, "UTF-8", encoding).value(), column);

@@ -30,15 +30,15 @@ void check_own_program(const std::string& lab) {
 
 TEST_CASE("Wrong usage gets one clear line and exit code 2") {
   using Row = std::pair<const char*, const char*>;
-  const Row row = GENERATE(Row{"check conv_ssse3", "no lab named 'conv_ssse3'; the labs are vector_add,"},
-                           Row{"check conv_scalar absent.cpp --json", "cannot read absent.cpp: No such file"},
-                           Row{"bench conv_scalar .", "it is a folder"}, Row{"check", "LAB is required"},
-                           Row{"check conv_scalar big.cpp", "larger than the limit of 1 MiB"},
-                           Row{"frobnicate", "frobnicate"}, Row{"grade absent --out out", "cannot read absent"},
-                           Row{"grade . --out out", "holds no file named like"},
-                           Row{"run vector_add --input a --output b", "has no input file"},
-                           Row{"run conv_scalar --input big.cpp --output b.png", "not a PNG"},
-                           Row{"run hevc_32 --input big.cpp --output b --size 8", "--size must be 32"});
+  const Row row = GENERATE(
+      Row{"check conv_ssse3", "no lab named 'conv_ssse3'; the labs are first_program, vector_add,"},
+      Row{"check conv_scalar absent.cpp --json", "cannot read absent.cpp: No such file"},
+      Row{"bench conv_scalar .", "it is a folder"}, Row{"check", "LAB is required"},
+      Row{"check conv_scalar big.cpp", "larger than the limit of 1 MiB"}, Row{"frobnicate", "frobnicate"},
+      Row{"grade absent --out out", "cannot read absent"}, Row{"grade . --out out", "holds no file named like"},
+      Row{"run vector_add --input a --output b", "has no input file"},
+      Row{"run conv_scalar --input big.cpp --output b.png", "not a PNG"},
+      Row{"run hevc_32 --input big.cpp --output b --size 8", "--size must be 32"});
   const User user;
   user.write("big.cpp", std::string(2 * mebibyte, ' '));
   const Outcome outcome = user.run(words(row.first));
@@ -73,12 +73,13 @@ TEST_CASE("A student's own header is compiled and can be blamed") {
   CHECK(finding["line"] == 2);
 }
 
-TEST_CASE("List names the ten labs in order") {
+TEST_CASE("List names the labs in order") {
   const std::string out = User().run({"list"}).out;
   std::vector<std::string> names;
   for (const std::string_view line : split(out, '\n')) names.push_back(words(line).at(0));
   CHECK(join(names, " ") ==
-        "lab vector_add matmul_naive matmul_tiled conv_scalar conv_sse2 conv_avx2 conv_cuda hevc_32 hevc_small "
+        "lab first_program vector_add matmul_naive matmul_tiled conv_scalar conv_sse2 conv_avx2 conv_cuda hevc_32 "
+        "hevc_small "
         "hevc_transfer");
 }
 

@@ -20,7 +20,7 @@ void note_skip(const std::string& reason);
 
 #define CHECK_HAS(text, part)                      \
   do {                                             \
-    const std::string searched_text(text);         \
+    const auto& searched_text = std::string(text); \
     INFO(searched_text);                           \
     CHECK(warplab::contains(searched_text, part)); \
   } while (false)

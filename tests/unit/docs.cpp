@@ -10,7 +10,7 @@ using namespace warplab;
 TEST_CASE("Each problem's page gives what its lab.toml declares") {
   for (const Lab& lab : load_labs()) {
     const std::string page = read_file(lab.folder / "README.md");
-    CHECK_HAS(between(page, "| `" + lab.name + "` |", "\n"), "| " + std::to_string(lab.calls) + " |");
+    if (lab.ranked) CHECK_HAS(between(page, "| `" + lab.name + "` |", "\n"), "| " + std::to_string(lab.calls) + " |");
     CHECK_HAS(page, "`" + join(lab.flags, " ") + "`");
     for (const std::string& signature : lab.signatures) CHECK_HAS(join(words(page), " "), signature);
   }

@@ -66,7 +66,7 @@ TEST_CASE("A disturbed round is measured again, and a disturbance that stays is 
   Lab lab = find_lab(load_labs(), "conv_scalar");
   lab.calls = 12;
   lab.parameters.size = {{"width", 64}, {"height", 64}};
-  const Program program = build(lab, read_kit_source(lab, lab.plain), {}).program.value();
+  Program program = build(lab, read_kit_source(lab, lab.plain), {}).program.value();
   const int disturbed_readings = GENERATE(2, 1000);
   Series series;
   const Entrant entrant{.build = [&] { return program; },

@@ -15,10 +15,12 @@
 #define CUDART_VERSION 12000
 #define WARPLAB_EMULATOR 1
 
+#ifndef __CUDA__  // see emu/for_editors.h
 #define __host__
 #define __device__ __attribute__((aligned(EMU_DEVICE_MARK)))
 #define __constant__ __attribute__((aligned(EMU_CONSTANT_MARK)))
 #define __managed__ __attribute__((aligned(EMU_MANAGED_MARK)))
+#endif
 #define __forceinline__ inline
 #define __grid_constant__
 #define __maxnreg__(count)

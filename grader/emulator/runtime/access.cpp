@@ -9,6 +9,7 @@
 #include "grader/emulator/runtime/scheduler.h"
 #include "grader/emulator/runtime/stacks.h"
 #include "grader/emulator/runtime/symbols.h"
+#include "grader/emulator/runtime/trace.h"
 #include "grader/runner/report.h"
 
 // The linker puts code and constants between these two.
@@ -124,6 +125,7 @@ void check_access(std::uintptr_t address, std::size_t bytes, Use use, void* cons
     memo.version = regions_version;
   }
   Region& region = *memo.region;
+  if (tracing) trace_access(region, address, bytes, writes(use), frame);
   if (memo.copying) code = reinterpret_cast<std::uintptr_t>(static_cast<void* const*>(frame[0])[1]) - 1;
 
   // Volatile is how a thread waits on a flag in global memory. In shared memory it hides a missing barrier.

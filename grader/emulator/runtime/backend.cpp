@@ -10,6 +10,7 @@
 #include "grader/emulator/runtime/memory.h"
 #include "grader/emulator/runtime/scheduler.h"
 #include "grader/emulator/runtime/symbols.h"
+#include "grader/emulator/runtime/trace.h"
 
 namespace warplab {
 namespace {
@@ -56,8 +57,11 @@ class EmulatedBackend : public Backend {
     emu::trap = request.trap;
     emu::begin_call(request.transport == Transport::drawn);
     emu::take_transferred_bytes();
+    emu::tracing = request.trace;
     work();
+    if (request.trace) emu::write_trace();
     emu::report_unnoticed_error();
+    if (request.must_free) emu::report_leak();
     if (request.transport == Transport::drawn && !regions_.empty()) emu::coverage.report(*regions_.back());
     for (int index = 0; index < copied; ++index)
       std::memcpy(arena.buffer(index).data(), regions_[index]->data(), regions_[index]->bytes);

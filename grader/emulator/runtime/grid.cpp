@@ -9,6 +9,7 @@
 #include "grader/emulator/runtime/races.h"
 #include "grader/emulator/runtime/scheduler.h"
 #include "grader/emulator/runtime/symbols.h"
+#include "grader/emulator/runtime/trace.h"
 #include "grader/runner/launch_limits.h"
 #include "grader/runner/report.h"
 
@@ -141,6 +142,8 @@ void enter_kernel(unsigned most_threads, unsigned /*least_blocks*/, unsigned /*c
     const KernelInfo* const kernel = kernel_at(EMU_CALLER);
     current.refusal = refusal_by_kernel(kernel == nullptr ? KernelInfo{} : *kernel, most_threads);
     if (current.refusal) give_up_block();
+    const dim3& block = current.configuration.block;
+    if (tracing) trace_launch(EMU_CALLER, block.x * block.y * block.z, current.configuration.shared_bytes);
     if (trap.at == warplab::Trap::At::entry) warplab::stop_for_debugger();
   }
   start_checking();

@@ -5,6 +5,7 @@
 #include "grader/emulator/include/emu/atomics.h"
 #include "grader/emulator/runtime/access.h"
 #include "grader/emulator/runtime/faults.h"
+#include "grader/emulator/runtime/trace.h"
 
 using emu::execution;
 using emu::Use;
@@ -32,6 +33,13 @@ using emu::Use;
   T __tsan_atomic##bits##_exchange(T* cell, T value, int) { return std::exchange(*cell, value); }          \
   T __tsan_atomic##bits##_fetch_add(T* cell, T value, int) { return std::exchange(*cell, *cell + value); } \
   T __tsan_atomic##bits##_fetch_sub(T* cell, T value, int) { return std::exchange(*cell, *cell - value); }
+
+// For `explain`, -fsanitize-coverage calls these at each comparison.
+#define EMU_COMPARISON(name)                                                      \
+  void __sanitizer_cov_trace_##name() {                                           \
+    emu::trace_comparison(static_cast<void* const*>(__builtin_frame_address(0))); \
+    asm volatile("");                                                             \
+  }
 
 namespace {
 
@@ -79,6 +87,19 @@ EMU_HOOKS(16)
 EMU_HOST_ATOMICS(8, std::uint8_t)
 EMU_HOST_ATOMICS(32, std::uint32_t)
 EMU_HOST_ATOMICS(64, std::uint64_t)
+EMU_COMPARISON(cmp1)
+EMU_COMPARISON(cmp2)
+EMU_COMPARISON(cmp4)
+EMU_COMPARISON(cmp8)
+EMU_COMPARISON(const_cmp1)
+EMU_COMPARISON(const_cmp2)
+EMU_COMPARISON(const_cmp4)
+EMU_COMPARISON(const_cmp8)
+EMU_COMPARISON(cmpf)
+EMU_COMPARISON(cmpd)
+EMU_COMPARISON(switch)
+
+void __sanitizer_cov_trace_pc() { emu::trace_basic_block(EMU_CALLER); }
 
 void __tsan_init() {}
 void __tsan_vptr_update(void** /*slot*/, void* /*table*/) {}

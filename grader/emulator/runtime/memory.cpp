@@ -2,6 +2,7 @@
 #include "grader/emulator/runtime/memory.h"
 
 #include <cstring>
+#include <map>
 
 #include "grader/emulator/runtime/access.h"
 #include "grader/emulator/runtime/coverage.h"
@@ -14,6 +15,12 @@ namespace {
 constexpr std::size_t large_bytes = std::size_t{16} << 20;
 
 std::uint64_t transferred_bytes = 0;
+
+// A function, because a student's static constructor may allocate.
+std::map<const void*, Fault>& possible_leaks() {
+  static std::map<const void*, Fault> all;
+  return all;
+}
 
 std::uintptr_t number(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 
@@ -73,6 +80,10 @@ bool worth_moving(std::size_t bytes) { return !execution.sampling || bytes <= la
 
 std::uint64_t take_transferred_bytes() { return std::exchange(transferred_bytes, 0); }
 
+void report_leak() {
+  if (!possible_leaks().empty()) fail(possible_leaks().begin()->second);
+}
+
 cudaError_t allocate(void** pointer, std::size_t bytes, Allocation kind) {
   *pointer = nullptr;
   if (bytes == 0) return cudaSuccess;
@@ -85,6 +96,11 @@ cudaError_t allocate(void** pointer, std::size_t bytes, Allocation kind) {
   region->initialized = space != Space::global;
   if (!execution.sampling) std::memset(region->data(), garbage_byte, std::min(bytes, large_bytes));
   *pointer = region->data();
+  possible_leaks()[*pointer] = {
+      Kind::memory_leak,
+      {std::to_string(bytes) + " bytes are still allocated when the function returns"},
+      {space == Space::pinned ? "give them back with cudaFreeHost." : "give them back with cudaFree."},
+      this_site()};
   return cudaSuccess;
 }
 
@@ -96,6 +112,7 @@ cudaError_t release(void* pointer, bool pinned) {
     return set_error(cudaErrorInvalidValue, "free only what you have allocated, once, with the matching function.");
   }
   free_region(*region);
+  possible_leaks().erase(pointer);
   return cudaSuccess;
 }
 

@@ -10,6 +10,7 @@
 #include "grader/emulator/runtime/races.h"
 #include "grader/emulator/runtime/stacks.h"
 #include "grader/emulator/runtime/symbols.h"
+#include "grader/emulator/runtime/trace.h"
 #include "grader/runner/report.h"
 
 namespace emu {
@@ -200,6 +201,7 @@ bool run_block(const Body& body, const dim3& grid, const dim3& shape, const uint
     if (thread.stack != nullptr) return_stack(std::exchange(thread.stack, nullptr));
   }
   send_held();
+  if (tracing) trace_end_of_block();
   return !given_up;
 }
 

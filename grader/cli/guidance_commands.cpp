@@ -1,0 +1,104 @@
+// hint, and warplab with no command.
+#include <fmt/core.h>
+
+#include "common/text.h"
+#include "grader/cli/assignment.h"
+#include "grader/cli/console.h"
+#include "grader/intake/read_source.h"
+#include "grader/judge/evaluate.h"
+#include "grader/kit/course.h"
+#include "grader/kit/hints.h"
+#include "grader/report/terminal.h"
+#include "grader/report/wording.h"
+
+namespace warplab {
+namespace fs = std::filesystem;
+namespace {
+
+struct Topic {
+  std::string name;
+  std::string heading;
+  Hints hints;
+};
+
+Topic topic_for(const Lab& lab, const Result& result, const Journal& journal) {
+  const Finding* const error = first_error(result.findings);
+  if (error == nullptr) {
+    const Version* const timed = journal.version(result.sha256);
+    const Hints hints =
+        hints_to_climb(lab, timed != nullptr && timed->ratio > 0 ? std::optional(timed->ratio) : std::nullopt);
+    return {fmt::format("{} steps from the top", hints.size()),
+            hints.empty() ? "Your file is right, and there is no hint left." : "Your file is right. To make it faster:",
+            hints};
+  }
+  if (error->hint.starts_with("nothing is written") && !hints_to_start(lab).empty())
+    return {"start", "Your file writes nothing yet.", hints_to_start(lab)};
+  Hints hints = hints_on(error->kind);
+  if (!error->hint.empty()) hints.push_back("In your file: " + error->hint);
+  return {std::string(name_of(error->kind)), fmt::format("{}: {}", name_of(error->kind), explanation(result)), hints};
+}
+
+struct Progress {
+  std::string state;
+  bool done = false;
+};
+
+Progress progress_in(const Lab& lab) {
+  const Journal journal(lab.starter, lab.name);
+  if (journal.verdict.empty()) return {"not checked yet"};
+  try {
+    if (sha256_of(read_source(lab, lab.starter, "")) != journal.checked_sha256) return {"changed since it was checked"};
+  } catch (const InputError&) {
+    return {"its file cannot be read"};
+  }
+  if (journal.verdict != name_of(Verdict::accepted)) return {journal.verdict};
+  const Version* const timed = journal.version(journal.checked_sha256);
+  if (timed == nullptr) return {"done", true};
+  return {"done, in " + duration_text(timed->us) +
+              (timed->ratio > 0 ? fmt::format(", {:.2f}× the reference's time", timed->ratio) : ""),
+          true};
+}
+
+}  // namespace
+
+int hint_command(const Options& options) {
+  const Assignment assignment = open_assignment(options);
+  const Result result =
+      evaluate(assignment.lab, assignment.source, machine_for(assignment.lab, options), Seed()).result;
+  if (!is_decided(result.verdict)) {
+    print(result_text(result));
+    return exit_no_verdict;
+  }
+  Journal journal = assignment.journal();
+  const Topic topic = topic_for(assignment.lab, result, journal);
+  const int count = static_cast<int>(topic.hints.size());
+  journal.hints_shown = std::min(count, 1 + (journal.hint_topic == topic.name ? journal.hints_shown : 0));
+  journal.hint_topic = topic.name;
+  const int shown = journal.save() ? journal.hints_shown : count;
+  std::string text = topic.heading + "\n";
+  for (int step = 0; step < shown; ++step) text += fmt::format("  {}. {}\n", step + 1, topic.hints[step]);
+  print(printable(text + (shown < count
+                              ? fmt::format("Try that first. Ask again for the next; there are {} in all.\n", count)
+                              : "")));
+  return exit_accepted;
+}
+
+int status_command(const Options& options) {
+  const Course course = load_course(options.course);
+  std::vector<std::vector<std::string>> rows;
+  const Lab* next = nullptr;
+  for (const Lab& lab : course.labs) {
+    const Progress progress = progress_in(lab);
+    rows.push_back({progress.done ? "✓" : " ", lab.name, progress.state});
+    if (!progress.done && next == nullptr) next = &lab;
+  }
+  const std::string advice =
+      next == nullptr ? "Every lab is right. Next, make one faster: warplab bench LAB, then warplab hint LAB.\n"
+                      : fmt::format("Next: read {}, fill in {}, and run\n  warplab watch {}\n",
+                                    fs::proximate(next->folder / "README.md").string(),
+                                    fs::proximate(next->starter).string(), next->name);
+  print(table_text(rows) + "\n" + printable(advice) + "warplab --help lists the commands.\n");
+  return exit_accepted;
+}
+
+}  // namespace warplab

@@ -1,0 +1,15 @@
+#pragma once
+#include "grader/model/lab.h"
+#include "grader/model/machine.h"
+#include "grader/model/profile.h"
+#include "grader/model/source.h"
+
+namespace warplab {
+
+// Traces a file that is right in the emulator, and asks nvcc about it if there is one. Throws CannotRun or GraderError.
+KernelProfile profile_kernels(const Lab& lab, const Source& source, const Machine& machine);
+
+// The share of a multiprocessor's warps that can be there at once. Nothing for a GPU whose limits we do not know.
+std::optional<double> occupancy_of(const KernelResources& kernel, int capability);
+
+}  // namespace warplab

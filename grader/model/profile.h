@@ -1,0 +1,56 @@
+// What `explain` has found out about a file.
+#pragma once
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grader/model/finding.h"
+
+namespace warplab {
+
+// The requests of one kind that the warps make on one line.
+struct LineTraffic {
+  Place place;
+  std::string kind;  // global_load, global_store, shared_load, shared_store or branch
+  std::uint64_t requests = 0;
+  std::uint64_t cost = 0;  // sectors of 32 bytes; turns of the banks; branches that split their warp
+  std::uint64_t ideal = 0;
+  std::uint64_t bytes = 0;  // that the threads asked for
+
+  bool global() const { return kind.starts_with("global"); }
+  bool shared() const { return kind.starts_with("shared"); }
+};
+
+struct KernelResources {
+  std::string name;
+  int threads = 0;
+  int registers = 0;
+  int shared_bytes = 0;
+  int spilled_bytes = 0;
+  int stack_bytes = 0;
+  std::optional<double> occupancy{};
+};
+
+struct KernelProfile {
+  std::string cases;
+  std::vector<LineTraffic> lines{};
+  std::uint64_t least_bytes = 0;  // each input read once, and the output written once
+  std::string architecture{};     // empty without the toolkit
+  std::vector<KernelResources> kernels{};
+};
+
+// An innermost loop of the machine code.
+struct Loop {
+  Place place;
+  int instructions = 0;
+  int packed = 0;  // vector arithmetic
+  int bits = 0;    // of the widest of that
+};
+
+struct CpuProfile {
+  std::vector<Loop> loops;
+  double gigahertz = 0;
+};
+
+}  // namespace warplab

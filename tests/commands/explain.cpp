@@ -1,0 +1,78 @@
+#include "grader/explain/kernels.h"
+#include "grader/kit/labs.h"
+#include "tests/support/catch.h"
+#include "tests/support/samples.h"
+
+using namespace warplab;
+
+namespace {
+
+// Traces one warp, which runs the statement once.
+LineTraffic traffic_of(const std::string& statement, const std::string& kind) {
+  const std::string text =
+      "#include \"vector_add.h\"\n__global__ void probe(const int* a) { __shared__ int4 wide[256]; int* s = "
+      "(int*)wide; int t = threadIdx.x, x = 0;\n" +
+      statement + "\n}\nvoid vector_add(const int* a, const int*, int*, int) { probe<<<1, 32>>>(a); }";
+  const KernelProfile profile =
+      profile_kernels(find_lab(load_labs(), "vector_add"), {"mine.cu", "submission.cu", {{"submission.cu", text}}}, {});
+  for (const LineTraffic& line : profile.lines) {
+    if (line.kind == kind && line.place.line == 3) return line;
+  }
+  return {};
+}
+
+std::string explained(const std::string& lab, const std::string& file) {
+  return User()
+      .run({"explain", lab, (find_lab(load_labs(), lab).solutions / file).string(), "--device", "emulated"})
+      .out;
+}
+
+}  // namespace
+
+TEST_CASE("A warp's sectors, bank turns and splits are those of the textbook") {
+  using Row = std::tuple<const char*, const char*, unsigned, unsigned, unsigned>;
+  const auto [statement, kind, requests, cost, ideal] =
+      GENERATE(Row{"x = a[t];", "global_load", 1, 4, 4}, Row{"x = a[t + 1];", "global_load", 1, 5, 4},
+               Row{"x = a[64 * t];", "global_load", 1, 32, 4}, Row{"x = a[7];", "global_load", 1, 1, 1},
+               Row{"s[32 * t] = x;", "shared_store", 1, 32, 1}, Row{"s[33 * t] = x;", "shared_store", 1, 1, 1},
+               Row{"wide[2 * t] = int4{};", "shared_store", 1, 8, 4},
+               Row{"for (int i = 0; i < 3; ++i) if (t < 16 * i) ++x;", "branch", 7, 1, 0});
+  INFO(statement);
+  const LineTraffic line = traffic_of(statement, kind);
+  CHECK(std::vector{line.requests, line.cost, line.ideal} == std::vector<std::uint64_t>{requests, cost, ideal});
+}
+
+TEST_CASE("Occupancy is bound by threads, registers or shared memory") {
+  CHECK(occupancy_of({"", 256, 32}, 90) == 1.0);
+  CHECK(occupancy_of({"", 256, 128}, 90) == 0.25);
+  CHECK(occupancy_of({"", 32, 32}, 90) == 0.5);
+  CHECK(occupancy_of({"", 256, 32, 40'000}, 75) == 0.25);
+  CHECK(!occupancy_of({"", 256, 32}, 999));
+}
+
+TEST_CASE("Explain advises the idea of the next rung") {
+  CHECK_HAS(explained("matmul_naive", "uncoalesced.cu"), "on line 9, let neighbouring threads");
+  CHECK_HAS(explained("conv_cuda", "float_tile.cu"), "pad the tile's rows");
+  CHECK_HAS(explained("conv_cuda", "conflict_free_tile.cu"), "more outputs from values in its registers");
+  CHECK_HAS(explained("vector_add", "thread_per_element.cu"), "a thread can load 16 at once");
+  CHECK_HAS(explained("vector_add", "mistakes/no_bounds_guard.cu"), "Only a file that is right");
+}
+
+TEST_CASE("Explain tells vector loops from scalar ones") {
+  const std::string vector = explained("conv_sse2", "tap_pairs.cpp");
+  CHECK_HAS(vector, "128-bit vector arithmetic");
+  CHECK_HAS(vector, "cycles per pixel");
+  const std::string scalar = explained("conv_scalar", "packed_sums.cpp");
+  CHECK_HAS(scalar, "instructions, scalar");
+  CHECK(!contains(scalar, "vector arithmetic"));
+}
+
+TEST_CASE("With the toolkit, explain gives a kernel's registers and shared memory") {
+  SKIP_IF_ANY(lack_of_nvcc());
+  const std::string file = find_lab(load_labs(), "matmul_tiled").solutions / "shared_tiles.cu";
+  const std::vector<std::string> row =
+      words(between(User().run({"explain", "matmul_tiled", file}).out, "\n  multiply", "\n"));
+  CHECK(row.at(0) == "1024");
+  CHECK(leading_number(row.at(1)) > 8);
+  CHECK(row.at(6) == "8192");
+}
