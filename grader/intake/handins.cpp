@@ -64,7 +64,7 @@ class Chooser {
   }
 
  private:
-  // A student may hand in a whole copy of the kit. Only what lies in labs/, or is new, is theirs.
+  // A student may hand in a whole copy of the kit. Only new files and changed starters are theirs.
   void set_kit_files_aside() {
     const auto launcher = std::find_if(uploads_.begin(), uploads_.end(), [](const Upload& upload) {
       return upload.name.filename() == "packages.sh" && upload.name.parent_path().filename() == "cmake";
@@ -74,12 +74,13 @@ class Chooser {
     for (const Upload& upload : uploads_) {
       if (upload.name.empty() || !lies_in(upload.name, root)) continue;
       const fs::path name = upload.name.lexically_relative(root);
-      const bool starter = std::any_of(wanted_.known.begin(), wanted_.known.end(),
-                                       [&](const Lab& lab) { return lab.starter == kit().root / name; });
+      const bool worked_on = std::any_of(wanted_.known.begin(), wanted_.known.end(), [&](const Lab& lab) {
+        return lab.starter == kit().root / name && text_of(upload) != read_text(lab.starter);
+      });
       std::error_code absent;
       const bool given = starts_with_any(name.string(), {"build/", "references/", "third_party/", "course.toml"}) ||
                          exists(kit().root / name, absent);
-      if (given && !starter) reasons_[&upload] = "";
+      if (given && !worked_on) reasons_[&upload] = "";
     }
     choice_.unused.push_back({launcher->item->path.parent_path().parent_path(),
                               "of this copy of the kit, only the student's own files count"});

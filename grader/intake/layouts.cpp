@@ -1,6 +1,7 @@
 #include "grader/intake/layouts.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <regex>
 
@@ -17,9 +18,12 @@ namespace {
 constexpr std::string_view mailed_prefix = "cuda_main_";
 constexpr const char* metadata_name = "submission_metadata.yml";
 
+enum class System { moodle, blackboard, brightspace, canvas };
+constexpr std::array systems{System::moodle, System::blackboard, System::brightspace, System::canvas};
+
 struct Forms {
-  std::regex moodle{R"((.*)_(\d+)_assignsubmission_[a-z]+(?:_(.*))?)"};
-  std::regex blackboard{R"((.+)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt))"};
+  std::regex moodle{R"((.*?)_(\d+)_assignsubmission_[a-z]+(?:_(.*))?)"};
+  std::regex blackboard{R"((.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt))"};
   std::regex brightspace{R"((\d+)-\d+ - (.+?) - ([^ ]+ \d\d?, \d{4} \d{3,4}(?: ?[AP]M)?)(?: - (.+))?)"};
   std::regex canvas{R"((.+?)_(\d+)_(\d+)_(.+))"};
   std::regex version{R"(-\d+(\.[^.]+)$)"};
@@ -55,15 +59,16 @@ std::optional<std::string> student_in(const std::string& head, const std::vector
   return stem.substr(std::min(lab == nullptr ? mailed_prefix.size() : lab->name.size() + 1, stem.size()));
 }
 
-bool is_canvas(const Located& at, const std::vector<Lab>& labs, std::smatch& parts) {
-  return (!at.in_folder() || is_zip(at.head)) && !student_in(at.head, labs) &&
-         std::regex_match(at.head, parts, forms().canvas);
+bool fits(const Located& at, System system, const std::vector<Lab>& labs, std::smatch& parts) {
+  if (system == System::canvas && ((at.in_folder() && !is_zip(at.head)) || student_in(at.head, labs))) return false;
+  const std::array patterns{&forms().moodle, &forms().blackboard, &forms().brightspace, &forms().canvas};
+  return std::regex_match(at.head, parts, *patterns.at(static_cast<std::size_t>(system)));
 }
 
 bool is_of_a_system(const Located& at, const std::vector<Lab>& labs) {
   std::smatch parts;
-  return at.head == metadata_name || is_canvas(at, labs, parts) || std::regex_match(at.head, forms().moodle) ||
-         std::regex_match(at.head, forms().blackboard) || std::regex_match(at.head, forms().brightspace);
+  return at.head == metadata_name ||
+         std::any_of(systems.begin(), systems.end(), [&](System system) { return fits(at, system, labs, parts); });
 }
 
 bool is_within(const Item& item, const fs::path& wrapper) {
@@ -110,26 +115,33 @@ class Reader {
   Reader(const Download& download, const std::vector<Lab>& labs) : labs_(labs) {
     const fs::path wrapper = wrapper_of(download, labs);
     std::set<std::string> checkouts;
-    std::set<std::string> stems;
+    std::map<System, int> votes;
     for (const Item& item : download.items) {
       if (item.path == wrapper) continue;
       const Located& at = located_.emplace_back(locate(item, is_within(item, wrapper) ? wrapper : ""));
       if (download.checkouts.contains(wrapper / at.head)) checkouts.insert(at.head);
       if (at.head == metadata_name && !item.stored.empty()) gradescope_ = read_gradescope_metadata(item.stored);
       std::smatch parts;
-      brightspace_ = brightspace_ || std::regex_match(at.head, forms().brightspace);
-      if (!std::regex_match(at.head, parts, forms().blackboard)) continue;
-      stems.insert(parts[1]);
-      if (!parts[3].matched) read_receipt(parts[1], item);
+      for (const System system : systems) votes[system] += fits(at, system, labs, parts) ? 1 : 0;
     }
+    // A student chooses the end of a name, and can make it look like another system's name for someone else.
+    std::stable_sort(likeliest_.begin(), likeliest_.end(),
+                     [&](System left, System right) { return votes[left] > votes[right]; });
     git_prefix_ = common_prefix(checkouts, '-');
+    std::set<std::string> stems;
+    for (const Located& at : located_) {
+      std::smatch parts;
+      if (system_of(at, parts) != System::blackboard) continue;
+      stems.insert(parts[1]);
+      if (!parts[3].matched) read_receipt(parts[1], *at.item);
+    }
     assignment_ = common_prefix(stems, '_');
   }
 
   std::vector<Upload> uploads() const {
     std::vector<Upload> found;
     for (const Located& at : located_) {
-      if (at.head == metadata_name || (at.head == "index.html" && brightspace_)) continue;
+      if (at.head == metadata_name || (at.head == "index.html" && likeliest_[0] == System::brightspace)) continue;
       const auto submission = gradescope_.find(at.head);
       if (submission == gradescope_.end()) {
         found.push_back(upload_at(at));
@@ -156,13 +168,20 @@ class Reader {
     }
   }
 
+  std::optional<System> system_of(const Located& at, std::smatch& parts) const {
+    for (const System system : likeliest_) {
+      if (fits(at, system, labs_, parts)) return system;
+    }
+    return std::nullopt;
+  }
+
   Upload upload_at(const Located& at) const {
     std::smatch parts;
-    if (std::regex_match(at.head, parts, forms().moodle))
-      return {at.item, {"moodle", parts[2], parts[1]}, at.below(parts[3])};
-    if (std::regex_match(at.head, parts, forms().blackboard)) return from_blackboard(at, parts);
-    if (is_canvas(at, labs_, parts) && !std::regex_match(at.head, forms().brightspace)) return from_canvas(at, parts);
-    if (!std::regex_match(at.head, parts, forms().brightspace)) return plain(at);
+    const std::optional<System> system = system_of(at, parts);
+    if (!system) return plain(at);
+    if (system == System::moodle) return {at.item, {"moodle", parts[2], parts[1]}, at.below(parts[3])};
+    if (system == System::blackboard) return from_blackboard(at, parts);
+    if (system == System::canvas) return from_canvas(at, parts);
     Upload upload{at.item, {"brightspace", parts[1], parts[2]}, at.below(parts[4])};
     set_time(upload, parse_moment(parts.str(3)));
     return upload;
@@ -206,7 +225,7 @@ class Reader {
   std::map<std::string, Identity> receipts_;
   std::string git_prefix_;
   std::string assignment_;
-  bool brightspace_ = false;
+  std::array<System, systems.size()> likeliest_ = systems;
 };
 
 }  // namespace

@@ -63,11 +63,12 @@ Roster::Match Roster::find(const Identity& who, const std::string& key) const {
   }
   if (!found.empty()) return {found};
   const bool internal_id = who.system == "moodle" || who.system == "brightspace";
-  for (const std::string& handle : {key, internal_id ? "" : who.id, who.email, who.name}) {
+  for (const std::string& handle : {key, internal_id ? "" : who.id, who.email}) {
     found = with(Clue::handle, folded(handle));
     if (!found.empty()) return {found};
   }
-  found = with_name(who.name);
+  found = with(Clue::handle, folded(who.name));
+  if (found.empty()) found = with_name(who.name);
   if (!found.empty() || !(who.system.empty() || who.name == who.id)) return {found, true};
   found = with(Clue::word, folded(who.name));
   found.merge(with(Clue::word, join(name_words(who.name, false), " ")));

@@ -107,6 +107,17 @@ TEST_CASE("Brightspace's latest attempt is found across noon and the months") {
   CHECK(reason_for(found, "index") == "not listed");
 }
 
+TEST_CASE("No choice of a file's name passes it off as another student's") {
+  const std::string late = "_attempt_2031-03-09-10-00-00_";
+  CHECK(chosen(take({{"ann_1_10_k.cu", sum("a")}, {"mal_2_20_x_1" + late + "k.cu", sum("m")}})) ==
+        Table{{"1", "a"}, {"2", "m"}});
+  CHECK(chosen(take({{"L_ann" + late + "k.cu", sum("a")}, {"L_mal" + late + "ann" + late + "k.cu", sum("m")}})) ==
+        Table{{"ann", "a"}, {"mal", "m"}});
+  CHECK(chosen(take({{"Ann_1_assignsubmission_file_k.cu", sum("a")},
+                     {"Mal_2_assignsubmission_file_x_1_assignsubmission_file_k.cu", sum("m")}})) ==
+        Table{{"Ann", "a"}, {"Mal", "m"}});
+}
+
 TEST_CASE("A Gradescope submission belongs to each of its submitters") {
   const Submissions found =
       take({{"export/submission_7/vector_add.cu", sum("pair")},
@@ -124,11 +135,13 @@ TEST_CASE("Checkouts lose their common prefix, and the kit's own files in them d
             {"lab-1-ann/cmake/packages.sh"},
             {"lab-1-ann/labs/vector_add/vector_add.cu", kit_file("labs/vector_add/vector_add.cu")},
             {"lab-1-ann/labs/vector_add/yardsticks/copy.cu", sum("ceiling")},
+            {"lab-1-ann/labs/conv/conv_sse2.cpp", kit_file("labs/conv/conv_sse2.cpp")},
             {"lab-1-ann/mine.cu", sum("a")},
             {"lab-1-al-b/.git/HEAD"},
             {"lab-1-al-b/src/vector_add.cu", sum("b")}},
            GENERATE(true, false));
   CHECK(chosen(found) == Table{{"ann", "a"}, {"al-b", "b"}});
+  CHECK(chosen(found, "conv_sse2")["ann"] == "missing");
   CHECK(chosen(take({{"s-1/vector_add.cu", sum("a")}, {"s-2/vector_add.cu", sum("b")}}, false)).contains("s-1"));
 }
 
