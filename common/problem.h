@@ -22,7 +22,8 @@ struct Parameters {
 struct Case {
   std::string name;
   Call call;
-  double work = 0;  // divided by seconds, this gives the lab's unit
+  double work = 0;        // divided by seconds, this gives the lab's unit
+  double operations = 0;  // the additions and multiplications of the definition; without them, there is no roofline
 };
 
 struct Expected {

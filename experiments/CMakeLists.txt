@@ -12,8 +12,15 @@ target_compile_options(experiments PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-arch=${WA
 target_link_libraries(experiments PRIVATE runner_cuda warplab_options system::fmt)
 add_dependencies(experiments warplab)
 add_dependencies(solutions experiments)
+
 # The CPU gets its best chance: the vectoriser, and every instruction of this machine.
-set_source_files_properties(on_the_cpu.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-ffp-contract=fast")
+add_library(on_the_cpu OBJECT EXCLUDE_FROM_ALL ../labs/vector_add/yardsticks/one_core.cpp
+                              ../labs/matmul/yardsticks/one_core.cpp ../labs/hevc/yardsticks/one_core.cpp)
+target_include_directories(on_the_cpu PRIVATE ../labs/vector_add ../labs/matmul ../labs/hevc)
+target_compile_options(on_the_cpu PRIVATE -O3 -march=native -ffp-contract=fast)
+target_compile_definitions(on_the_cpu PRIVATE vector_add=add_on_cpu matmul=multiply_on_cpu
+                                              hevc_transform_add=transform_on_cpu)
+target_link_libraries(experiments PRIVATE on_the_cpu)
 
 # Each of these solutions is compiled into the namespace <lab>::<file>; rungs.h declares them.
 foreach(rung IN ITEMS matmul_naive/coalesced hevc_32/two_products hevc_32/butterflies hevc_32/tensor_cores

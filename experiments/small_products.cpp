@@ -23,7 +23,8 @@ std::vector<std::string> host_times(int n) {
   const int calls = n <= 256 ? 201 : 5;
   std::vector<float> expected(product.a.size());
   std::vector<float> got(expected.size());
-  const double cpu = host_us(calls, [&] { multiply_on_cpu(product.a.data(), product.b.data(), expected.data(), n); });
+  const double cpu =
+      host_us(calls, [&] { multiply_on_cpu(product.a.data(), product.b.data(), expected.data(), n, n, n); });
   const double waited = host_us(calls, [&] { product.launch(), wait_for_gpu(); });
   const double copied = host_us(calls, [&] {
     product.device_a.upload(product.a.data());

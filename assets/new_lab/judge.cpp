@@ -11,7 +11,7 @@ Case make_case(int n) {
           Call({{"values", Type::i32, {1, n}, Fill::between(-30, 30)},
                 {"sum", Type::i32, {1, 1}, Fill::between(INT32_MIN, INT32_MAX)}},
                {{"n", {n}}}),
-          1e-9 * sizeof(int) * n};
+          1e-9 * sizeof(int) * n, 1.0 * n};
 }
 
 std::vector<Case> small_cases(const Parameters& /*parameters*/, Key /*key*/) {

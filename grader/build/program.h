@@ -13,6 +13,7 @@ struct Program {
   double slack = 0;  // a peer's; see Peer
   bool emulated = false;
   bool tensor_cores = false;  // used by one of its kernels
+  std::string block_shape{};  // what warplab::block_shape gives it, in place of its own
 
   const Source& source() const { return workshop->source(); }
 };

@@ -1,10 +1,13 @@
 #include "grader/cli/assignment.h"
 
 #include "common/files.h"
+#include "grader/cli/console.h"
+#include "grader/cli/shared.h"
 #include "grader/intake/read_source.h"
 #include "grader/kit/course.h"
 #include "grader/kit/labs.h"
 #include "grader/kit/probe.h"
+#include "grader/report/terminal.h"
 
 namespace warplab {
 namespace fs = std::filesystem;
@@ -21,6 +24,11 @@ Machine machine_for(const Lab& lab, const Options& options) {
   Machine machine = probe_machine(lab.cuda && !emulated);
   machine.emulator = !options.no_emulator && (options.device != "gpu" || machine.gpu_obstacle.empty());
   return machine;
+}
+
+int refuse_wrong_file(const Result& result, const std::string& treated) {
+  print(result_text(result, {}, wants_colour()) + "Only a file that is right can be " + treated + ".\n");
+  return exit_code(result);
 }
 
 std::string leave_traces(const Assignment& assignment, const Result& result) {

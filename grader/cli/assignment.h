@@ -21,6 +21,9 @@ struct Assignment {
 Assignment open_assignment(const Options& options);
 Machine machine_for(const Lab& lab, const Options& options);
 
+// Prints the findings of a file that cannot be `treated`, such as "explained". Returns the exit code.
+int refuse_wrong_file(const Result& result, const std::string& treated);
+
 // Remembers the verdict of a lab's own file, and writes the picture of a wrong output. Returns a line about that.
 std::string leave_traces(const Assignment& assignment, const Result& result);
 

@@ -26,6 +26,8 @@ struct Options {
   std::vector<std::string> previous;
   std::optional<std::string> from;
   std::vector<std::string> pages;
+  std::optional<std::string> shapes;
+  std::optional<std::string> sizes;
   std::optional<int> size;
   std::optional<int> share;
   int shares = 1;
@@ -45,6 +47,7 @@ struct Options {
 int status_command(const Options& options);
 int watch_command(const Options& options);
 int explain_command(const Options& options);
+int sweep_command(const Options& options);
 int hint_command(const Options& options);
 int check_command(const Options& options);
 int bench_command(const Options& options);

@@ -6,15 +6,34 @@
 #include "grader/explain/advice.h"
 #include "grader/explain/kernels.h"
 #include "grader/explain/loops.h"
+#include "grader/explain/roofline.h"
 #include "grader/report/profile_text.h"
+#include "grader/report/roofline_report.h"
 #include "grader/report/terminal.h"
+#include "grader/timing/glance.h"
 
 namespace warplab {
 namespace {
 
-int refuse(const Result& result) {
-  print(result_text(result, {}, wants_colour()) + "Only a file that is right can be explained.\n");
-  return exit_code(result);
+// Returns a line about the picture.
+std::string draw_roofline(const Lab& lab, const KernelProfile& profile, const Machine& machine,
+                          const Evaluation& evaluation, const Seed& seed) {
+  std::optional<double> us;
+  try {
+    if (evaluation.program && lab.ranked) us = glance_at_time(lab, *evaluation.program, seed).median;
+  } catch (const RunnerEnded& ended) {
+    return "No roofline, since a timed call fails: " + ended.finding.message + "\n";
+  }
+  const std::optional<Roofline> roofline = roofline_of(lab, profile, machine, us);
+  if (!roofline) return "";
+  const std::string path = lab.name + "-roofline.svg";
+  std::string where = "It is drawn in " + path;
+  try {
+    write_file(path, roofline_chart(lab.name, *roofline));
+  } catch (const std::exception& error) {
+    where = std::string("There is no picture: ") + error.what();
+  }
+  return "\n" + roofline_text(*roofline) + where + "\n";
 }
 
 }  // namespace
@@ -26,17 +45,19 @@ int explain_command(const Options& options) {
   const Seed seed;
   Contender contender{evaluate(lab, assignment.source, machine, seed), assignment.source};
   const Result& result = contender.evaluation.result;
-  if (result.verdict != Verdict::accepted) return refuse(result);
+  if (result.verdict != Verdict::accepted) return refuse_wrong_file(result, "explained");
   if (lab.cuda) {
     const KernelProfile profile = profile_kernels(lab, assignment.source, machine);
-    print(profile_text(profile) + printable("\nMost worth trying: " + advice_on(profile, lab.host_pointers) + "\n"));
+    const std::string roofline = draw_roofline(lab, profile, machine, contender.evaluation, seed);
+    print(profile_text(profile) +
+          printable(roofline + "\nMost worth trying: " + advice_on(profile, lab.host_pointers) + "\n"));
     return exit_accepted;
   }
   if (!lab.ranked) throw InputError(lab.name + " is not timed");
   lab.calls = std::min(lab.calls, 24);
   lab.reference = lab.ceiling;  // only the file's own time is wanted
   hold_contest(lab, {&contender}, {machine, seed, show_progress});
-  if (!result.timing) return refuse(result);
+  if (!result.timing) return refuse_wrong_file(result, "explained");
   const CpuProfile profile = profile_loops(lab, *contender.evaluation.program);
   const bool vectors_allowed = std::count(lab.rules.begin(), lab.rules.end(), "no_packed_arithmetic") == 0;
   print(profile_text(profile, *result.timing) + "\nMost worth trying: " + advice_on(profile, vectors_allowed) + "\n");

@@ -39,14 +39,18 @@ void refuse_solved_starters(const FileSet& files, const Machine& machine) {
 // Returns the labs that are left without.
 std::vector<std::string> add_references(FileSet& files, const std::vector<Lab>& labs, const Machine& machine) {
   std::vector<std::string> objects(labs.size());
+  std::vector<std::string> cpu_objects(labs.size());
   for_each_parallel(labs.size(), machine.cores, [&](std::size_t index) {
     const Lab& lab = labs[index];
     if (lab.ranked && (!lab.cuda || !kit().nvcc.empty()))
       objects[index] = stripped_object(lab, read_kit_source(lab, lab.reference));
+    const Lab on_cpu = on_one_core(lab);
+    if (exists(lab.one_core)) cpu_objects[index] = stripped_object(on_cpu, read_kit_source(on_cpu, lab.one_core));
   });
   std::vector<std::string> left_out;
   for (std::size_t index = 0; index < labs.size(); ++index) {
     if (!labs[index].ranked) continue;
+    if (!cpu_objects[index].empty()) files["references/" + labs[index].name + ".cpu.o"] = {cpu_objects[index]};
     if (objects[index].empty()) {
       left_out.push_back(labs[index].name);
     } else {

@@ -87,6 +87,11 @@ class CommandLine {
     check->add_flag("--debug", options_.debug, "Then open gdb on the failing case")->excludes("--json");
     add_for_file("watch", "Check a file each time that it is saved", watch_command, false);
     add_for_file("explain", "Say, line by line, why a file is slow", explain_command, false);
+    CLI::App* const sweep =
+        add_for_file("sweep", "Time a file over block shapes and sizes, beside the CPU", sweep_command, false);
+    sweep->add_option("--shapes", options_.shapes, "Such as 32x8,256; 'own' is the file's own. Default: the lab's");
+    sweep->add_option("--sizes", options_.sizes, "Such as 100,1000; each sets every dimension. Default: the lab's");
+    sweep->add_option("--out", options_.output, "The folder for the CSV file and the chart; default: this one");
     add_for_file("hint", "Give one more hint, on the present fault or on going faster", hint_command, false);
     CLI::App* const bench =
         add_for_file("bench", "Check a file, then time it beside the reference and your best", bench_command);

@@ -32,10 +32,8 @@ Rows run_traced(const Lab& lab, const Program& program, KernelProfile& profile) 
     if (const Finding* const error = first_error(trial.faults))
       throw GraderError(fmt::format("it fails in case {}: {}", each.name, error->message));
     names.push_back(each.name);
-    for (int index = 0; index < each.call.buffer_count(); ++index) {
-      const Buffer& buffer = each.call.buffer(index);
-      profile.least_bytes += buffer.extent.rows * buffer.extent.columns * buffer.element_bytes();
-    }
+    profile.least_bytes += least_bytes(each.call);
+    profile.operations += each.operations;
   }
   profile.cases = join(names, " and ");
   const std::string text = read_file(program.workshop->path("trace.txt"));
@@ -126,6 +124,15 @@ KernelProfile profile_kernels(const Lab& lab, const Source& source, const Machin
   profile.architecture = machine.architecture;
   if (!profile.architecture.empty()) add_resources(profile, lab, *built.program, rows);
   return profile;
+}
+
+std::uint64_t least_bytes(const Call& call) {
+  std::uint64_t bytes = 0;
+  for (int index = 0; index < call.buffer_count(); ++index) {
+    const Buffer& buffer = call.buffer(index);
+    bytes += buffer.extent.rows * buffer.extent.columns * buffer.element_bytes();
+  }
+  return bytes;
 }
 
 std::optional<double> occupancy_of(const KernelResources& kernel, int capability) {

@@ -12,9 +12,6 @@
 namespace warplab {
 namespace {
 
-constexpr int largest_size = 1 << 26;
-constexpr std::size_t largest_case_bytes = 960 * mebibyte;
-
 Scoring read_scoring(const Table& table, const Scoring& usual) {
   table.allow_only({"points", "place_bonus", "reference_bonus", "gpu_margin_percent", "cpu_margin_percent",
                     "late_penalty_per_day", "grace_minutes"});
@@ -56,14 +53,7 @@ void change_size(Lab& lab, const Table& table) {
     value = size.integer(name, 1, largest_size, value);
   }
   size.allow_only(names);
-  for (const Case& ranked : lab.problem->ranked_cases(lab.parameters, 0)) {
-    std::size_t bytes = 0;
-    for (int index = 0; index < ranked.call.buffer_count(); ++index) bytes += ranked.call.buffer(index).bytes();
-    if (bytes > largest_case_bytes) {
-      table.refuse("size",
-                   fmt::format("needs buffers of more than the limit of {} MiB", largest_case_bytes / mebibyte));
-    }
-  }
+  if (const std::string objection = objection_to_size(lab); !objection.empty()) table.refuse("size", objection);
 }
 
 Moment read_deadline(const Table& table, const Course& course) {

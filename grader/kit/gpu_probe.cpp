@@ -23,6 +23,9 @@ constexpr std::array<std::pair<const char*, int>, 7> attributes{{{"threads_per_b
                                                                  {"major", 75},
                                                                  {"minor", 76}}};
 
+constexpr std::array<std::pair<const char*, int>, 3> dispensable_attributes{
+    {{"clock_khz", 13}, {"memory_clock_khz", 36}, {"memory_bus_bits", 37}}};
+
 template <class... Arguments>
 void call(void* driver, const char* name, Arguments... arguments) {
   constexpr int no_device = 100;
@@ -52,6 +55,10 @@ void describe_gpu() {
   for (const auto& [label, attribute] : attributes) {
     call(driver, "cuDeviceGetAttribute", &value, attribute, device);
     std::cout << label << '=' << value << '\n';
+  }
+  const auto get_attribute = reinterpret_cast<int (*)(int*, int, int)>(dlsym(driver, "cuDeviceGetAttribute"));
+  for (const auto& [label, attribute] : dispensable_attributes) {
+    if (get_attribute(&value, attribute, device) == 0) std::cout << label << '=' << value << '\n';
   }
 }
 

@@ -15,6 +15,8 @@ namespace warplab {
 namespace fs = std::filesystem;
 namespace {
 
+constexpr std::size_t largest_case_bytes = 960 * mebibyte;
+
 const Problem* load_problem(const fs::path& folder) {
   const fs::path path = kit().libraries / fmt::format("libjudge_{}.so", folder.filename().string());
   void* const module = dlopen(path.c_str(), RTLD_NOW);
@@ -53,6 +55,13 @@ std::vector<Target> read_targets(const Table& table) {
   return targets;
 }
 
+SweepPlan read_sweep(const Table& table) {
+  table.allow_only({"shapes", "sizes"});
+  SweepPlan plan{words(table.text("shapes", own_shape))};
+  for (const double size : table.numbers("sizes")) plan.sizes.push_back(static_cast<int>(size));
+  return plan;
+}
+
 Lab read_lab(const fs::path& folder, const Table& problem, const std::string& name) {
   const Table table = problem.table("labs").table(name);
   table.allow_only({"order",
@@ -77,7 +86,8 @@ Lab read_lab(const fs::path& folder, const Table& problem, const std::string& na
                     "optional_signatures",
                     "tensor_core_gain",
                     "ranked",
-                    "explained_size"});
+                    "explained_size",
+                    "sweep"});
   const bool ranked = table.boolean("ranked", true);
   const fs::path starter = folder / table.text("starter");
   const fs::path solutions = exists(folder / "solutions") ? folder / "solutions" : kit().root / "solutions" / name;
@@ -93,6 +103,7 @@ Lab read_lab(const fs::path& folder, const Table& problem, const std::string& na
       .plain = solutions / table.text("plain"),
       .reference = kit().handed_out ? kit().root / "references" / (name + ".o") : solutions / table.text("reference"),
       .ceiling = ranked ? yardsticks / table.text("ceiling") : fs::path(),
+      .one_core = kit().handed_out ? kit().root / "references" / (name + ".cpu.o") : yardsticks / "one_core.cpp",
       .tensor_core_gain = table.number("tensor_core_gain", 1),
       .peer = read_peer(table, yardsticks),
       .targets = read_targets(table.table("targets")),
@@ -108,6 +119,7 @@ Lab read_lab(const fs::path& folder, const Table& problem, const std::string& na
       .unit = problem.text("unit"),
       .parameters = read_parameters(table),
       .explained_size = read_size(table.table("explained_size")),
+      .sweep = read_sweep(table.table("sweep")),
       .problem = load_problem(folder)};
 }
 
@@ -133,6 +145,25 @@ const Lab& find_lab(const std::vector<Lab>& labs, const std::string& name) {
     names.push_back(lab.name);
   }
   throw InputError(fmt::format("there is no lab named '{}'; the labs are {}", name, join(names, ", ")));
+}
+
+Lab on_one_core(Lab lab) {
+  lab.cuda = false;
+  lab.host_pointers = true;
+  lab.threads = 1;
+  lab.flags = {"-O3"};
+  lab.starter.replace_extension(".cpp");
+  return lab;
+}
+
+std::string objection_to_size(const Lab& lab) {
+  for (const Case& ranked : lab.problem->ranked_cases(lab.parameters, 0)) {
+    std::size_t bytes = 0;
+    for (int index = 0; index < ranked.call.buffer_count(); ++index) bytes += ranked.call.buffer(index).bytes();
+    if (bytes > largest_case_bytes)
+      return fmt::format("needs buffers of more than the limit of {} MiB", largest_case_bytes / mebibyte);
+  }
+  return "";
 }
 
 std::vector<fs::path> sources_in(const fs::path& folder, const Lab& lab) {

@@ -47,6 +47,9 @@ Gpu read_gpu(const std::string& answer) {
           .driver_cuda = number("driver_cuda"),
           .bus_id = std::string(between(answer, "\nbus_id=", "\n")),
           .driver = driver_version(),
+          .clock_khz = number("clock_khz"),
+          .memory_clock_khz = number("memory_clock_khz"),
+          .memory_bus_bits = number("memory_bus_bits"),
           .count = number("count")};
 }
 

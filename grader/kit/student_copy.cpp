@@ -72,7 +72,7 @@ FileSet student_copy(const Course& course, const std::optional<fs::path>& course
     add(files, kit().root / name);
   for (const std::string& folder : words("cmake common grader"))
     add_folder(files, kit().root / folder, ".h .cpp .cu .inc .txt .cmake .sh ", folder);
-  add_folder(files, kit().root / "assets/page", ".html .css .js ", "assets/page");
+  add_folder(files, kit().root / "assets/page", ".html .css .js .svg ", "assets/page");
   for (const std::string& page : words("course emulator performance reference timing"))
     add(files, kit().root / "docs" / (page + ".md"));
   add(files, kit().root / "assets/student_copy/README.md", "README.md");

@@ -11,6 +11,7 @@
 #include "grader/model/moment.h"
 #include "grader/model/record.h"
 #include "grader/model/scoring.h"
+#include "grader/model/sweep.h"
 
 namespace warplab {
 
@@ -35,6 +36,7 @@ struct Lab {
   std::filesystem::path plain;
   std::filesystem::path reference;
   std::filesystem::path ceiling;
+  std::filesystem::path one_core{};    // the same work in plain loops, if the file exists
   double tensor_core_gain = 1;         // how many times faster than the ceiling they may be
   std::vector<std::string> trusted{};  // students whose times are never held
   Peer peer;
@@ -52,6 +54,7 @@ struct Lab {
   std::string unit;
   Parameters parameters;
   std::map<std::string, int> explained_size{};  // small enough for the emulator to run whole
+  SweepPlan sweep{};
   const Problem* problem = nullptr;
   Limits limits{};
   Scoring scoring{};

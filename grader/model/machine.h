@@ -17,7 +17,10 @@ struct Gpu {
   int driver_cuda = 0;     // the newest CUDA that the driver runs: 13000 for 13.0
   std::string bus_id{};
   std::string driver{};  // its own version, such as 580.65.06, if it tells
-  int count = 1;         // of the GPUs that can be seen
+  int clock_khz = 0;     // this and the next two are 0 where the driver does not tell
+  int memory_clock_khz = 0;
+  int memory_bus_bits = 0;
+  int count = 1;  // of the GPUs that can be seen
 };
 
 struct Machine {

@@ -35,9 +35,29 @@ struct KernelResources {
 struct KernelProfile {
   std::string cases;
   std::vector<LineTraffic> lines{};
-  std::uint64_t least_bytes = 0;  // each input read once, and the output written once
-  std::string architecture{};     // empty without the toolkit
+  std::uint64_t least_bytes = 0;
+  double operations = 0;
+  std::string architecture{};  // empty without the toolkit
   std::vector<KernelResources> kernels{};
+
+  double sector_bytes() const {
+    double bytes = 0;
+    for (const LineTraffic& line : lines) bytes += line.global() ? 32 * static_cast<double>(line.cost) : 0;
+    return bytes;
+  }
+};
+
+// Rates are in 10^9 a second, and intensities in operations a byte.
+struct Roofline {
+  std::string device;
+  double peak_operations = 0;
+  double peak_bytes = 0;
+  double uncached_intensity = 0;  // if every sector that a warp asks for came from memory
+  double cached_intensity = 0;    // if every byte came once
+  std::optional<double> measured_operations{};
+
+  double ridge() const { return peak_operations / peak_bytes; }
+  double roof_at(double intensity) const { return intensity < ridge() ? intensity * peak_bytes : peak_operations; }
 };
 
 // An innermost loop of the machine code.

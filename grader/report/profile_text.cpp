@@ -13,8 +13,6 @@ namespace {
 
 using Rows = std::vector<std::vector<std::string>>;
 
-constexpr double sector_bytes = 32;
-
 std::string measure_text(const LineTraffic& line) {
   const auto each = [&](std::uint64_t count) {
     return static_cast<double>(count) / static_cast<double>(line.requests);
@@ -48,13 +46,12 @@ std::string resources_text(const KernelProfile& profile) {
 std::string profile_text(const KernelProfile& profile) {
   std::string text = fmt::format("The warps' requests in the emulator, for {}\n\n", profile.cases);
   std::string last_heading;
-  double moved = 0;
   for (const LineTraffic& line : profile.lines) {
     if (line.kind == "branch" && line.cost == 0) continue;
-    if (line.global()) moved += sector_bytes * static_cast<double>(line.cost);
     if (std::exchange(last_heading, heading(line.place)) != heading(line.place)) text += last_heading;
     text += fmt::format("  {:>8} × {:<13} {}\n", line.requests, replace_all(line.kind, "_", " "), measure_text(line));
   }
+  const double moved = profile.sector_bytes();
   const auto least = static_cast<double>(profile.least_bytes);
   text += fmt::format(
       "\nGlobal memory: {:.0f} KiB of sectors, {:.1f}× the least possible {:.0f} KiB. Caches serve some of the "

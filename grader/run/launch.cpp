@@ -47,7 +47,7 @@ Command runner_command(const Lab& lab, const Program& program, const Launch& lau
                   .interactive = launch.interactive};
   if (launch.tool.empty()) command.file_limit = lab.limits.file_mib * mebibyte;
   command.arguments.push_back(program.executable);
-  command.environment["WARPLAB_BLOCK_SHAPE"] = "";
+  command.environment["WARPLAB_BLOCK_SHAPE"] = program.block_shape;
   command.environment["OMP_NUM_THREADS"] = std::to_string(lab.threads);
   return lab.sandbox ? lab.sandbox->confine(command, access_for(lab, program, launch)) : command;
 }

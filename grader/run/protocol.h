@@ -93,6 +93,7 @@ struct Measurement {
   std::uint32_t dropped_records = 0;
   DeviceClock clock = DeviceClock::none;
   std::uint32_t shared_memory_read = 0;  // only the emulator knows
+  std::uint32_t block_threads = 0;       // of one block of each launch, added up
 };
 
 enum class Status : std::uint32_t {

@@ -81,6 +81,7 @@ Measurement Runner::call(const Call& call, Key key, double seconds) {
   Measurement measurement = exchange(Order::call, seconds).measurement;
   if (request_.host_pointers) measurement.wall_us = round_trip_us_;
   shared_memory_read_ = shared_memory_read_ || measurement.shared_memory_read != 0;
+  block_threads_ = measurement.block_threads;
   return measurement;
 }
 

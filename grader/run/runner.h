@@ -45,6 +45,8 @@ class Runner {
   void set_trap(const Trap& trap) { request_.trap = trap; }
   void trace() { request_.trace = true; }
   bool shared_memory_read() const { return shared_memory_read_; }
+  // Of the last call; see Measurement.
+  std::uint32_t block_threads() const { return block_threads_; }
 
   // The faults that the runner has outlived since this was last called.
   Findings take_faults() { return std::exchange(faults_, {}); }
@@ -69,6 +71,7 @@ class Runner {
   Request request_;
   Findings faults_;
   double round_trip_us_ = 0;
+  std::uint32_t block_threads_ = 0;
   bool started_ = false;
   bool stopped_ = false;
   bool spins_ = false;  // we time the calls, and have a core to ourselves

@@ -10,6 +10,7 @@
 
 #include "grader/runner/backend.h"
 #include "grader/runner/report.h"
+#include "grader/system/clock.h"
 
 // These two exist only in a program that is linked with AddressSanitizer.
 [[gnu::weak]] void poison(const void* memory, std::size_t bytes) asm("__asan_poison_memory_region");
@@ -55,12 +56,14 @@ class HostBackend : public Backend {
     const bool fenced = count > 0 && &poison != nullptr;
     if (fenced) poison_padding(request.call.output(), copies_.back().get());
     if (request.trap.at == Trap::At::entry) stop_for_debugger();
+    const Clock::time_point start = Clock::now();
     work();
+    const Measurement measurement{.busy_us = microseconds_since(start)};
     if (fenced) unpoison(copies_.back().get(), request.call.output().bytes());
     for (int index = 0; index < count; ++index) {
       std::memcpy(arena.buffer(index).data(), copies_[index].get(), arena.buffer(index).size());
     }
-    return {};
+    return measurement;
   }
 
  private:

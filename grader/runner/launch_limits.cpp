@@ -1,7 +1,11 @@
 #include "grader/runner/launch_limits.h"
 
+#include <atomic>
+
 namespace warplab {
 namespace {
+
+std::atomic<std::uint32_t> block_threads = 0;
 
 std::string text_of(const Shape& shape) {
   return std::to_string(shape[0]) + "x" + std::to_string(shape[1]) + "x" + std::to_string(shape[2]);
@@ -29,5 +33,9 @@ std::optional<Fault> refusal_of(const Shape& grid, const Shape& block) {
   }
   return std::nullopt;
 }
+
+void count_launch(const Shape& block) { block_threads += block[0] * block[1] * block[2]; }
+
+std::uint32_t take_block_threads() { return block_threads.exchange(0); }
 
 }  // namespace warplab

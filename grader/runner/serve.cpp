@@ -8,6 +8,7 @@
 #include "common/arguments.h"
 #include "grader/runner/backend.h"
 #include "grader/runner/crashes.h"
+#include "grader/runner/launch_limits.h"
 #include "grader/runner/report.h"
 
 namespace warplab {
@@ -60,6 +61,7 @@ void serve() {
       case Order::call:
         if (request->trap.at == Trap::At::alarm) alarm(2);
         reply.measurement = backend->call(*request, arena, [&] { call_lab({request->call, pointers}); });
+        reply.measurement.block_threads = take_block_threads();
         break;
       case Order::sample:
         reply.values = backend->sample(*request);

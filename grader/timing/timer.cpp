@@ -55,6 +55,7 @@ CallTime Timer::time_all_cases() {
     time.us += lab_.host_pointers ? measurement.wall_us : measurement.busy_us;
     time.wall_us += measurement.wall_us;
     time.trip_us += trip_us;
+    time.busy_us += measurement.busy_us;
     time.clock = lab_.host_pointers ? "wall" : measurement.clock == DeviceClock::cupti ? "cupti" : "events";
   }
   return time;

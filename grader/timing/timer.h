@@ -15,6 +15,7 @@ struct CallTime {
   double wall_us = 0;
   double trip_us = 0;
   std::string_view clock{};
+  double busy_us = 0;  // by the runner's own word, which no rank may rest on in a lab with host pointers
 };
 
 // Its functions throw RunnerEnded when the program fails or gives a wrong value.

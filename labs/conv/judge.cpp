@@ -48,7 +48,7 @@ Taps extreme_taps(Key key) {
 Case make_case(int width, int height, const Taps& taps, const char* remark = "",
                const Fill& pixels = Fill::between(0, 255)) {
   return {fmt::format("{}x{} pixels{}", width, height, remark), make_call(width, height, taps, pixels),
-          1e-6 * width * height};
+          1e-6 * width * height, 2.0 * 25 * 3 * width * height};
 }
 
 std::vector<Case> small_cases(const Parameters& /*parameters*/, Key key) {

@@ -25,7 +25,7 @@ Case make_case(int size, int blocks, const Fill& coeffs, const char* remark = ""
       fmt::format("{0} block{1} of {2}x{2}{3}", blocks, blocks == 1 ? "" : "s", size, remark),
       Call({{"coeffs", Type::i16, extent, coeffs}, {"pred", Type::u8, extent, bytes}, {"out", Type::u8, extent, bytes}},
            {{"size", {size}}, {"blocks", {blocks}}}),
-      static_cast<double>(blocks)};
+      static_cast<double>(blocks), 4.0 * size * size * size * blocks};
 }
 
 std::vector<Case> small_cases(const Parameters& parameters, Key /*key*/) {

@@ -34,7 +34,7 @@ Case make_case(int m, int n, int k, const Values& values = {}) {
                 {"b", Type::f32, {k, n}, values.b},
                 {"c", Type::f32, {m, n}, values.garbage}},
                {{"m", {m}}, {"n", {n}}, {"k", {k}}, {"exact", {values.exact ? 1 : 0}}}),
-          2.0 * m * n * k / 1e9};
+          2.0 * m * n * k / 1e9, 2.0 * m * n * k};
 }
 
 std::vector<Case> small_cases(const Parameters& /*parameters*/, Key /*key*/) {

@@ -14,7 +14,7 @@ Case make_case(int n, const Fill& values = Fill::between(-largest, largest), con
                 {"b", Type::i32, extent, values},
                 {"c", Type::i32, extent, Fill::between(INT32_MIN, INT32_MAX)}},
                {{"n", {n}}}),
-          3.0 * sizeof(int) * n / 1e9};
+          3.0 * sizeof(int) * n / 1e9, 1.0 * n};
 }
 
 std::vector<Case> small_cases(const Parameters& /*parameters*/, Key /*key*/) {

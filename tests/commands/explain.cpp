@@ -1,5 +1,7 @@
 #include "grader/explain/kernels.h"
+#include "grader/explain/roofline.h"
 #include "grader/kit/labs.h"
+#include "grader/report/roofline_report.h"
 #include "tests/support/catch.h"
 #include "tests/support/samples.h"
 
@@ -75,4 +77,37 @@ TEST_CASE("With the toolkit, explain gives a kernel's registers and shared memor
   CHECK(row.at(0) == "1024");
   CHECK(leading_number(row.at(1)) > 8);
   CHECK(row.at(6) == "8192");
+}
+
+TEST_CASE("The roofline has the card's own roofs, and the kernel's place under them") {
+  const Lab lab = find_lab(load_labs(), "vector_add");
+  KernelProfile profile{.cases = "", .lines = {{.place = {}, .kind = "global_load", .cost = 30}}, .operations = 40};
+  Machine machine;
+  machine.gpu = Gpu{.name = "A100",
+                    .capability = 80,
+                    .multiprocessors = 108,
+                    .clock_khz = 1'410'000,
+                    .memory_clock_khz = 1'215'000,
+                    .memory_bus_bits = 5120};
+  const Roofline roofline = roofline_of(lab, profile, machine, 200).value_or(Roofline{});
+  // NVIDIA's data sheet gives 19.5 TFLOP/s and 1,555 GB/s.
+  CHECK(roofline.peak_operations == Approx(19'500).epsilon(0.001));
+  CHECK(roofline.peak_bytes == Approx(1555).epsilon(0.001));
+  CHECK(roofline.uncached_intensity == Approx(1.0 / 24));
+  CHECK(roofline.cached_intensity == Approx(1.0 / 12));
+  CHECK_HAS(roofline_text(roofline), "You reach 83.9, or 65% of that");
+  CHECK_HAS(roofline_chart(lab.name, roofline), "measured: 83.9");
+
+  machine.gpu->memory_bus_bits = 0;
+  CHECK(!roofline_of(lab, profile, machine, 200).value_or(roofline).measured_operations);
+  profile.operations = 0;
+  CHECK(!roofline_of(lab, profile, machine, 200));
+}
+
+TEST_CASE("Explain draws a roofline without a GPU, for an example card") {
+  User user;
+  user.write("mine.cu", cuda_sum());
+  CHECK_HAS(user.run({"explain", "vector_add", "mine.cu", "--device", "emulated"}).out,
+            "Your requests give 0.0833 a byte");
+  CHECK_HAS(user.read("vector_add-roofline.svg"), "a T4 as an example");
 }

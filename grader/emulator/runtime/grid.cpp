@@ -116,6 +116,7 @@ void run_grid(const Configuration& configuration, void (*thread)(void*), void* c
   if (execution.thread != nullptr) warplab::report_unsupported("a launch from inside a kernel", this_site());
   const dim3& grid = configuration.grid;
   const dim3& block = configuration.block;
+  warplab::count_launch({block.x, block.y, block.z});
   if (const auto refusal = warplab::refusal_of({grid.x, grid.y, grid.z}, {block.x, block.y, block.z}))
     return refuse(*refusal);
   check_arguments(arguments);

@@ -101,6 +101,7 @@ unsigned watch_launch(dim3 grid, dim3 block, std::size_t shared, void* stream) {
   if (launches.last_address != 0 && launches.last_address != address) launches.one_site = false;
   launches.last_address = address;
   launches.last_shared_bytes = shared;
+  warplab::count_launch({block.x, block.y, block.z});
   auto refusal = warplab::refusal_of({grid.x, grid.y, grid.z}, {block.x, block.y, block.z});
   if (refusal && !std::exchange(launches.refused, true)) {
     refusal->site.addresses[0] = address;

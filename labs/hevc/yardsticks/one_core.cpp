@@ -1,10 +1,8 @@
-#include "experiments/on_the_cpu.h"
-
+// The work on one CPU core, in plain loops that the compiler can vectorise.
 #include <algorithm>
 
 #include "hevc.h"
 
-namespace warplab::experiments {
 namespace {
 
 // Even/odd butterflies on all columns at once. `in` has its rows `stride` apart.
@@ -44,22 +42,7 @@ void transform_block(const std::int16_t* coeffs, const std::uint8_t* __restrict 
 
 }  // namespace
 
-void add_on_cpu(const int* a, const int* b, int* c, int n) {
-  for (int i = 0; i < n; ++i) c[i] = a[i] + b[i];
-}
-
-void multiply_on_cpu(const float* __restrict a, const float* __restrict b, float* __restrict c, int n) {
-  std::fill_n(c, n * n, 0);
-  for (int row = 0; row < n; ++row) {
-    for (int i = 0; i < n; ++i) {
-      for (int column = 0; column < n; ++column) c[row * n + column] += a[row * n + i] * b[i * n + column];
-    }
-  }
-}
-
-void transform_on_cpu(const std::int16_t* coeffs, const std::uint8_t* pred, std::uint8_t* out, int size, int blocks) {
+void hevc_transform_add(const std::int16_t* coeffs, const std::uint8_t* pred, std::uint8_t* out, int size, int blocks) {
   const auto transform = size == 32 ? transform_block<32> : size == 16 ? transform_block<16> : transform_block<8>;
   for (int at = 0; at < size * size * blocks; at += size * size) transform(coeffs + at, pred + at, out + at);
 }
-
-}  // namespace warplab::experiments

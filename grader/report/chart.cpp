@@ -1,0 +1,51 @@
+#include "grader/report/chart.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "grader/report/html.h"
+
+namespace warplab {
+namespace {
+
+constexpr double least_value = 1e-3;  // a logarithm has no place for zero
+
+std::string pixels(double value) { return fmt::format("{:.0f}", value); }
+double decades(double value) { return std::log10(std::max(value, least_value)); }
+
+}  // namespace
+
+void Chart::line(Point from, Point to, const std::string& style) {
+  marks_ += render(
+      "chart/line.svg",
+      {{"style", style}, {"x1", pixels(from.x)}, {"y1", pixels(from.y)}, {"x2", pixels(to.x)}, {"y2", pixels(to.y)}});
+}
+
+void Chart::dot(Point at, const std::string& style) {
+  marks_ += render("chart/dot.svg", {{"style", style}, {"x", pixels(at.x)}, {"y", pixels(at.y)}});
+}
+
+void Chart::label(Point at, const std::string& text, const std::string& style, const std::string& anchor) {
+  marks_ += render("chart/label.svg",
+                   {{"style", style}, {"x", pixels(at.x)}, {"y", pixels(at.y)}, {"anchor", anchor}, {"text", text}});
+}
+
+std::string Chart::svg(const std::string& title, Point size) const {
+  return render("chart/chart.svg",
+                {{"title", title}, {"width", pixels(size.x)}, {"height", pixels(size.y)}, {"marks_html", marks_}});
+}
+
+LogAxis::LogAxis(const std::vector<double>& values, double from, double to) : from_(from), to_(to) {
+  const auto [least, most] = std::minmax_element(values.begin(), values.end());
+  const int last = static_cast<int>(std::floor(decades(*most))) + 1;
+  for (int power = static_cast<int>(std::floor(decades(*least))); power <= last; ++power)
+    ticks_.push_back(std::pow(10, power));
+}
+
+double LogAxis::place(double value) const {
+  return from_ + (to_ - from_) * (decades(value) - decades(ticks_.front())) / static_cast<double>(ticks_.size() - 1);
+}
+
+}  // namespace warplab
