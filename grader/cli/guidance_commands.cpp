@@ -8,6 +8,7 @@
 #include "grader/judge/evaluate.h"
 #include "grader/kit/course.h"
 #include "grader/kit/hints.h"
+#include "grader/kit/probe.h"
 #include "grader/report/terminal.h"
 #include "grader/report/wording.h"
 
@@ -87,16 +88,22 @@ int status_command(const Options& options) {
   const Course course = load_course(options.course);
   std::vector<std::vector<std::string>> rows;
   const Lab* next = nullptr;
+  const Machine machine = probe_machine(false);
   for (const Lab& lab : course.labs) {
+    if (const std::string obstacle = obstacle_to(lab, machine); !lab.cuda && !obstacle.empty()) {
+      rows.push_back({" ", lab.name, "needs another machine: " + obstacle});
+      continue;
+    }
     const Progress progress = progress_in(lab);
     rows.push_back({progress.done ? "✓" : " ", lab.name, progress.state});
     if (!progress.done && next == nullptr) next = &lab;
   }
   const std::string advice =
-      next == nullptr ? "Every lab is right. Next, make one faster: warplab bench LAB, then warplab hint LAB.\n"
-                      : fmt::format("Next: read {}, fill in {}, and run\n  warplab watch {}\n",
-                                    fs::proximate(next->folder / "README.md").string(),
-                                    fs::proximate(next->starter).string(), next->name);
+      next == nullptr
+          ? "Nothing is left to get right here. Next, make a lab faster: warplab bench LAB, then warplab hint LAB.\n"
+          : fmt::format("Next: read {}, fill in {}, and run\n  warplab watch {}\n",
+                        fs::proximate(next->folder / "README.md").string(), fs::proximate(next->starter).string(),
+                        next->name);
   print(table_text(rows) + "\n" + printable(advice) + "warplab --help lists the commands.\n");
   return exit_accepted;
 }

@@ -42,7 +42,7 @@ std::vector<std::string> add_references(FileSet& files, const std::vector<Lab>& 
   std::vector<std::string> cpu_objects(labs.size());
   for_each_parallel(labs.size(), machine.cores, [&](std::size_t index) {
     const Lab& lab = labs[index];
-    if (lab.ranked && (!lab.cuda || !kit().nvcc.empty()))
+    if (lab.ranked && (lab.cuda ? !kit().nvcc.empty() : machine.is_x86()))
       objects[index] = stripped_object(lab, read_kit_source(lab, lab.reference));
     const Lab on_cpu = on_one_core(lab);
     if (exists(lab.one_core)) cpu_objects[index] = stripped_object(on_cpu, read_kit_source(on_cpu, lab.one_core));
@@ -98,7 +98,8 @@ int kit_command(const Options& options) {
   for (const std::string& name : write_student_copy(out, files))
     report += "  kept as it was, since someone has changed it: " + name + "\n";
   if (!left_out.empty())
-    report += "  without nvcc, these labs have no reference to bench against: " + join(left_out, ", ") + "\n";
+    report += "  for want of nvcc or an x86-64 compiler, these labs have no reference to bench against: " +
+              join(left_out, ", ") + "\n";
   print(printable(report));
   return exit_accepted;
 }

@@ -20,7 +20,7 @@ const Words checked_flags = words(
     "-O0 -fsanitize=thread,alignment,bounds --param=tsan-instrument-func-entry-exit=0 "
     "--param=tsan-distinguish-volatile=1 -fno-elide-constructors -fno-builtin-memcpy -fno-builtin-memmove "
     "-fno-builtin-memset -fno-strict-aliasing -fwrapv -fno-omit-frame-pointer -fno-stack-protector "
-    "-fcf-protection=none "
+    "-fcf-protection=none -fsigned-char "
     "-fno-gnu-unique -ffunction-sections -fdata-sections -gdwarf-4");
 
 // The student has written a launch, not what the rewriter made of it.

@@ -104,6 +104,8 @@ std::vector<std::string> like_gpus(const Gpu& first) {
 }
 
 std::string obstacle_to(const Lab& lab, const Machine& machine) {
+  // Their rules are about its instructions.
+  if (!lab.cuda && !machine.is_x86()) return "the CPU labs need an x86-64 processor";
   for (const std::string& feature : lab.cpu_features) {
     if (!machine.cpu_features.contains(feature)) return fmt::format("this CPU has no {}", feature);
   }

@@ -34,6 +34,8 @@ struct Machine {
   std::string gpu_obstacle;  // why nothing can run on a GPU; empty when it can
   std::string gpu_remedy;
   bool emulator = true;  // whether CUDA labs also run, or run instead, on the CPU
+
+  bool is_x86() const { return cpu_features.contains("sse2"); }  // every x86-64 processor has it, and no other
 };
 
 }  // namespace warplab

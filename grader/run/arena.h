@@ -6,6 +6,7 @@
 #pragma once
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <array>
 #include <cstddef>
@@ -34,7 +35,9 @@ struct Layout {
 
 class Arena {
  public:
-  explicit Arena(Descriptor file) : file_(std::move(file)) {}
+  explicit Arena(Descriptor file) : file_(std::move(file)) {
+    if (getpagesize() != Layout::page) throw GraderError("the kit needs a system whose memory pages have 4 KiB");
+  }
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
   ~Arena() { unmap(); }

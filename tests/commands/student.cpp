@@ -51,6 +51,23 @@ TEST_CASE("Warplab alone follows the student from lab to lab") {
   CHECK_HAS(status(), "first_program changed since it was checked");
 }
 
+TEST_CASE("A lab that this CPU cannot run has no verdict, and the list of labs says why") {
+  SKIP_IF_ANY(lack_of_sandbox());
+  const auto [description, lab, why] =
+      GENERATE(std::tuple{"flags\t: fpu sse sse2 avx\n", "conv_avx2", "this CPU has no avx2"},
+               std::tuple{"Features\t: fp asimd\n", "conv_scalar", "need an x86-64 processor"});
+  const User user;
+  user.write("cpuinfo", description);
+  const std::vector<std::string> other_cpu{"bwrap",        "--dev-bind", "/", "/", "--bind", user.path("cpuinfo"),
+                                           "/proc/cpuinfo"};
+  user.write("mine.cpp", scalar_conv());
+  const Outcome checked = user.run({"check", lab, "mine.cpp", "--json"}, other_cpu);
+  CHECK(checked.code == 3);
+  CHECK(checked.json()["verdict"] == "not_run");
+  CHECK_HAS(checked.out, why);
+  CHECK_HAS(user.run({}, other_cpu).out, why);
+}
+
 TEST_CASE("Watch checks after a save in place, a save by renaming, and a header's save") {
   const User user;
   user.write("mine.cpp", "#error first");
