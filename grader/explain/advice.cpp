@@ -55,7 +55,8 @@ std::string advice_on(const KernelProfile& profile, bool host_pointers) {
   const LineTraffic& busiest = worst(profile, [](const LineTraffic& line) { return turns(line, line.cost); });
   if (reuse > 8) {
     return fmt::format(
-        "let each thread compute more outputs from values in its registers. The threads move {:.0f}× the least bytes, "
+        "let each thread compute more outputs from values in its registers. The threads ask for {:.0f}× the least "
+        "bytes, "
         "above all on line {}.",
         reuse, busiest.place.line);
   }

@@ -39,6 +39,7 @@ Examined examine_native(const Lab& lab, const Program& program, const Seed& seed
       has_any(plain.findings, {Kind::timeout, Kind::out_of_memory, Kind::forbidden_call, Kind::launch_failed});
   const Sanitized sanitized = run_sanitizers(lab, program, seed, rejected || hopeless ? 0 : plain.small_cases);
   examined.checks.insert(examined.checks.end(), sanitized.checks.begin(), sanitized.checks.end());
+  // Of two wrong values, the plain run's has the diagnosis.
   Findings sharper = sanitized.findings;
   std::erase_if(sharper,
                 [&](const Finding& finding) { return finding.kind == Kind::wrong_value && has_error(plain.findings); });

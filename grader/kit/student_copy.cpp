@@ -47,6 +47,21 @@ void add_problem(FileSet& files, const fs::path& folder) {
   }
 }
 
+// Of a link to a file that is left out, only the words stay.
+void drop_dead_links(FileSet& files, const fs::path& page) {
+  std::string& text = files.at(page).bytes;
+  for (std::size_t at = text.find("]("); at != std::string::npos; at = text.find("](", at + 1)) {
+    const std::string link(between(std::string_view(text).substr(at), "](", ")"));
+    const std::string target = link.substr(0, link.find('#'));
+    const fs::path path = (page.parent_path() / target).lexically_normal();
+    const std::size_t open = text.rfind('[', at);
+    std::error_code no_path;
+    if (target.empty() || open == std::string::npos || files.contains(path) || !exists(kit().root / path, no_path))
+      continue;
+    text.erase(at, link.size() + 3).erase(open, 1);
+  }
+}
+
 std::string manifest_of(const FileSet& files) {
   std::string text;
   for (const auto& [name, file] : files) text += fmt::format("{}  {}\n", sha256(file.bytes), name);
@@ -89,6 +104,9 @@ FileSet student_copy(const Course& course, const std::optional<fs::path>& course
     if (!problems.contains(lab.folder)) left_out.push_back(lab.name);
   }
   files["course.toml"] = {course_file ? Table::read(*course_file).text_without(left_out) : ""};
+  for (const auto& entry : files) {
+    if (entry.first.ends_with(".md")) drop_dead_links(files, entry.first);
+  }
   return files;
 }
 

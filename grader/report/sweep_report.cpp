@@ -65,7 +65,13 @@ std::string sweep_text(const Sweep& sweep) {
   const bool timed = !sweep.device.empty();
   std::string text = timed ? fmt::format("{} on {}\n\n", sweep.lab, sweep.device)
                            : sweep.lab + " in the emulator, which checks each shape. Timing them needs a GPU.\n\n";
-  for (const SweepSize& size : sweep.sizes) text += size_text(size, timed);
+  bool wrong = false;
+  for (const SweepSize& size : sweep.sizes) {
+    text += size_text(size, timed);
+    for (const SweepPoint& point : size.points)
+      wrong = wrong || (point.fault && point.fault->kind != Kind::launch_failed);
+  }
+  if (wrong) text += "hint: do the grid, the indices and any shared arrays follow from the block's shape?\n";
   return text;
 }
 

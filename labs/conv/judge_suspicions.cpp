@@ -35,6 +35,16 @@ struct Slipped {
 // The outputs that need a 16x16 tile's border, whether it is thought of as lying round the tile or after it.
 bool near_tile_border(std::int64_t y, std::int64_t byte) { return (byte / 3 + 4) % 16 < 6 || (y + 4) % 16 < 6; }
 
+// A pack in the wrong order leaves a vector's first bytes in place, and fills the rest from its others or with zeros.
+bool misplaced(const Suspicion& right, std::int64_t y, std::int64_t byte, std::int64_t row_bytes, double got) {
+  const std::int64_t first = byte / 32 * 32;
+  if (byte < first + 4) return false;
+  for (std::int64_t other = first; other < std::min(first + 32, row_bytes); ++other) {
+    if (right.explains(y, other, got)) return true;
+  }
+  return got == 0;
+}
+
 }  // namespace
 
 std::vector<Suspicion> suspicions(const Contents& contents) {
@@ -55,6 +65,11 @@ std::vector<Suspicion> suspicions(const Contents& contents) {
           {"only pixels at the borders of tiles are wrong: is the whole halo loaded, corners too?",
            [right](std::int64_t y, std::int64_t byte, double got) {
              return near_tile_border(y, byte) || right.explains(y, byte, got);
+           }},
+          {"right values land in the wrong bytes of a vector: check the order of your packs. AVX2 packs within each "
+           "128-bit half.",
+           [right, bytes = call.output().extent.columns](std::int64_t y, std::int64_t byte, double got) {
+             return right.explains(y, byte, got) || misplaced(right, y, byte, bytes, got);
            }}};
 }
 

@@ -37,7 +37,17 @@ Oracle oracle(const Contents& contents) {
 
 std::string position(const Call& /*call*/, std::int64_t /*row*/, std::int64_t i) { return fmt::format("c[{}]", i); }
 
+std::vector<Suspicion> suspicions(const Contents& contents) {
+  const Suspicion right = computes("", oracle(contents));
+  const int quarter = contents.call().scalar("n") / 4;
+  return {{"only the first quarter is right: cudaMemcpy counts bytes, not elements.",
+           [=](std::int64_t row, std::int64_t i, double got) {
+             return i == quarter || right.explains(row, i, got) == (i < quarter);
+           }}};
+}
+
 }  // namespace
 }  // namespace warplab
 
-const warplab::Problem warplab_problem{warplab::small_cases, warplab::ranked_cases, warplab::oracle, warplab::position};
+const warplab::Problem warplab_problem{
+    warplab::small_cases, warplab::ranked_cases, warplab::oracle, warplab::position, nullptr, warplab::suspicions};

@@ -52,6 +52,9 @@ TEST_CASE("The students' copy holds no answer and no name, and keeps their work"
     if (name.ends_with(".o")) CHECK(!contains(bytes, ".debug_"));
   }
   CHECK(exists(user.path("copy/references/conv_sse2.o")));
+  CHECK(exists(user.path("copy/references/conv_sse2.cpu.o")));
+  CHECK_HAS(user.read("copy/handout.md"), "| HEVC inverse transform |");
+  CHECK_HAS(user.read("copy/handout.md"), "| [Vector add](labs/vector_add/README.md) |");
   CHECK(exists(user.path("copy/references/vector_add.o")) == lack_of_nvcc().empty());
   CHECK(contains(first.out, "no reference to bench against: vector_add") != lack_of_nvcc().empty());
 
