@@ -188,7 +188,6 @@ constexpr int tile_rows = 128;  // 64 for each of two warpgroups
 constexpr int tile_columns = 256;
 constexpr int steps_per_stage = 2;
 constexpr int ring_stages = 4;
-constexpr int band = 16;  // tiles that run at the same time lie in a band this high, so that they share lines in L2
 constexpr int all_threads = 2 * 128 + 32;
 
 struct Stage {
@@ -203,6 +202,8 @@ struct Ring {
 };
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
+constexpr int band = 16;  // tiles that run at the same time lie in a band this high, so that they share lines in L2
+
 __device__ bool compiled = true;
 
 __device__ unsigned address(const void* shared) { return __cvta_generic_to_shared(shared); }
