@@ -32,7 +32,8 @@ void print(std::string_view text) { write_to(stdout, text); }
 
 bool wants_colour() {
   const auto variable = [](const char* name) {
-    return std::string(std::getenv(name) == nullptr ? "" : std::getenv(name));
+    const char* const value = std::getenv(name);
+    return std::string(value == nullptr ? "" : value);
   };
   return isatty(STDOUT_FILENO) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
 }
