@@ -4,11 +4,11 @@
 #include <unistd.h>
 
 #include <cstdio>
-#include <cstdlib>
 #include <mutex>
 
 #include "common/text.h"
 #include "grader/report/terminal.h"
+#include "grader/system/environment.h"
 
 namespace warplab {
 namespace {
@@ -31,11 +31,8 @@ std::string one_line(std::string_view text) { return replace_all(printable(text)
 void print(std::string_view text) { write_to(stdout, text); }
 
 bool wants_colour() {
-  const auto variable = [](const char* name) {
-    const char* const value = std::getenv(name);
-    return std::string(value == nullptr ? "" : value);
-  };
-  return isatty(STDOUT_FILENO) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+  return isatty(STDOUT_FILENO) != 0 && environment_variable("NO_COLOR").empty() &&
+         environment_variable("TERM") != "dumb";
 }
 
 void show_progress(const std::string& step) {

@@ -15,7 +15,7 @@
 namespace warplab {
 namespace {
 
-// Returns a line about the picture.
+// Returns its figures as text, and where the picture is.
 std::string draw_roofline(const Lab& lab, const KernelProfile& profile, const Machine& machine,
                           const Evaluation& evaluation, const Seed& seed) {
   std::optional<double> us;

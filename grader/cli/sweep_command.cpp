@@ -56,14 +56,6 @@ void plan_sweep(Lab& lab, const Options& options) {
   if (options.shapes && !lab.cuda) throw InputError(lab.name + " runs on the CPU, so it has no block shape");
   if (options.shapes) lab.sweep.shapes = read_shapes(*options.shapes);
   if (options.sizes) lab.sweep.sizes = read_sizes(*options.sizes);
-  at_swept_sizes(lab);
-}
-
-Program runnable(const Evaluation& evaluation, const Assignment& assignment) {
-  if (evaluation.program) return *evaluation.program;
-  const Build built = build_emulated(assignment.lab, assignment.source);
-  if (!built.program) throw GraderError("the emulator cannot build it: " + built.errors.front().message);
-  return *built.program;
 }
 
 }  // namespace
@@ -72,6 +64,7 @@ int sweep_command(const Options& options) {
   Assignment assignment = open_assignment(options);
   Lab& lab = assignment.lab;
   plan_sweep(lab, options);
+  const std::vector<Lab> sized = at_swept_sizes(lab);
   const std::string csv = (fs::path(options.output) / (lab.name + "-sweep.csv")).string();
   const std::string svg = fs::path(csv).replace_extension(".svg").string();
   std::error_code told_below;
@@ -82,7 +75,7 @@ int sweep_command(const Options& options) {
   const Seed seed;
   const Evaluation evaluation = evaluate(lab, assignment.source, machine, seed);
   if (evaluation.result.verdict != Verdict::accepted) return refuse_wrong_file(evaluation.result, "swept");
-  const Program program = runnable(evaluation, assignment);
+  const Program program = evaluation.program ? *evaluation.program : emulated_program(lab, assignment.source);
   if (lab.sweep.shapes != SweepPlan{}.shapes && ignores_shape(lab, program, seed)) {
     print(
         "This file ignores the block shape that it is given, so every row would be the same.\n"
@@ -90,7 +83,7 @@ int sweep_command(const Options& options) {
         "To sweep the sizes alone, add --shapes own.\n");
     return exit_rejected;
   }
-  const Sweep swept = sweep(lab, program, machine, seed, show_progress);
+  const Sweep swept = sweep(sized, program, machine, seed, show_progress);
   const std::string chart = sweep_chart(swept);
   write_file(csv, sweep_csv(swept));
   if (!chart.empty()) write_file(svg, chart);

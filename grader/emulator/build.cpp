@@ -93,4 +93,10 @@ Build build_emulated(const Lab& lab, const Source& source, EmulatedFor use) {
   return built;
 }
 
+Program emulated_program(const Lab& lab, const Source& source, EmulatedFor use) {
+  const Build built = build_emulated(lab, source, use);
+  if (!built.program) throw GraderError("the emulator cannot build it: " + built.errors.front().message);
+  return *built.program;
+}
+
 }  // namespace warplab

@@ -10,4 +10,7 @@ enum class EmulatedFor { checking, debugging, tracing };
 // Throws CannotRun when the file needs what the emulator lacks.
 Build build_emulated(const Lab& lab, const Source& source, EmulatedFor use = EmulatedFor::checking);
 
+// The same for a file that is known to be right, so that an error is a GraderError.
+Program emulated_program(const Lab& lab, const Source& source, EmulatedFor use = EmulatedFor::checking);
+
 }  // namespace warplab

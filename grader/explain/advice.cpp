@@ -56,8 +56,7 @@ std::string advice_on(const KernelProfile& profile, bool host_pointers) {
   if (reuse > 8) {
     return fmt::format(
         "let each thread compute more outputs from values in its registers. The threads ask for {:.0f}× the least "
-        "bytes, "
-        "above all on line {}.",
+        "bytes, above all on line {}.",
         reuse, busiest.place.line);
   }
   if (bytes < requests * 32 * 8)

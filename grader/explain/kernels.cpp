@@ -8,7 +8,7 @@
 #include "grader/build/lines.h"
 #include "grader/build/steps.h"
 #include "grader/emulator/build.h"
-#include "grader/judge/trial.h"
+#include "grader/judge/cases.h"
 #include "grader/kit/kit.h"
 
 namespace warplab {
@@ -23,7 +23,6 @@ std::uint64_t number(const std::string& text) { return leading_number<std::uint6
 Rows run_traced(const Lab& lab, const Program& program, KernelProfile& profile) {
   Runner runner(lab, program);
   runner.trace();
-  std::vector<std::string> names;
   const std::vector<Case> cases = lab.explained_size.empty()
                                       ? std::vector{lab.problem->small_cases(lab.parameters, 0).back()}
                                       : lab.problem->ranked_cases({lab.explained_size, lab.parameters.variants}, 0);
@@ -31,11 +30,10 @@ Rows run_traced(const Lab& lab, const Program& program, KernelProfile& profile) 
     const Trial trial = run_trial(runner, lab, each.name, Contents(each.call, 0), trace_seconds);
     if (const Finding* const error = first_error(trial.faults))
       throw GraderError(fmt::format("it fails in case {}: {}", each.name, error->message));
-    names.push_back(each.name);
     profile.least_bytes += least_bytes(each.call);
     profile.operations += each.operations;
   }
-  profile.cases = join(names, " and ");
+  profile.cases = names_of(cases);
   const std::string text = read_file(program.workshop->path("trace.txt"));
   Rows rows;
   for (const std::string_view line : split(text, '\n')) rows.push_back(words(line));
@@ -116,13 +114,12 @@ void add_resources(KernelProfile& profile, const Lab& lab, const Program& progra
 }  // namespace
 
 KernelProfile profile_kernels(const Lab& lab, const Source& source, const Machine& machine) {
-  const Build built = build_emulated(lab, source, EmulatedFor::tracing);
-  if (!built.program) throw GraderError("the emulator cannot build it: " + built.errors.front().message);
+  const Program program = emulated_program(lab, source, EmulatedFor::tracing);
   KernelProfile profile;
-  const Rows rows = run_traced(lab, *built.program, profile);
-  profile.lines = by_line(*built.program, rows);
+  const Rows rows = run_traced(lab, program, profile);
+  profile.lines = by_line(program, rows);
   profile.architecture = machine.architecture;
-  if (!profile.architecture.empty()) add_resources(profile, lab, *built.program, rows);
+  if (!profile.architecture.empty()) add_resources(profile, lab, program, rows);
   return profile;
 }
 

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "common/text.h"
 #include "grader/build/build.h"
 #include "grader/intake/read_source.h"
+#include "grader/judge/evaluate.h"
 #include "grader/judge/examine.h"
 #include "grader/kit/labs.h"
 #include "grader/system/parallel.h"
@@ -47,12 +47,6 @@ SweepPoint try_size(const Lab& lab, const Program& program, const Seed& seed, co
     point.fault = ended.finding;
   }
   return point;
-}
-
-std::string cases_of(const Lab& lab) {
-  std::vector<std::string> names;
-  for (const Case& each : lab.problem->ranked_cases(lab.parameters, 0)) names.push_back(each.name);
-  return join(names, " and ");
 }
 
 void add_cpu_times(Sweep& swept, const std::vector<Lab>& sized, const Machine& machine, const Seed& seed) {
@@ -99,12 +93,14 @@ bool ignores_shape(const Lab& lab, Program program, const Seed& seed) {
   return threads != 0 && threads == threads_given("64x2");
 }
 
-Sweep sweep(const Lab& lab, const Program& program, const Machine& machine, const Seed& seed,
+Sweep sweep(const std::vector<Lab>& sized, const Program& program, const Machine& machine, const Seed& seed,
             const std::function<void(const std::string&)>& progress) {
+  const Lab& lab = sized.front();  // the small cases are the same at every size
   const std::vector<std::string>& shapes = lab.sweep.shapes;
-  const std::vector<Lab> sized = at_swept_sizes(lab);
-  Sweep swept{lab.name, program.emulated ? "" : lab.cuda ? machine.gpu.value_or(Gpu{}).name : machine.cpu, machine.cpu};
-  for (const Lab& each : sized) swept.sizes.push_back({cases_of(each), std::vector<SweepPoint>(shapes.size())});
+  Sweep swept{lab.name, program.emulated ? "" : blank_result(lab, machine).device_name, machine.cpu};
+  for (const Lab& each : sized)
+    swept.sizes.push_back(
+        {names_of(each.problem->ranked_cases(each.parameters, 0)), std::vector<SweepPoint>(shapes.size())});
   for_each_parallel(shapes.size(), program.emulated ? machine.cores : 1, [&](std::size_t row) {
     const std::string& shape = shapes[row];
     progress(fmt::format("shape {} of {}", row + 1, shapes.size()));

@@ -16,8 +16,8 @@ std::vector<Lab> at_swept_sizes(const Lab& lab);
 // Whether the program launches blocks of the same size, whatever shape it is given.
 bool ignores_shape(const Lab& lab, Program program, const Seed& seed);
 
-// An emulated program is checked, but not timed.
-Sweep sweep(const Lab& lab, const Program& program, const Machine& machine, const Seed& seed,
+// `sized` is from at_swept_sizes. An emulated program is checked, but not timed.
+Sweep sweep(const std::vector<Lab>& sized, const Program& program, const Machine& machine, const Seed& seed,
             const std::function<void(const std::string&)>& progress);
 
 }  // namespace warplab

@@ -98,6 +98,12 @@ std::vector<Case> ranked_cases(const Lab& lab, const Seed& seed) {
 
 }  // namespace
 
+std::string names_of(const std::vector<Case>& cases) {
+  std::string names;
+  for (const Case& each : cases) names += (names.empty() ? "" : " and ") + each.name;
+  return names;
+}
+
 Examination run_cases(Runner& runner, const Lab& lab, const Seed& seed, const Plan& plan) {
   const std::array versions{lab.problem->small_cases(lab.parameters, seed.key("small cases", 0)),
                             lab.problem->small_cases(lab.parameters, seed.key("small cases", 1))};

@@ -25,6 +25,9 @@ struct Examination {
   std::size_t small_cases = 0;  // all that were run or, if any failed, those up to the last that a finding names
 };
 
+// As one phrase.
+std::string names_of(const std::vector<Case>& cases);
+
 Examination run_cases(Runner& runner, const Lab& lab, const Seed& seed, const Plan& plan = {});
 
 // For a runner with Transport::drawn: calls the ranked cases and looks at no value.

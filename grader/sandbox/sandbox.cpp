@@ -2,21 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
-
 #include "common/text.h"
 #include "grader/kit/kit.h"
 #include "grader/sandbox/syscalls.h"
+#include "grader/system/environment.h"
 #include "grader/system/scratch.h"
 
 namespace warplab {
 namespace fs = std::filesystem;
 namespace {
-
-std::string variable(const std::string& name) {
-  const char* const value = std::getenv(name.c_str());
-  return value == nullptr ? "" : value;
-}
 
 std::string remedy_for_namespaces() {
   if (fs::exists("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")) {
@@ -33,7 +27,8 @@ Sandbox::Sandbox(std::vector<fs::path> secrets) : mounts_(system_mounts()) {
   const std::optional<fs::path> found = find_program("bwrap");
   if (!found) throw NoSandbox("bubblewrap is not installed", "sudo apt install bubblewrap");
   program_ = *found;
-  secrets.insert(secrets.end(), {kit().root, kit().programs.parent_path(), variable("HOME"), temporary_folder()});
+  secrets.insert(secrets.end(),
+                 {kit().root, kit().programs.parent_path(), environment_variable("HOME"), temporary_folder()});
   for (const fs::path& secret : secrets) {
     std::error_code absent;
     if (is_directory(secret, absent)) mounts_.push_back({canonical(secret), Mount::As::hidden});
@@ -61,7 +56,7 @@ Command Sandbox::confine(Command command, const Access& access) const {
   command.arguments = line;
   for (const std::string& name : words("PATH LD_LIBRARY_PATH LIBRARY_PATH NVCC_CCBIN NVCC_PREPEND_FLAGS "
                                        "NVCC_APPEND_FLAGS CUDA_VISIBLE_DEVICES CUDA_DEVICE_ORDER WARPLAB_NO_CUPTI")) {
-    command.environment.try_emplace(name, variable(name));
+    command.environment.try_emplace(name, environment_variable(name));
   }
   command.wrapped = true;
   return command;
