@@ -9,6 +9,22 @@ namespace {
 template <class T>
 void draw_bytes(const Fill fill, Key key, std::uint64_t word, std::span<std::byte> to) {
   std::size_t done = 0;
+  // Nearly all bytes are drawn by one of these two loops, which have no branch inside.
+  if (sizeof(T) == 1 && is_any_byte(fill)) {
+    for (; done + 8 <= to.size(); done += 8) {
+      const std::uint64_t bits = random_bits(key, word++);
+      std::memcpy(to.data() + done, &bits, 8);
+    }
+  } else if (fill.kept_of_256 == 256) {
+    for (; done + 8 <= to.size(); done += 8) {
+      const std::uint64_t bits = random_bits(key, word++);
+#pragma GCC unroll 8
+      for (unsigned lane = 0; lane < elements_per_word<T>; ++lane) {
+        const T value = dense_lane<T>(fill, bits, lane);
+        std::memcpy(to.data() + done + lane * sizeof value, &value, sizeof value);
+      }
+    }
+  }
   for (; done + 8 <= to.size(); done += 8) {
     const std::uint64_t bytes = draw_word<T>(fill, key, word++);
     std::memcpy(to.data() + done, &bytes, 8);

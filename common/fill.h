@@ -42,11 +42,11 @@ struct Fill {
 template <class T>
 inline constexpr unsigned elements_per_word = 8 / sizeof(T);
 
+// The element in a fill that keeps them all.
 template <class T>
-WARPLAB_ANYWHERE T draw_lane(const Fill& fill, Key key, std::uint64_t word, unsigned lane) {
+WARPLAB_ANYWHERE T dense_lane(const Fill& fill, std::uint64_t word_bits, unsigned lane) {
   constexpr unsigned width = 8 * sizeof(T);
-  if (fill.kept_of_256 < 256 && ((random_bits(subkey(key, 0), word) >> (8 * lane)) & 255) >= fill.kept_of_256) return 0;
-  const std::uint64_t bits = (random_bits(key, word) >> (width * lane)) & ((std::uint64_t{1} << width) - 1);
+  const std::uint64_t bits = (word_bits >> (width * lane)) & ((std::uint64_t{1} << width) - 1);
   const T value = static_cast<T>(fill.lowest + fill.step * static_cast<std::int64_t>((bits * fill.count) >> width));
   if constexpr (static_cast<T>(0.5F) != 0) {
     return value * fill.scale;
@@ -56,15 +56,24 @@ WARPLAB_ANYWHERE T draw_lane(const Fill& fill, Key key, std::uint64_t word, unsi
 }
 
 template <class T>
+WARPLAB_ANYWHERE T draw_lane(const Fill& fill, Key key, std::uint64_t word, unsigned lane) {
+  if (fill.kept_of_256 < 256 && ((random_bits(subkey(key, 0), word) >> (8 * lane)) & 255) >= fill.kept_of_256) return 0;
+  return dense_lane<T>(fill, random_bits(key, word), lane);
+}
+
+template <class T>
 WARPLAB_ANYWHERE T draw_element(const Fill& fill, Key key, std::uint64_t index) {
   return draw_lane<T>(fill, key, index / elements_per_word<T>, index % elements_per_word<T>);
+}
+
+WARPLAB_ANYWHERE inline bool is_any_byte(const Fill& fill) {
+  return fill.lowest == 0 && fill.step == 1 && fill.count == 256 && fill.kept_of_256 == 256;
 }
 
 // The bytes of word number `word` of a buffer.
 template <class T>
 WARPLAB_ANYWHERE std::uint64_t draw_word(const Fill& fill, Key key, std::uint64_t word) {
-  const bool any_byte = sizeof(T) == 1 && fill.lowest == 0 && fill.step == 1 && fill.count == 256;
-  if (any_byte && fill.kept_of_256 == 256) return random_bits(key, word);  // the same bytes, sooner
+  if (sizeof(T) == 1 && is_any_byte(fill)) return random_bits(key, word);  // the same bytes, sooner
   T lanes[elements_per_word<T>];
   for (unsigned lane = 0; lane < elements_per_word<T>; ++lane) lanes[lane] = draw_lane<T>(fill, key, word, lane);
   std::uint64_t bytes = 0;

@@ -17,7 +17,8 @@ void for_each_parallel(std::size_t count, int workers, const std::function<void(
       throw;
     }
   };
-  std::vector<std::future<void>> running(std::min<std::size_t>(std::max(workers, 1), count));
+  if (workers <= 1) return work();
+  std::vector<std::future<void>> running(std::min<std::size_t>(workers, count));
   for (auto& worker : running) worker = std::async(std::launch::async, work);
   for (auto& worker : running) worker.get();
 }

@@ -2,10 +2,12 @@
 #include <limits>
 
 #include "common/files.h"
+#include "grader/judge/buffers.h"
 #include "grader/judge/comparison.h"
 #include "grader/judge/positions.h"
 #include "grader/judge/seed.h"
 #include "grader/kit/labs.h"
+#include "grader/run/channel.h"
 #include "tests/support/catch.h"
 #include "tests/support/user.h"
 
@@ -111,6 +113,27 @@ TEST_CASE("A buffer drawn whole equals the same buffer drawn element by element"
   stored.store();
   for (int at = 0; at < 100; ++at)
     CHECK(drawn.elements<std::uint8_t>("src")[at] == stored.elements<std::uint8_t>("src")[at]);
+}
+
+TEST_CASE("Buffers that several threads fill hold the elements that are drawn one by one") {
+  Fill sparse = Fill::between(-2000, 2000);
+  sparse.kept_of_256 = 100;
+  const Extent extent{1, 300'001};
+  const Fill fill = GENERATE_COPY(Fill::between(0, 255), Fill::either(3, 100), sparse);
+  const Type type = GENERATE(Type::u8, Type::i16, Type::i32, Type::f32);
+  const Contents contents(Call({{"in", type, extent, fill}, {"out", type, extent, fill}}), 7);
+  Arena arena(open_channel().arena);
+  arena.lay_out(contents.call());
+  fill_buffers(arena, contents, 3);
+  int wrong = 0;
+  visit_type(type, [&](auto element) {
+    for (const char* const name : {"in", "out"}) {
+      const auto drawn = contents.elements<decltype(element)>(name);
+      const std::byte* const bytes = arena.buffer(contents.call().index_of(name)).data();
+      for (std::int64_t at = 0; at < extent.columns; ++at) wrong += element_value(type, bytes, at) == drawn[at] ? 0 : 1;
+    }
+  });
+  CHECK(wrong == 0);
 }
 
 TEST_CASE("The sample of a large output finds one element that was never written") {
