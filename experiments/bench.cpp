@@ -39,10 +39,10 @@ double gpu_us(int calls, const Work& work) {
   return median_of(calls, [&] {
     read_through(flush.get(), zeros.size());
     wait_for_gpu();
-    clock->start();
+    clock->forget();
     work();
     wait_for_gpu();
-    return clock->read().busy_us;
+    return clock->read().call.busy_us;
   });
 }
 

@@ -17,6 +17,8 @@ inline constexpr int arena_descriptor = 4;
 inline constexpr int filter_descriptor = 5;  // holds a seccomp filter for the runner to take on, or nothing
 inline constexpr int samples_per_call = 64;
 
+using Positions = std::array<std::int64_t, samples_per_call>;
+
 // Under a sanitizer, the runner's folder holds these two files for it to fill.
 inline constexpr const char* sanitizer_log = "sanitizer.log";
 inline constexpr const char* memory_map = "maps.txt";
@@ -51,10 +53,11 @@ struct Request {
   bool prepare = false;
   bool must_free = false;  // all that a call has allocated; only the emulator checks it
   bool trace = false;      // for the emulator
+  bool eager = false;      // the next order may follow at once, so wait for it awake
   Call call{};
   Key key = 0;
   Trap trap{};
-  std::array<std::int64_t, samples_per_call> positions{};
+  Positions positions{};
 };
 
 // Safe to read whatever bytes it holds.

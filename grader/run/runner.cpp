@@ -1,7 +1,6 @@
 #include "grader/run/runner.h"
 
 #include <fmt/core.h>
-#include <poll.h>
 #include <sys/wait.h>
 
 #include <csignal>
@@ -10,11 +9,13 @@
 #include "grader/build/lines.h"
 #include "grader/run/replies.h"
 #include "grader/system/cores.h"
+#include "grader/system/spin.h"
 
 namespace warplab {
 namespace {
 
 constexpr double start_seconds = 60;
+constexpr double spin_seconds = 0.02;
 constexpr std::size_t most_faults = 20;
 
 bool same_buffers(const Call& left, const Call& right) {
@@ -47,7 +48,10 @@ Runner::Runner(const Lab& lab, const Program& program, const Launch& launch) : R
   request_.transport = launch.transport;
   process_ = std::make_unique<Process>(runner_command(lab, program, launch, {runner_end_.get(), arena_.descriptor()}));
   allowance_ = runner_allowance(lab, launch);
-  spins_ = lab.cuda && lab.host_pointers && allowed_cores().size() > 1;
+  const std::size_t cores = allowed_cores().size();
+  spins_ = lab.cuda && lab.host_pointers && cores > 1;
+  // Both ends then keep a core busy, and CUPTI and the judge each have a second thread.
+  request_.eager = launch.transport == Transport::drawn && !program.emulated && cores >= 4;
   patient_ = launch.interactive;
   if (!patient_) process_->allow(allowance_);
   runner_end_ = Descriptor();
@@ -75,17 +79,17 @@ void Runner::stop() {
   if (!std::exchange(stopped_, true)) process_->stop();
 }
 
-Measurement Runner::call(const Call& call, Key key, double seconds) {
+Measurement Runner::call(const Call& call, Key key, double seconds, const std::function<void()>& meanwhile) {
   request_.call = call;
   request_.key = request_.transport == Transport::drawn ? key : 0;
-  Measurement measurement = exchange(Order::call, seconds).measurement;
+  Measurement measurement = exchange(Order::call, seconds, meanwhile).measurement;
   if (request_.host_pointers) measurement.wall_us = round_trip_us_;
   shared_memory_read_ = shared_memory_read_ || measurement.shared_memory_read != 0;
   block_threads_ = measurement.block_threads;
   return measurement;
 }
 
-std::array<double, samples_per_call> Runner::sample(const std::array<std::int64_t, samples_per_call>& positions) {
+std::array<double, samples_per_call> Runner::sample(const Positions& positions) {
   request_.positions = positions;
   return exchange(Order::sample, limits_.call_seconds).values;
 }
@@ -103,14 +107,15 @@ std::string Runner::close() {
   return to_utf8(whole ? printed : printed.substr(0, printed.rfind('\n')) + "\n[cut]");
 }
 
-Reply Runner::exchange(Order order, double seconds) {
+Reply Runner::exchange(Order order, double seconds, const std::function<void()>& meanwhile) {
   request_.order = order;
   if (process_) process_->watch();
   const Deadline deadline = deadline_in(seconds);
   const Clock::time_point start = Clock::now();
   send(socket_.get(), &request_, sizeof request_, MSG_NOSIGNAL | MSG_DONTWAIT);
   if (std::exchange(stopped_, false)) process_->signal(SIGCONT);
-  if (order == Order::call && spins_) spin_for_reply();
+  if (meanwhile) meanwhile();
+  if (request_.eager || (order == Order::call && spins_)) spin_for_input(socket_.get(), spin_seconds);
   while (const std::optional<Reply> reply = receive(deadline)) {
     round_trip_us_ = microseconds_since(start);
     if (reply->status == Status::done) return *reply;
@@ -123,13 +128,6 @@ Reply Runner::exchange(Order order, double seconds) {
     if (process_ && Clock::now() > deadline) break;
   }
   fail_silent(deadline, seconds);
-}
-
-// Waking from a sleep can take as long as a tenth of the call, and longer after a longer sleep.
-void Runner::spin_for_reply() const {
-  const Deadline deadline = in_seconds(0.02);
-  pollfd watched{socket_.get(), POLLIN, 0};
-  while (poll(&watched, 1, 0) == 0 && Clock::now() < deadline) continue;
 }
 
 std::optional<Reply> Runner::receive(Deadline deadline) {

@@ -1,5 +1,6 @@
 // The judge's end of one runner. Nothing that the runner sends is trusted to be well formed, or to come at all.
 #pragma once
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -36,9 +37,9 @@ class Runner {
   void claim_device();
   // Keeps the runner from running until its next order.
   void stop();
-  // With host pointers, the wall time is from the judge's own clock.
-  Measurement call(const Call& call, Key key, double seconds);
-  std::array<double, samples_per_call> sample(const std::array<std::int64_t, samples_per_call>& positions);
+  // With host pointers, the wall time is from the judge's own clock. `meanwhile` runs once the order is sent.
+  Measurement call(const Call& call, Key key, double seconds, const std::function<void()>& meanwhile = {});
+  std::array<double, samples_per_call> sample(const Positions& positions);
   void finish();
   // Of the last order, by the judge's clock.
   double round_trip_us() const { return round_trip_us_; }
@@ -55,8 +56,7 @@ class Runner {
 
  private:
   Deadline deadline_in(double seconds) const { return patient_ ? Deadline::max() : in_seconds(seconds); }
-  Reply exchange(Order order, double seconds);
-  void spin_for_reply() const;
+  Reply exchange(Order order, double seconds, const std::function<void()>& meanwhile = {});
   std::optional<Reply> receive(Deadline deadline);
   Finding finding_from(const Fault& fault) const;
   [[noreturn]] void fail_silent(Deadline deadline, double seconds);

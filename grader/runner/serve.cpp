@@ -10,6 +10,7 @@
 #include "grader/runner/crashes.h"
 #include "grader/runner/launch_limits.h"
 #include "grader/runner/report.h"
+#include "grader/system/spin.h"
 
 namespace warplab {
 
@@ -18,6 +19,8 @@ namespace warplab {
 [[gnu::weak]] void release_lab() {}
 
 namespace {
+
+constexpr double eager_seconds = 0.0005;
 
 Backend* backend = nullptr;
 
@@ -71,6 +74,7 @@ void serve() {
         break;
     }
     send_reply(reply);
+    if (request->eager) spin_for_input(socket_descriptor, eager_seconds);
   }
   end_runner();
 }

@@ -7,6 +7,7 @@
 #include "grader/judge/comparison.h"
 #include "grader/judge/positions.h"
 #include "grader/judge/trial.h"
+#include "grader/system/cores.h"
 
 namespace warplab {
 namespace {
@@ -70,19 +71,22 @@ Measurement Timer::measure(const Contents& contents, double& trip_us) {
   if (lab_.host_pointers) {
     if (lab_.cuda) runner_->claim_device();
     runner_->stop();
-    fill_buffers(runner_->arena(), contents);
+    fill_buffers(runner_->arena(), contents, lab_.cuda ? static_cast<int>(allowed_cores().size()) : 1);
   }
   const auto positions = timed_positions(call.output().extent, seed_.key("timed positions", calls_));
   Comparison comparison(*lab_.problem, contents, program_.slack);
-  // The answers can take longer than the call. They are worked out beside it, unless that could slow a wall clock's
-  // call.
-  auto expecting = std::async(lab_.host_pointers || !checked_ ? std::launch::deferred : std::launch::async, [&] {
+  const auto expect = [&] {
     std::array<Expected, samples_per_call> expected;
     std::transform(positions.begin(), positions.end(), expected.begin(),
                    [&](std::int64_t position) { return comparison.expected_at(position); });
     return expected;
+  };
+  // The answers can take longer than the call. They are worked out beside it, unless that could slow a wall clock's
+  // call.
+  std::future<std::array<Expected, samples_per_call>> expecting;
+  const Measurement measurement = runner_->call(call, contents.key(), lab_.limits.call_seconds, [&] {
+    if (checked_ && !lab_.host_pointers) expecting = std::async(std::launch::async, expect);
   });
-  const Measurement measurement = runner_->call(call, contents.key(), lab_.limits.call_seconds);
   trip_us = runner_->round_trip_us();
   if (lab_.host_pointers) runner_->stop();
   const Findings faults = runner_->take_faults();
@@ -91,7 +95,7 @@ Measurement Timer::measure(const Contents& contents, double& trip_us) {
   if (const auto excess = excess_transfer(measurement)) throw RunnerEnded{*excess};
 
   auto values = lab_.host_pointers ? std::array<double, samples_per_call>{} : runner_->sample(positions);
-  const auto expected = expecting.get();
+  const auto expected = expecting.valid() ? expecting.get() : expect();
   for (std::size_t index = 0; index < positions.size(); ++index) {
     if (lab_.host_pointers) {
       values[index] =

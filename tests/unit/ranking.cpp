@@ -1,6 +1,6 @@
 #include "grader/ranking/ranks.h"
 #include "grader/ranking/standings.h"
-#include "grader/runner/busy_time.h"
+#include "grader/runner/activity.h"
 #include "grader/timing/statistics.h"
 #include "tests/support/catch.h"
 
@@ -20,9 +20,30 @@ Entry entry(const std::string& student, Verdict verdict, double ratio = 0) {
 }  // namespace
 
 TEST_CASE("Overlapping work counts once and gaps not at all") {
-  CHECK(busy_time({}) == 0);
-  CHECK(busy_time({{100, 110}, {0, 10}}) == 20);
-  CHECK(busy_time({{0, 60}, {10, 20}, {50, 70}}) == 70);
+  CHECK(tally_call({}).busy_ns == 0);
+  CHECK(tally_call({{100, 110}, {0, 10}}).busy_ns == 20);
+  CHECK(tally_call({{0, 60}, {10, 20}, {50, 70}}).busy_ns == 70);
+}
+
+TEST_CASE("A call begins after the first marker, and a second one hides nothing") {
+  using Is = Activity::Is;
+  const Tally tally = tally_call({{200, 230, Is::kernel, 5},
+                                  {240, 241, Is::marker, 6},
+                                  {250, 255, Is::copy_or_set, 7, 1024},
+                                  {0, 5, Is::copy_or_set, 1, 512},
+                                  {10, 50, Is::kernel, 2},
+                                  {50, 90, Is::kernel, 3},
+                                  {100, 101, Is::marker, 4}});
+  CHECK(tally.kernels_before == 2);
+  CHECK(tally.busy_ns == 30 + 1 + 5);
+  CHECK(tally.bus_bytes == 1024);
+}
+
+TEST_CASE("Work belongs to the call if it was launched after the marker, or started after it") {
+  using Is = Activity::Is;
+  const Tally tally = tally_call({{99, 130, Is::kernel, 3}, {100, 101, Is::marker, 2}, {200, 207, Is::kernel, 1}});
+  CHECK(tally.kernels_before == 0);
+  CHECK(tally.busy_ns == 31 + 7);
 }
 
 TEST_CASE("The interval of a median is the one in the sign test's table") {

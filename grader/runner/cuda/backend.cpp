@@ -8,6 +8,7 @@
 #include "grader/runner/cuda/errors.h"
 #include "grader/runner/cuda/gpu_clock.h"
 #include "grader/runner/cuda/kernels.h"
+#include "grader/runner/cuda/one_core.h"
 #include "grader/runner/report.h"
 #include "grader/system/clock.h"
 
@@ -25,8 +26,14 @@ bool cupti_wanted() { return std::getenv("WARPLAB_NO_CUPTI") == nullptr; }
 class CudaBackend : public Backend {
  public:
   void open_device() override {
-    if (std::getenv("WARPLAB_TIMED") != nullptr && cupti_wanted()) shrink_cupti_buffers();
+    const bool timed = std::getenv("WARPLAB_TIMED") != nullptr && cupti_wanted();
+    if (timed) shrink_cupti_buffers();
+    // Under a sanitizer a kernel can take seconds, and other files' compilers need the core meanwhile.
+    if (std::getenv("WARPLAB_SANITIZED") != nullptr)
+      require(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync), "open the GPU");
     require(cudaFree(nullptr), "open the GPU");
+    // Until their first order, several runners work side by side.
+    if (timed) clock_ = make_cupti_clock();
   }
 
   Pointers lay_out(const Request& request, const Arena& arena) override {
@@ -54,7 +61,7 @@ class CudaBackend : public Backend {
   }
 
   void claim_device() override {
-    launch_nothing();
+    launch_marker();
     await_student_work();
   }
 
@@ -65,23 +72,28 @@ class CudaBackend : public Backend {
       await_student_work();
       return {};
     }
-    if (request.transport == Transport::drawn) {
+    const bool drawn = request.transport == Transport::drawn;
+    if (drawn) {
       draw(request);
     } else {
       copy(request, arena, cudaMemcpyHostToDevice);
     }
     require(cudaDeviceSynchronize(), "fill the lab's buffers");
-    const Measurement measurement = measure(work);
-    if (request.transport != Transport::drawn) copy(request, arena, cudaMemcpyDeviceToHost);
-    return measurement;
+    const int forgotten = drawn ? 0 : clock_->forget();
+    const Reading reading = measure(work);
+    if (forgotten + reading.kernels_before > std::exchange(own_kernels_, 0)) {
+      report_fault({Kind::forbidden_call,
+                    {"a kernel ran between two calls"},
+                    {"launch all work before your function returns."}});
+    }
+    if (!drawn) copy(request, arena, cudaMemcpyDeviceToHost);
+    return reading.call;
   }
 
   Samples sample(const Request& request) override {
-    if (!samples_) samples_ = allocate_on_device(sizeof request.positions + sizeof(Samples));
-    auto* const positions = reinterpret_cast<std::int64_t*>(samples_.get());
-    auto* const values = reinterpret_cast<double*>(positions + samples_per_call);
-    require(cudaMemcpy(positions, request.positions.data(), sizeof request.positions, cudaMemcpyDefault), "sample");
-    gather(pointers_.at(request.call.output_index()), request.call.output().type, positions, values, samples_per_call);
+    if (!samples_) samples_ = allocate_on_device(sizeof(Samples));
+    auto* const values = reinterpret_cast<double*>(samples_.get());
+    gather(pointers_.at(request.call.output_index()), request.call.output().type, request.positions, values);
     ++own_kernels_;
     Samples samples{};
     require(cudaMemcpy(samples.data(), values, sizeof samples, cudaMemcpyDefault), "sample");
@@ -91,21 +103,17 @@ class CudaBackend : public Backend {
   void finish() override { await_student_work(); }
 
  private:
-  Measurement measure(const std::function<void()>& work) {
+  Reading measure(const std::function<void()>& work) {
     begin_student_call();
-    if (clock_->start() > std::exchange(own_kernels_, 0)) {
-      report_fault({Kind::forbidden_call,
-                    {"a kernel ran between two calls"},
-                    {"launch all work before your function returns."}});
-    }
+    clock_->start();
     const Clock::time_point start = Clock::now();
     work();
     clock_->mark_return();
     await_student_work();
     const double wall_us = microseconds_since(start);
-    Measurement measurement = clock_->read();
-    measurement.wall_us = wall_us;
-    return measurement;
+    Reading reading = clock_->read();
+    reading.call.wall_us = wall_us;
+    return reading;
   }
 
   void copy(const Request& request, const Arena& arena, cudaMemcpyKind direction) {
@@ -120,6 +128,7 @@ class CudaBackend : public Backend {
 
   void draw(const Request& request) {
     if (!flush_) {
+      if (request.eager) keep_threads_on_this_core();
       flush_bytes_ = 2 * static_cast<std::size_t>(attribute(cudaDevAttrL2CacheSize));
       flush_ = allocate_on_device(flush_bytes_);
       require(cudaMemset(flush_.get(), 0, flush_bytes_), "clear memory");
@@ -132,6 +141,7 @@ class CudaBackend : public Backend {
     if (can_persist_) require(cudaCtxResetPersistingL2Cache(), "release the L2 cache");
     read_through(flush_.get(), flush_bytes_);
     own_kernels_ += request.call.buffer_count() + 1;
+    launch_marker();
     require(cudaGetLastError(), "draw the lab's buffers");
   }
 
@@ -143,7 +153,7 @@ class CudaBackend : public Backend {
   DeviceMemory flush_;
   std::size_t flush_bytes_ = 0;
   bool can_persist_ = false;
-  int own_kernels_ = 0;  // since the last call
+  int own_kernels_ = 0;  // since the last call, but for the marker
 };
 
 }  // namespace

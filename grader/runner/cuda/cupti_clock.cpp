@@ -5,24 +5,24 @@
 
 #include <cstdlib>
 #include <mutex>
+#include <utility>
 
-#include "grader/runner/busy_time.h"
+#include "grader/runner/activity.h"
+#include "grader/runner/cuda/kernels.h"
 
 namespace warplab {
 namespace {
 
 constexpr std::size_t buffer_bytes = std::size_t{64} * 1024;
 
-struct Activity {
-  std::vector<Interval> intervals;  // in nanoseconds
-  std::uint64_t transferred_bytes = 0;
+struct Records {
+  std::vector<Activity> activities;
   std::size_t dropped = 0;
-  int kernels = 0;
 };
 
 // CUPTI delivers records on a thread of its own.
-std::mutex activity_mutex;
-Activity activity;
+std::mutex records_mutex;
+Records records;
 
 bool crosses_the_bus(const CUpti_ActivityMemcpy5& copy) {
   return copy.copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_HTOD || copy.copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOH ||
@@ -30,19 +30,19 @@ bool crosses_the_bus(const CUpti_ActivityMemcpy5& copy) {
 }
 
 // Later versions of these records only add fields at the end.
-Interval take_record(const CUpti_Activity& record) {
+Activity activity_in(const CUpti_Activity& record) {
   if (record.kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
     const auto& copy = reinterpret_cast<const CUpti_ActivityMemcpy5&>(record);
-    if (crosses_the_bus(copy)) activity.transferred_bytes += copy.bytes;
-    return {copy.start, copy.end};
+    return {copy.start, copy.end, Activity::Is::copy_or_set, copy.correlationId,
+            crosses_the_bus(copy) ? copy.bytes : 0};
   }
   if (record.kind == CUPTI_ACTIVITY_KIND_MEMSET) {
     const auto& set = reinterpret_cast<const CUpti_ActivityMemset4&>(record);
-    return {set.start, set.end};
+    return {set.start, set.end, Activity::Is::copy_or_set, set.correlationId};
   }
-  ++activity.kernels;
   const auto& kernel = reinterpret_cast<const CUpti_ActivityKernel9&>(record);
-  return {kernel.start, kernel.end};
+  const bool marker = kernel.name != nullptr && kernel.name == marker_name;
+  return {kernel.start, kernel.end, marker ? Activity::Is::marker : Activity::Is::kernel, kernel.correlationId};
 }
 
 void CUPTIAPI give_buffer(std::uint8_t** buffer, std::size_t* size, std::size_t* most_records) {
@@ -53,34 +53,36 @@ void CUPTIAPI give_buffer(std::uint8_t** buffer, std::size_t* size, std::size_t*
 
 void CUPTIAPI take_buffer(CUcontext context, std::uint32_t stream, std::uint8_t* buffer, std::size_t /*size*/,
                           std::size_t used) {
-  const std::lock_guard lock(activity_mutex);
+  const std::lock_guard lock(records_mutex);
   for (CUpti_Activity* record = nullptr; cuptiActivityGetNextRecord(buffer, used, &record) == CUPTI_SUCCESS;) {
-    const Interval interval = take_record(*record);
-    if (interval.first == 0 || interval.second == 0) ++activity.dropped;  // its times could not be collected
-    activity.intervals.push_back(interval);
+    const Activity& activity = records.activities.emplace_back(activity_in(*record));
+    if (activity.start_ns == 0 || activity.end_ns == 0) ++records.dropped;  // its times could not be collected
   }
   std::size_t dropped = 0;
   cuptiActivityGetNumDroppedRecords(context, stream, &dropped);
-  activity.dropped += dropped;
+  records.dropped += dropped;
   std::free(buffer);
 }
 
-Activity take_activity() {
+Records take_records() {
   cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
-  const std::lock_guard lock(activity_mutex);
-  return std::exchange(activity, {});
+  const std::lock_guard lock(records_mutex);
+  return std::exchange(records, {});
 }
 
 class CuptiClock : public GpuClock {
  public:
-  int start() override { return take_activity().kernels; }
+  int forget() override { return count_kernels(take_records().activities); }
 
-  Measurement read() override {
-    const Activity taken = take_activity();
-    return {.busy_us = 1e-3 * static_cast<double>(busy_time(taken.intervals)),
-            .transferred_bytes = taken.transferred_bytes,
-            .dropped_records = static_cast<std::uint32_t>(taken.dropped),
-            .clock = DeviceClock::cupti};
+  Reading read() override {
+    const Records taken = take_records();
+    if (taken.dropped != 0)
+      return {{.dropped_records = static_cast<std::uint32_t>(taken.dropped), .clock = DeviceClock::cupti}};
+    const Tally tally = tally_call(taken.activities);
+    return {{.busy_us = 1e-3 * static_cast<double>(tally.busy_ns),
+             .transferred_bytes = tally.bus_bytes,
+             .clock = DeviceClock::cupti},
+            tally.kernels_before};
   }
 };
 

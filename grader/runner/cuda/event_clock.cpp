@@ -18,17 +18,14 @@ Event make_event() {
 
 class EventClock : public GpuClock {
  public:
-  int start() override {
-    require(cudaEventRecord(start_.get()), "record an event");
-    return 0;
-  }
+  void start() override { require(cudaEventRecord(start_.get()), "record an event"); }
 
   void mark_return() override { cudaEventRecord(end_.get()); }  // a failure here is the student's, and is seen later
 
-  Measurement read() override {
+  Reading read() override {
     float milliseconds = 0;
     require(cudaEventElapsedTime(&milliseconds, start_.get(), end_.get()), "read the events");
-    return {.busy_us = 1000.0 * milliseconds, .clock = DeviceClock::events};
+    return {{.busy_us = 1000.0 * milliseconds, .clock = DeviceClock::events}};
   }
 
  private:

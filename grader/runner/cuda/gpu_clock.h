@@ -5,16 +5,23 @@
 
 namespace warplab {
 
-// The device is idle when `start` and `read` are called.
+struct Reading {
+  Measurement call;
+  int kernels_before = 0;  // from the last reading to the marker, if the clock can tell
+};
+
+// The device is idle when `forget`, `start` and `read` are called.
 class GpuClock {
  public:
   virtual ~GpuClock() = default;
 
-  // Returns how many kernels have run since the last `read`, if it can tell.
-  virtual int start() = 0;
+  // Keeps earlier work out of the next reading, and returns how many kernels that was, if it can tell. It can take as
+  // long as a fast call; launch_marker does the same for nothing.
+  virtual int forget() { return 0; }
+  virtual void start() {}
   // Called as soon as the student's function has returned.
   virtual void mark_return() {}
-  virtual Measurement read() = 0;
+  virtual Reading read() = 0;
 };
 
 // After each reading CUPTI spends 0.2 ms on a buffer of its default size. Call this before the GPU is opened.

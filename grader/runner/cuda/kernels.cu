@@ -1,9 +1,14 @@
+#include <algorithm>
+
 #include "grader/runner/cuda/kernels.h"
+
+extern "C" __global__ void warplab_marker() {}
 
 namespace warplab {
 namespace {
 
 constexpr unsigned threads = 256;
+constexpr unsigned words_per_thread = 4;  // with one, drawing is slower than the memory
 
 unsigned blocks_for(std::size_t items) { return static_cast<unsigned>((items + threads - 1) / threads); }
 
@@ -11,8 +16,11 @@ __device__ std::size_t thread_number() { return std::size_t{blockIdx.x} * thread
 
 template <class T>
 __global__ void draw_words(std::uint64_t* words, std::size_t count, Fill fill, Key key) {
-  const std::size_t word = thread_number();
-  if (word < count) words[word] = draw_word<T>(fill, key, word);
+#pragma unroll
+  for (unsigned turn = 0; turn < words_per_thread; ++turn) {
+    const std::size_t word = (std::size_t{blockIdx.x} * words_per_thread + turn) * threads + threadIdx.x;
+    if (word < count) words[word] = draw_word<T>(fill, key, word);
+  }
 }
 
 __global__ void read_vectors(uint4* vectors, std::size_t count) {
@@ -22,11 +30,14 @@ __global__ void read_vectors(uint4* vectors, std::size_t count) {
   if ((vector.x & vector.y & vector.z & vector.w) != 0) vectors[0].x = 0;
 }
 
-__global__ void nothing() {}
+// As a kernel's argument, they need no copy of their own.
+struct Wanted {
+  std::int64_t positions[samples_per_call];
+};
 
 template <class T>
-__global__ void gather_elements(const T* buffer, const std::int64_t* positions, double* values) {
-  values[threadIdx.x] = buffer[positions[threadIdx.x]];
+__global__ void gather_elements(const T* buffer, Wanted wanted, double* values) {
+  values[threadIdx.x] = buffer[wanted.positions[threadIdx.x]];
 }
 
 }  // namespace
@@ -34,8 +45,8 @@ __global__ void gather_elements(const T* buffer, const std::int64_t* positions, 
 void draw_on_device(void* buffer, std::size_t bytes, Type type, const Fill& fill, Key key) {
   const std::size_t count = (bytes + 7) / 8;
   visit_type(type, [&](auto element) {
-    draw_words<decltype(element)>
-        <<<blocks_for(count), threads>>>(static_cast<std::uint64_t*>(buffer), count, fill, key);
+    draw_words<decltype(element)><<<blocks_for((count + words_per_thread - 1) / words_per_thread), threads>>>(
+        static_cast<std::uint64_t*>(buffer), count, fill, key);
   });
 }
 
@@ -44,11 +55,13 @@ void read_through(void* memory, std::size_t bytes) {
   read_vectors<<<blocks_for(count), threads>>>(static_cast<uint4*>(memory), count);
 }
 
-void launch_nothing() { nothing<<<1, 1>>>(); }
+void launch_marker() { warplab_marker<<<1, 1>>>(); }
 
-void gather(const void* buffer, Type type, const std::int64_t* positions, double* values, int count) {
+void gather(const void* buffer, Type type, const Positions& positions, double* values) {
+  Wanted wanted{};
+  std::copy(positions.begin(), positions.end(), wanted.positions);
   visit_type(type, [&](auto element) {
-    gather_elements<<<1, count>>>(static_cast<const decltype(element)*>(buffer), positions, values);
+    gather_elements<<<1, samples_per_call>>>(static_cast<const decltype(element)*>(buffer), wanted, values);
   });
 }
 

@@ -1,9 +1,10 @@
 // The runner's own work on the GPU, all of it on the default stream and outside the timed call.
 #pragma once
 #include <cstddef>
-#include <cstdint>
+#include <string_view>
 
 #include "common/fill.h"
+#include "grader/run/protocol.h"
 
 namespace warplab {
 
@@ -13,9 +14,11 @@ void draw_on_device(void* buffer, std::size_t bytes, Type type, const Fill& fill
 // Reads every byte, which pushes all else out of the caches. Writing would leave dirty lines for the call to evict.
 void read_through(void* memory, std::size_t bytes);
 
-void launch_nothing();
+// A kernel that does nothing. Among the GPU's records, its name shows where a call begins.
+void launch_marker();
+inline constexpr std::string_view marker_name = "warplab_marker";
 
 // values[i] = buffer[positions[i]]
-void gather(const void* buffer, Type type, const std::int64_t* positions, double* values, int count);
+void gather(const void* buffer, Type type, const Positions& positions, double* values);
 
 }  // namespace warplab
