@@ -6,6 +6,7 @@
 
 #include "grader/kit/gpu_health.h"
 #include "grader/system/cores.h"
+#include "grader/system/parallel.h"
 #include "grader/timing/series.h"
 
 namespace warplab {
@@ -19,8 +20,8 @@ class Race {
  public:
   Race(const Lab& lab, const Machine& machine, Lane& reference)
       : lab_(lab), reference_(reference), exclusive_(lab.cuda && machine.gpu->exclusive) {
-    // A CUDA context is slow to start, so several start together and then wait, stopped, for their turns.
-    if (lab.cuda && !exclusive_) batch_ = std::clamp(machine.gpu->memory_mib / 2048 - 1, 1, 8);
+    // A CUDA context is slow to start and to end, so several do both together. Out of turn they are stopped.
+    if (lab.cuda && !exclusive_) batch_ = std::clamp(machine.gpu->memory_mib / 2048 - 1, 1, std::max(8, machine.cores));
   }
 
   void run(std::span<Lane*> lanes) {
@@ -50,6 +51,8 @@ class Race {
     }
     if (!exclusive_) time_reference(0);
     for (Lane* lane : batch) run_lane(*lane, calls_for(*lane));
+    for_each_parallel(batch.size(), static_cast<int>(batch.size()),
+                      [&](std::size_t index) { batch[index]->timer->close(); });
   }
 
   void run_lane(Lane& lane, int count) {
@@ -69,7 +72,6 @@ class Race {
       lane.timer->pause();
       burst.reference = time_reference((burst_calls + 2) / 3);
     }
-    lane.timer->close();
     if (!lane.failed()) lane.entrant.series.push_back(round_of(bursts));
     lane.keep();
   }
