@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <atomic>
 #include <map>
 
@@ -38,13 +39,14 @@ Job job_for(const Lab& lab, const Ledger& ledger, const Student& student, const 
   return job;
 }
 
-// A verdict that the other files may have caused is final only if the file had the machine to itself.
+// A verdict or a skip that the other files may have caused is final only if the file had the machine to itself.
 void check(Job& job, const Setting& setting, bool alone) {
   Contender& contender = job.contender;
   contender.evaluation = evaluate(job.lab, contender.source, setting.machine, setting.seed);
   const Result& result = contender.evaluation.result;
   const Finding* const error = first_error(result.findings);
-  const bool unsure = !alone && error != nullptr && may_be_anothers_doing(error->kind);
+  const bool overran = std::any_of(result.checks.begin(), result.checks.end(), std::mem_fn(&Check::overran));
+  const bool unsure = !alone && (error != nullptr ? may_be_anothers_doing(error->kind) : overran);
   job.checked = result.verdict != Verdict::grader_error && !unsure;
   if (job.checked) job.ledger.write(contender.student, contender.source, {result});
 }

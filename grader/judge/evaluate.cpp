@@ -90,7 +90,7 @@ Examined combine(Examined native, const Emulation& emulation) {
   Examined emulated = *emulation.examined;
   const Finding* const error = first_error(emulated.findings);
   if (error != nullptr && error->kind == Kind::timeout && !has_error(native.findings)) {
-    emulated = {{}, {{"emulator", Check::Status::skipped, "the file is too slow in it"}}, "", 0};
+    emulated = {{}, {{"emulator", Check::Status::skipped, "the file is too slow in it", true}}, "", 0};
   }
   native.checks.insert(native.checks.begin(), emulated.checks.begin(), emulated.checks.end());
   native.findings = merge(emulated.findings, native.findings);

@@ -7,12 +7,21 @@
 #include "grader/judge/cases.h"
 #include "grader/judge/compute_sanitizer.h"
 #include "grader/judge/sanitizer_logs.h"
+#include "grader/system/turnstile.h"
 
 namespace warplab {
 namespace fs = std::filesystem;
 namespace {
 
 constexpr double patience = 4;
+
+// Under racecheck a plain tiled product takes 2 s on the GPU for one case, and files that share a GPU take turns on it.
+constexpr double racecheck_patience = 12;
+constexpr int most_racechecks = 16;
+
+struct Overrun : GraderError {
+  Overrun() : GraderError("the file is too slow under it") {}
+};
 
 Launch launch_for(const Lab& lab, const std::string& tool) {
   if (tool == "asan+ubsan") {
@@ -26,7 +35,8 @@ Launch launch_for(const Lab& lab, const std::string& tool) {
   }
   return {.transport = Transport::exact,
           .tool = {compute_sanitizer().program, "--tool", tool, "--log-file", sanitizer_log, "--print-limit", "20",
-                   "--report-api-errors", "no"}};
+                   "--report-api-errors", "no"},
+          .environment = {{"WARPLAB_SANITIZED", "1"}}};
 }
 
 std::string take_file(const fs::path& file) {
@@ -43,10 +53,16 @@ struct Pass {
 Pass run_once(const Lab& lab, const Program& program, const Seed& seed, const std::string& tool, std::size_t cases) {
   const Workshop& workshop = *program.workshop;
   for (const char* const name : {sanitizer_log, memory_map}) write_file(workshop.path(name), "");
+  static Turnstile racechecks(most_racechecks);
+  std::unique_lock turn(racechecks, std::defer_lock);
+  if (tool == "racecheck") turn.lock();
   Runner runner(lab, program, launch_for(lab, tool));
-  const Examination examination =
-      run_cases(runner, lab, seed,
-                {.small_cases = cases, .repeated_cases = 0, .ranked = false, .patience = patience, .diagnose = false});
+  const Examination examination = run_cases(runner, lab, seed,
+                                            {.small_cases = cases,
+                                             .repeated_cases = 0,
+                                             .ranked = false,
+                                             .patience = turn.owns_lock() ? racecheck_patience : patience,
+                                             .diagnose = false});
   runner.close();
   const std::string log = take_file(workshop.path(sanitizer_log));
   const std::string map = take_file(workshop.path(memory_map));
@@ -60,7 +76,7 @@ Findings run_tool(const Lab& lab, const Program& program, const Seed& seed, cons
   const Pass whole = run_once(lab, program, seed, tool, cases);
   if (!has_error(whole.reported)) {
     const Finding* const error = first_error(whole.examination.findings);
-    if (error != nullptr && error->kind == Kind::timeout) throw GraderError("the file is too slow under it");
+    if (error != nullptr && error->kind == Kind::timeout) throw Overrun();
     if (error != nullptr && error->kind == Kind::out_of_memory)
       throw GraderError("the file needs too much memory under it");
     Findings findings = whole.reported;
@@ -95,6 +111,8 @@ Sanitized run_sanitizers(const Lab& lab, const Program& program, const Seed& see
       const Findings found = run_tool(lab, lab.cuda ? program : build_sanitized(lab, program), seed, tool, cases);
       add_new(sanitized.findings, found);
       sanitized.checks.push_back(Check::of(tool, found));
+    } catch (const Overrun& overrun) {
+      sanitized.checks.push_back({tool, Check::Status::skipped, overrun.what(), true});
     } catch (const GraderError& error) {
       sanitized.checks.push_back({tool, Check::Status::skipped, error.what()});
     }

@@ -22,6 +22,7 @@ struct Check {
   std::string name;
   Status status = Status::passed;
   std::string reason{};  // why it was skipped
+  bool overran = false;  // it was skipped at a time limit; this is not stored
 
   static Check of(std::string name, const Findings& findings) {
     return {std::move(name), has_error(findings) ? Status::failed : Status::passed};

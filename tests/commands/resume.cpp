@@ -157,6 +157,18 @@ TEST_CASE("A full disk is nobody's zero, and the next grade finishes") {
   check_finished(user);
 }
 
+TEST_CASE("A check that ran out of time beside other files is tried again alone") {
+  const User user;
+  user.write("class/ada/conv_scalar.cpp", scalar_conv());
+  user.write("class/eva/conv_scalar.cpp",
+             scalar_conv("\n#ifdef __SANITIZE_ADDRESS__\nfor (volatile bool on = true; on;) continue;\n#endif\n"));
+  const Outcome outcome = grade(user, "limits.small_call_seconds = 1\n" + lenient_course);
+  CHECK_HAS(outcome.err, "checking again, alone: conv_scalar, eva");
+  CHECK(!contains(outcome.err, "alone: conv_scalar, ada"));
+  CHECK(entries_of(user)["eva"]["verdict"] == "accepted");
+  CHECK_HAS(result_of(user, "eva")["checks"].dump(), "too slow under it");
+}
+
 TEST_CASE("A hung GPU gives grader_error and a retry, and another GPU has the files graded again") {
   SKIP_IF_ANY(lack_of_nvcc());
   User user;
