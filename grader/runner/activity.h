@@ -2,6 +2,7 @@
 #pragma once
 #include <algorithm>
 #include <cstdint>
+#include <iterator>
 #include <span>
 #include <vector>
 
@@ -30,20 +31,24 @@ inline int count_kernels(std::span<const Activity> activities) {
   }));
 }
 
-// Of several markers only the first counts, so a student gains nothing by launching another.
+// Times that are microseconds apart may be out of order, so the order of the launches has to agree.
+inline bool comes_after(const Activity& activity, const Activity& marker) {
+  return activity.start_ns > marker.start_ns || activity.launch > marker.launch;
+}
+
+// Time counts from the first marker and kernels up to the last, so a student gains nothing by launching another.
 inline Tally tally_call(std::vector<Activity> activities) {
-  std::stable_sort(activities.begin(), activities.end(),
-                   [](const Activity& left, const Activity& right) { return left.start_ns < right.start_ns; });
+  std::sort(activities.begin(), activities.end(),
+            [](const Activity& left, const Activity& right) { return left.start_ns < right.start_ns; });
+  std::vector<Activity> markers;
+  std::copy_if(activities.begin(), activities.end(), std::back_inserter(markers),
+               [](const Activity& activity) { return activity.is == Activity::Is::marker; });
   Tally tally;
-  const auto marker = std::find_if(activities.begin(), activities.end(),
-                                   [](const Activity& activity) { return activity.is == Activity::Is::marker; });
-  if (marker != activities.end()) {
-    // Times that are microseconds apart may be out of order, so the order of the launches has to agree.
-    const auto call =
-        std::stable_partition(activities.begin(), marker + 1,
-                              [last = marker->launch](const Activity& activity) { return activity.launch <= last; });
-    tally.kernels_before = count_kernels({activities.begin(), call}) - 1;
-    activities.erase(activities.begin(), call);
+  if (!markers.empty()) {
+    std::vector<Activity> before = activities;
+    std::erase_if(before, [&](const Activity& activity) { return comes_after(activity, markers.back()); });
+    tally.kernels_before = count_kernels(before) - 1;
+    std::erase_if(activities, [&](const Activity& activity) { return !comes_after(activity, markers.front()); });
   }
   std::uint64_t reached = 0;
   for (const Activity& activity : activities) {

@@ -25,18 +25,31 @@ TEST_CASE("Overlapping work counts once and gaps not at all") {
   CHECK(tally_call({{0, 60}, {10, 20}, {50, 70}}).busy_ns == 70);
 }
 
-TEST_CASE("A call begins after the first marker, and a second one hides nothing") {
+TEST_CASE("A call begins after the marker") {
   using Is = Activity::Is;
   const Tally tally = tally_call({{200, 230, Is::kernel, 5},
-                                  {240, 241, Is::marker, 6},
-                                  {250, 255, Is::copy_or_set, 7, 1024},
+                                  {250, 255, Is::copy_or_set, 6, 1024},
                                   {0, 5, Is::copy_or_set, 1, 512},
                                   {10, 50, Is::kernel, 2},
                                   {50, 90, Is::kernel, 3},
                                   {100, 101, Is::marker, 4}});
   CHECK(tally.kernels_before == 2);
-  CHECK(tally.busy_ns == 30 + 1 + 5);
+  CHECK(tally.busy_ns == 30 + 5);
   CHECK(tally.bus_bytes == 1024);
+}
+
+TEST_CASE("A second marker hides neither time nor a kernel between two calls") {
+  using Is = Activity::Is;
+  const Tally late = tally_call({{0, 1, Is::marker, 1}, {10, 40, Is::kernel, 2}, {50, 51, Is::marker, 3}});
+  CHECK(late.busy_ns == 30 + 1);
+
+  // The student's kernel and marker come first, then the runner's two kernels and its marker.
+  const Tally early = tally_call({{0, 900, Is::kernel, 1},
+                                  {900, 901, Is::marker, 2},
+                                  {910, 920, Is::kernel, 3},
+                                  {920, 930, Is::kernel, 4},
+                                  {930, 931, Is::marker, 5}});
+  CHECK(early.kernels_before == 4);
 }
 
 TEST_CASE("Work belongs to the call if it was launched after the marker, or started after it") {

@@ -7,7 +7,7 @@ namespace warplab {
 
 struct Reading {
   Measurement call;
-  int kernels_before = 0;  // from the last reading to the marker, if the clock can tell
+  int kernels_before = 0;  // from the last reading to the last marker, if the clock can tell
 };
 
 // The device is idle when `forget`, `start` and `read` are called.
