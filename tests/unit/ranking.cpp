@@ -59,6 +59,13 @@ TEST_CASE("Work belongs to the call if it was launched after the marker, or star
   CHECK(tally.busy_ns == 31 + 7);
 }
 
+TEST_CASE("Lost times or a lost marker put none of a call's kernels before it") {
+  using Is = Activity::Is;
+  CHECK(tally_call({{10, 20, Is::kernel, 1}, {30, 31, Is::marker, 2}, {0, 0, Is::kernel, 3}}).kernels_before == 1);
+  CHECK(tally_call({{0, 0, Is::marker, 2}, {0, 0, Is::kernel, 3}, {40, 50, Is::kernel, 4}}).kernels_before == 0);
+  CHECK(tally_call({{10, 20, Is::kernel, 1}, {40, 50, Is::kernel, 3}}).kernels_before == 0);
+}
+
 TEST_CASE("The interval of a median is the one in the sign test's table") {
   // The table gives the 1st and 6th of 6 values, the 3rd and 10th of 12, and the 6th and 15th of 20.
   for (const auto& [count, low, high] : {std::tuple{6, 1, 6}, {8, 1, 8}, {9, 2, 8}, {12, 3, 10}, {20, 6, 15}}) {

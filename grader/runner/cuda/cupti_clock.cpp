@@ -76,11 +76,10 @@ class CuptiClock : public GpuClock {
 
   Reading read() override {
     const Records taken = take_records();
-    if (taken.dropped != 0)
-      return {{.dropped_records = static_cast<std::uint32_t>(taken.dropped), .clock = DeviceClock::cupti}};
     const Tally tally = tally_call(taken.activities);
     return {{.busy_us = 1e-3 * static_cast<double>(tally.busy_ns),
              .transferred_bytes = tally.bus_bytes,
+             .dropped_records = static_cast<std::uint32_t>(taken.dropped),
              .clock = DeviceClock::cupti},
             tally.kernels_before};
   }
