@@ -47,10 +47,10 @@ void add_untouched(const Contents& contents, std::span<const std::byte> output, 
 
 }  // namespace
 
-std::array<std::int64_t, samples_per_call> timed_positions(const Extent& extent, Key key) {
+Positions timed_positions(const Extent& extent, Key key) {
   std::vector<std::int64_t> corners;
   add_corners(extent, 1, corners);
-  std::array<std::int64_t, samples_per_call> positions{};
+  Positions positions{};
   for (std::size_t index = 0; index < positions.size(); ++index) {
     positions[index] = index < corners.size() ? corners[index] : random_position(extent, key, index, index % 16);
   }

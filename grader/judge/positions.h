@@ -1,6 +1,5 @@
 // Which elements of a large output are checked. A position is row * pitch + column.
 #pragma once
-#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -11,7 +10,7 @@
 namespace warplab {
 
 // After a timed call: the corners, some of each edge, and the rest anywhere.
-std::array<std::int64_t, samples_per_call> timed_positions(const Extent& extent, Key key);
+Positions timed_positions(const Extent& extent, Key key);
 
 // For the check at the ranked size: much of the first and last rows and columns, some thousands anywhere, and
 // stretches of `output` that still hold their garbage. Sorted, with none twice.
