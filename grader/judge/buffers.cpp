@@ -4,13 +4,9 @@
 
 #include <algorithm>
 
-#include "grader/system/parallel.h"
-
 namespace warplab {
 namespace {
 
-constexpr std::size_t piece_bytes = std::size_t{256} * 1024;
-constexpr int most_threads = 12;  // each takes time to start
 constexpr const char* bounds_hint = "check the bounds of the last threads, or of the last vector.";
 
 std::byte guard_byte(const Contents& contents, std::size_t offset) {
@@ -71,17 +67,8 @@ std::optional<Finding> changed_padding(const Arena& arena, const Contents& conte
 
 }  // namespace
 
-void fill_buffers(const Arena& arena, const Contents& contents, int threads) {
-  std::vector<std::pair<int, std::size_t>> pieces;  // a buffer and an offset
-  for (int index = 0; index < contents.call().buffer_count(); ++index) {
-    for (std::size_t offset = 0; offset < arena.buffer(index).size(); offset += piece_bytes)
-      pieces.emplace_back(index, offset);
-  }
-  for_each_parallel(pieces.size(), std::min(threads, most_threads), [&](std::size_t piece) {
-    const auto [index, offset] = pieces[piece];
-    const std::span<std::byte> rest = arena.buffer(index).subspan(offset);
-    contents.copy(index, offset, rest.first(std::min(piece_bytes, rest.size())));
-  });
+void fill_buffers(const Arena& arena, const Contents& contents) {
+  for (int index = 0; index < contents.call().buffer_count(); ++index) contents.copy(index, 0, arena.buffer(index));
 }
 
 void fill_guards(const Arena& arena, const Contents& contents) {

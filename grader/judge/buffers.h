@@ -8,7 +8,7 @@
 
 namespace warplab {
 
-void fill_buffers(const Arena& arena, const Contents& contents, int threads = 1);
+void fill_buffers(const Arena& arena, const Contents& contents);
 void fill_guards(const Arena& arena, const Contents& contents);
 
 // A changed guard zone, a changed input, or a change between the rows of the output.

@@ -6,6 +6,7 @@
 #include "grader/judge/buffers.h"
 #include "grader/judge/comparison.h"
 #include "grader/judge/positions.h"
+#include "grader/judge/streaming.h"
 #include "grader/judge/trial.h"
 #include "grader/system/cores.h"
 
@@ -71,7 +72,11 @@ Measurement Timer::measure(const Contents& contents, double& trip_us) {
   if (lab_.host_pointers) {
     if (lab_.cuda) runner_->claim_device();
     runner_->stop();
-    fill_buffers(runner_->arena(), contents, lab_.cuda ? static_cast<int>(allowed_cores().size()) : 1);
+    if (lab_.cuda) {
+      stream_buffers(runner_->arena(), contents, static_cast<int>(allowed_cores().size()));
+    } else {
+      fill_buffers(runner_->arena(), contents);
+    }
   }
   const auto positions = timed_positions(call.output().extent, seed_.key("timed positions", calls_));
   Comparison comparison(*lab_.problem, contents, program_.slack);

@@ -2,10 +2,10 @@
 #include <limits>
 
 #include "common/files.h"
-#include "grader/judge/buffers.h"
 #include "grader/judge/comparison.h"
 #include "grader/judge/positions.h"
 #include "grader/judge/seed.h"
+#include "grader/judge/streaming.h"
 #include "grader/kit/labs.h"
 #include "grader/run/channel.h"
 #include "tests/support/catch.h"
@@ -124,7 +124,7 @@ TEST_CASE("Buffers that several threads fill hold the elements that are drawn on
   const Contents contents(Call({{"in", type, extent, fill}, {"out", type, extent, fill}}), 7);
   Arena arena(open_channel().arena);
   arena.lay_out(contents.call());
-  fill_buffers(arena, contents, 3);
+  stream_buffers(arena, contents, 3);
   int wrong = 0;
   visit_type(type, [&](auto element) {
     for (const char* const name : {"in", "out"}) {
