@@ -40,7 +40,7 @@ Outcome grade_moodle(const User& user, const std::string& course = rules) {
 
 }  // namespace
 
-TEST_CASE("A Moodle download becomes marks, feedback and a public page, and an appeal is heard") {
+TEST_CASE("A Moodle download becomes marks, feedback and a public page, and an appeal is heard", "[.alone]") {
   const User user;
   REQUIRE(grade_moodle(user).code == 0);
   const auto fill = [&] {
