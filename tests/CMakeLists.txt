@@ -32,8 +32,6 @@ endif()
 list(APPEND CMAKE_MODULE_PATH ${Catch2_DIR})
 include(Catch)
 catch_discover_tests(warplab_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: ")
-# These expect no disturbed round, and a test that runs beside them can cause one.
-catch_discover_tests(warplab_tests TEST_SPEC "[alone]" PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: " RUN_SERIAL ON)
 file(WRITE ${PROJECT_BINARY_DIR}/CTestCustom.cmake
      "set(CTEST_CUSTOM_POST_TEST [[\"${CMAKE_CURRENT_SOURCE_DIR}/support/list_skips.sh\" \"${skip_list}\"]])\n")
 

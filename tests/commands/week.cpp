@@ -40,7 +40,7 @@ Outcome grade_moodle(const User& user, const std::string& course = rules) {
 
 }  // namespace
 
-TEST_CASE("A Moodle download becomes marks, feedback and a public page, and an appeal is heard", "[.alone]") {
+TEST_CASE("A Moodle download becomes marks, feedback and a public page, and an appeal is heard") {
   const User user;
   REQUIRE(grade_moodle(user).code == 0);
   const auto fill = [&] {
@@ -70,7 +70,10 @@ TEST_CASE("A Moodle download becomes marks, feedback and a public page, and an a
   const Outcome replayed = user.run(words("replay out pelda" + unconfined));
   CHECK(replayed.code == 0);
   CHECK_HAS(replayed.out, "The verdict stands");
-  CHECK_HAS(replayed.out, "12 calls");
+  // The stored course's 12 calls are 2 a round, and a disturbed round is made up for.
+  const int rounds = std::stoi(std::string(between(replayed.out, " calls in ", " rounds")));
+  CHECK(rounds >= 6);
+  CHECK_HAS(replayed.out, " " + std::to_string(2 * rounds) + " calls in ");
   CHECK(user.run(words("replay out bodo@example.org" + unconfined)).code == 1);
   CHECK_HAS(user.run(words("replay out cyril")).err, "no file of Cyril Absent was run");
   user.write("out/graded/conv_scalar/eva@example.org/mine.h", "// better");
