@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "common/text.h"
+#include "grader/base/parallel.h"
 #include "grader/build/build.h"
 #include "grader/build/steps.h"
 #include "grader/explain/kernels.h"
@@ -13,7 +14,6 @@
 #include "grader/kit/labs.h"
 #include "grader/kit/probe.h"
 #include "grader/report/wording.h"
-#include "grader/system/parallel.h"
 
 namespace {
 

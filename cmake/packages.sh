@@ -9,16 +9,18 @@ needed_packages=(
   bubblewrap:bwrap
   cmake:cmake
   ninja-build:ninja
+  libarchive-dev:archive.h
   libboost-context-dev:libboost_context.so
+  libcctz-dev:cctz/time_zone.h
   libcli11-dev:CLI/CLI.hpp
   libfmt-dev:fmt/core.h
+  libicu-dev:unicode/unistr.h
   libseccomp-dev:seccomp.h
   libsodium-dev:sodium.h
+  libsqlite3-dev:sqlite3.h
   libstb-dev:stb/stb_image.h
   libtomlplusplus-dev:toml++/toml.h
-  libutf8proc-dev:utf8proc.h
   libyaml-cpp-dev:yaml-cpp/yaml.h
-  libzip-dev:zip.h
   nlohmann-json3-dev:nlohmann/json.hpp
   tzdata:/usr/share/zoneinfo/Europe
 )
@@ -49,6 +51,7 @@ use_unpacked_packages() {
   export PATH=$PATH:$unpacked/usr/bin
   export LD_LIBRARY_PATH=$unpacked/usr/lib/$triplet:$unpacked/lib/$triplet:$unpacked/usr/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
   export CMAKE_PREFIX_PATH=$unpacked/usr
+  [[ ! -d $unpacked/usr/share/zoneinfo ]] || export TZDIR=$unpacked/usr/share/zoneinfo
 }
 
 # Packages assume that they lie under /. Point their links and linker scripts at where each file really is.

@@ -1,6 +1,7 @@
 #include "text.h"
 
 #include <iconv.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <cctype>
@@ -31,7 +32,7 @@ std::size_t edits_between(std::string_view from, std::string_view to) {
 std::optional<std::string> recode(std::string_view bytes, const char* from, const char* to) {
   iconv_t converter = iconv_open(to, from);
   if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
-  std::string text(3 * bytes.size(), '\0');
+  std::string text(4 * bytes.size(), '\0');
   char* in = const_cast<char*>(bytes.data());
   char* out = text.data();
   std::size_t in_left = bytes.size();
@@ -44,20 +45,40 @@ std::optional<std::string> recode(std::string_view bytes, const char* from, cons
 }
 
 std::string to_utf8(std::string_view bytes) {
-  if (auto text = recode(bytes, "UTF-8")) return *text;
-  return recode(bytes, "ISO-8859-2").value_or(std::string(bytes));
+  std::string text;
+  return icu::UnicodeString::fromUTF8({bytes.data(), static_cast<std::int32_t>(bytes.size())}).toUTF8String(text);
 }
 
-std::string read_text(const std::filesystem::path& path, std::size_t limit) {
+std::optional<std::string> utf16_encoding_of(std::string_view bytes) {
+  if (bytes.starts_with("\xFF\xFE")) return "UTF-16LE";
+  if (bytes.starts_with("\xFE\xFF")) return "UTF-16BE";
+  return std::nullopt;
+}
+
+std::optional<std::string> without_utf16(std::string_view bytes) {
+  std::optional<std::string> text = utf16_encoding_of(bytes) ? recode(bytes, "UTF-16") : std::string(bytes);
+  if (text && text->find('\0') != std::string::npos) text.reset();
+  return text;
+}
+
+std::optional<std::string> plain_text(std::string_view bytes) {
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  const std::optional<std::string> text = without_utf16(bytes);
+  if (!text) return std::nullopt;
+  return replace_all(replace_all(to_utf8(*text), "\r\n", "\n"), "\r", "\n");
+}
+
+std::string read_text_bytes(const std::filesystem::path& path, std::size_t limit) {
   std::string bytes = read_file(path, limit);
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
-  const bool utf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-  const std::optional<std::string> text = utf16 ? recode(bytes, "UTF-16") : to_utf8(bytes);
-  if (!text || text->find('\0') != std::string::npos) {
+  if (!without_utf16(bytes)) {
     throw InputError("cannot read " + path.string() +
                      ": it is not text, or it is UTF-16 without a byte-order mark; save it as UTF-8");
   }
-  return replace_all(replace_all(*text, "\r\n", "\n"), "\r", "\n");
+  return bytes;
+}
+
+std::string read_text(const std::filesystem::path& path, std::size_t limit) {
+  return plain_text(read_text_bytes(path, limit)).value();
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

@@ -14,10 +14,24 @@ namespace warplab {
 // The encodings are named as for iconv. Nothing if the bytes are not valid in the first.
 std::optional<std::string> recode(std::string_view bytes, const char* from, const char* to = "UTF-8");
 
-// Bytes that are not valid UTF-8 are taken as Latin-2.
+inline bool is_encoding(const std::string& name) { return !name.empty() && recode("", name.c_str()); }
+
+// Bytes that are not valid UTF-8 become this character.
+inline constexpr std::string_view replacement_character = "\uFFFD";
 std::string to_utf8(std::string_view bytes);
 
-// Reads UTF-8, Latin-2 or, given its byte-order mark, UTF-16. Returns UTF-8 with "\n" line ends.
+// The encoding that a UTF-16 byte-order mark names, if the bytes start with one.
+std::optional<std::string> utf16_encoding_of(std::string_view bytes);
+
+// Turns UTF-16 with a byte-order mark into UTF-8, and leaves all other bytes as they are.
+// Returns nothing for what is not text.
+std::optional<std::string> without_utf16(std::string_view bytes);
+
+// UTF-8 with "\n" line ends and no byte-order mark. Returns nothing for what is not text.
+std::optional<std::string> plain_text(std::string_view bytes);
+
+// Throws InputError unless the file is text. The first returns its bytes, and the second their plain_text.
+std::string read_text_bytes(const std::filesystem::path& path, std::size_t limit = mebibyte);
 std::string read_text(const std::filesystem::path& path, std::size_t limit = mebibyte);
 
 std::vector<std::string_view> split(std::string_view text, char separator);

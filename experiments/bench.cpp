@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "grader/base/clock.h"
 #include "grader/runner/cuda/gpu_clock.h"
 #include "grader/runner/cuda/kernels.h"
-#include "grader/system/clock.h"
 
 namespace warplab::experiments {
 namespace {

@@ -1,11 +1,11 @@
 # The judge's side. It never links CUDA or a student's code.
 # Students wait for this build, so only the stages in which the time goes are optimised.
-file(GLOB hot CONFIGURE_DEPENDS system/*.cpp run/*.cpp judge/*.cpp timing/*.cpp emulator/*.cpp)
-foreach(file intake/layouts.cpp build/x86.cpp explain/loops.cpp report/html.cpp report/feedback.cpp)
+file(GLOB hot CONFIGURE_DEPENDS base/*.cpp run/*.cpp judge/*.cpp timing/*.cpp emulator/*.cpp)
+foreach(file build/x86.cpp explain/loops.cpp report/html.cpp)
   list(APPEND hot ${CMAKE_CURRENT_SOURCE_DIR}/${file})
 endforeach()
 add_library(warplab_hot OBJECT ${hot})
-target_link_libraries(warplab_hot PRIVATE warplab_common system::sodium system::zip)
+target_link_libraries(warplab_hot PRIVATE warplab_common system::archive system::cctz system::icu_i18n system::sodium system::sqlite)
 
 file(GLOB stages CONFIGURE_DEPENDS
      model/*.cpp kit/*.cpp sandbox/*.cpp intake/*.cpp build/*.cpp ranking/*.cpp grading/*.cpp explain/*.cpp
@@ -14,16 +14,26 @@ list(FILTER stages EXCLUDE REGEX "gpu_probe")
 list(REMOVE_ITEM stages ${hot})
 add_library(warplab_grader STATIC ${stages} $<TARGET_OBJECTS:warplab_hot>)
 target_link_libraries(warplab_grader PUBLIC warplab_common Threads::Threads ${CMAKE_DL_LIBS}
-                                     PRIVATE system::json system::seccomp system::sodium system::toml
-                                             system::utf8proc system::yaml system::zip)
+                                     PRIVATE system::archive system::cctz system::icu_i18n system::icu system::json
+                                             system::seccomp system::sodium system::sqlite system::toml)
 target_precompile_headers(warplab_grader PRIVATE <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory>
                                                  <optional> <set> <span> <string> <vector> <fmt/core.h>)
 
+file(GLOB course CONFIGURE_DEPENDS course/*.cpp course/lms/*.cpp)
+add_library(warplab_course STATIC ${course})
+target_link_libraries(warplab_course PUBLIC warplab_grader PRIVATE system::json system::yaml)
+
+file(GLOB author CONFIGURE_DEPENDS author/*.cpp)
+add_library(warplab_author STATIC ${author})
+target_link_libraries(warplab_author PUBLIC warplab_course)
+
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warplab ${commands})
-target_link_libraries(warplab PRIVATE warplab_grader system::cli11)
-target_precompile_headers(warplab REUSE_FROM warplab_grader)
-set_target_properties(warplab_grader warplab PROPERTIES UNOPTIMISED ON)
+target_link_libraries(warplab PRIVATE warplab_author system::cli11)
+foreach(target warplab_course warplab_author warplab)
+  target_precompile_headers(${target} REUSE_FROM warplab_grader)
+endforeach()
+set_target_properties(warplab_grader warplab_course warplab_author warplab PROPERTIES UNOPTIMISED ON)
 
 add_executable(gpu_probe kit/gpu_probe.cpp)
 target_link_libraries(gpu_probe PRIVATE warplab_options ${CMAKE_DL_LIBS})

@@ -17,9 +17,9 @@ target_compile_definitions(hung_driver PRIVATE WARPLAB_HUNG)
 
 set(skip_list ${PROJECT_BINARY_DIR}/skipped.txt)
 file(GLOB tests CONFIGURE_DEPENDS unit/*.cpp commands/*.cpp)
-add_executable(warplab_tests EXCLUDE_FROM_ALL ${tests} support/main.cpp support/user.cpp
+add_executable(warplab_tests EXCLUDE_FROM_ALL ${tests} support/main.cpp support/scripted_class.cpp support/user.cpp
                                               ${PROJECT_SOURCE_DIR}/grader/runner/launch_limits.cpp)
-target_link_libraries(warplab_tests PRIVATE warplab_grader system::json system::rapidcheck Catch2::Catch2)
+target_link_libraries(warplab_tests PRIVATE warplab_author system::icu_i18n system::icu system::json system::rapidcheck Catch2::Catch2)
 target_compile_definitions(warplab_tests PRIVATE WARPLAB_SKIP_LIST="${skip_list}" WARPLAB_CATCH_MAJOR=${Catch2_VERSION_MAJOR})
 set_target_properties(warplab_tests PROPERTIES UNOPTIMISED ON)
 target_precompile_headers(warplab_tests PRIVATE <filesystem> <nlohmann/json.hpp> support/catch.h)

@@ -40,10 +40,6 @@ Completed link_runner(const Lab& lab, const Workshop& workshop, const std::strin
 
 Findings compile_errors(const Lab& lab, const Workshop& workshop, const Completed& compiled) {
   if (compiled.succeeded()) return {};
-  if (!compiled.status) {
-    return {
-        {Kind::compile_error, fmt::format("compiling took more than the limit of {} s", lab.limits.compile_seconds)}};
-  }
   Findings errors = compiler_errors(lab, workshop.source(), compiled.output);
   explain_conflicts(lab, errors);
   return errors;

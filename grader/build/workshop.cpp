@@ -1,5 +1,10 @@
 #include "grader/build/workshop.h"
 
+#include <fmt/core.h>
+#include <sys/wait.h>
+
+#include <regex>
+
 #include "common/input_error.h"
 #include "common/text.h"
 #include "grader/build/steps.h"
@@ -23,13 +28,26 @@ std::vector<Mount> kit_files_for(const Lab& lab) {
   return mounts;
 }
 
+// The compiler driver outlives its passes, and reports their deaths on a line of its own. The sandbox and nvcc's shell
+// report a signal as an exit status above 128.
+bool was_killed(int status, std::string_view output) {
+  const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - 128;
+  if (signal == SIGKILL || signal == SIGTERM) return true;
+  static const std::regex report(R"(^[\w+.-]+:? (fatal |internal compiler )?error *: .*)"
+                                 R"(((Killed|Terminated) signal terminated|(with|due to) signal (9|15)\b).*)");
+  const std::vector<std::string_view> lines = split(output, '\n');
+  return std::any_of(lines.begin(), lines.end(), [](std::string_view line) {
+    return line == "Killed" || (line.size() < 200 && std::regex_match(line.begin(), line.end(), report));
+  });
+}
+
 }  // namespace
 
 Workshop::Workshop(const Lab& lab, Source source) : lab_(lab), source_(std::move(source)) {
   try {
-    for (const auto& [name, text] : source_.files) {
+    for (const auto& [name, bytes] : source_.files) {
       create_directories(path("source/" + name).parent_path());
-      write_file(path("source/" + name), text);
+      write_file(path("source/" + name), without_utf16(bytes).value_or(bytes));
     }
     create_directory_symlink(kit().root, path("kit"));
   } catch (const std::runtime_error& error) {
@@ -42,6 +60,10 @@ Completed Workshop::run_tool(std::vector<std::string> arguments) const {
   command.output_limit = mebibyte;
   Completed completed = run_to_end(command, lab_.limits.compile_seconds);
   if (completed.succeeded()) return completed;
+  if (!completed.status)
+    throw ToolStopped(fmt::format("compiling took more than the limit of {} s", lab_.limits.compile_seconds));
+  if (was_killed(*completed.status, completed.output))
+    throw ToolStopped("the compiler was killed, perhaps because the machine ran out of memory");
   if (starts_with_any(completed.output, {"cannot start ", "bwrap: "})) {
     throw GraderError(to_utf8(trim(completed.output).substr(0, 300)));
   }

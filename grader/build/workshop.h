@@ -4,12 +4,18 @@
 #include <string>
 #include <vector>
 
+#include "grader/base/process.h"
+#include "grader/base/scratch.h"
 #include "grader/model/lab.h"
 #include "grader/model/source.h"
-#include "grader/system/process.h"
-#include "grader/system/scratch.h"
 
 namespace warplab {
+
+// A compiler or linker was killed, or did not end in time. That says nothing about the file.
+class ToolStopped : public GraderError {
+ public:
+  using GraderError::GraderError;
+};
 
 // The source lies here under a plain name, and the kit behind a link named `kit`. So no tool sees a space or an accent.
 class Workshop {
@@ -19,7 +25,7 @@ class Workshop {
   const Source& source() const { return source_; }
   std::filesystem::path path(const std::string& name = "") const { return folder_.path() / name; }
 
-  // Runs a compiler or linker here, within limits of time and memory.
+  // Runs a compiler or linker here, within limits of time and memory. Throws ToolStopped and GraderError.
   Completed run_tool(std::vector<std::string> arguments) const;
   // For a tool that reads what the compiler has made, and has no good reason to fail. Throws GraderError.
   std::string output_of(std::vector<std::string> arguments) const;

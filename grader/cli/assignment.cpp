@@ -1,6 +1,7 @@
 #include "grader/cli/assignment.h"
 
 #include "common/files.h"
+#include "grader/base/outputs.h"
 #include "grader/cli/console.h"
 #include "grader/cli/shared.h"
 #include "grader/intake/read_source.h"
@@ -43,9 +44,9 @@ std::string leave_traces(const Assignment& assignment, const Result& result) {
     if (finding.picture.empty()) continue;
     const std::string name = result.lab + "-wrong.png";
     try {
-      write_file(name, finding.picture);
-    } catch (const InputError&) {
-      return "";
+      write_output(name, finding.picture);
+    } catch (const InputError& error) {
+      return printable(std::string("  there is no picture: ") + error.what() + "\n");
     }
     return "  " + name + " shows " + finding.picture_caption + "\n";
   }

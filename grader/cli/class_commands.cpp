@@ -4,143 +4,187 @@
 #include <algorithm>
 
 #include "common/text.h"
+#include "grader/base/cores.h"
+#include "grader/base/written_dates.h"
 #include "grader/cli/commands.h"
 #include "grader/cli/console.h"
 #include "grader/cli/shared.h"
-#include "grader/grading/class.h"
-#include "grader/grading/spread.h"
+#include "grader/course/arrival.h"
+#include "grader/course/class_text.h"
+#include "grader/course/hand_marks.h"
+#include "grader/course/judging.h"
+#include "grader/course/marks.h"
+#include "grader/course/results_folder.h"
+#include "grader/course/results_layout.h"
+#include "grader/course/spread.h"
 #include "grader/intake/example_class.h"
 #include "grader/kit/kit.h"
 #include "grader/kit/labs.h"
 #include "grader/kit/probe.h"
-#include "grader/report/results_folder.h"
 #include "grader/report/terminal.h"
-#include "grader/system/cores.h"
 
 namespace warplab {
 namespace fs = std::filesystem;
 namespace {
 
-bool has_grader_error(const Leaderboard& leaderboard) {
-  for (const Standings& standings : leaderboard.labs) {
-    for (const Entry& entry : standings.entries) {
-      if (entry.result.verdict == Verdict::grader_error) return true;
-    }
-  }
-  return false;
+using Labs = std::vector<const Lab*>;
+
+enum class Authors { students, the_kit };
+
+Arrival arrival_of(const Options& options) {
+  Arrival arrival{options.submissions,  options.course, options.roster, lab_of(options), {},
+                  encoding_of(options), options.out};
+  std::error_code absent;
+  if (options.submissions && fs::equivalent(*options.submissions, options.out, absent))
+    throw InputError("the results need a folder other than that of the submissions");
+  if (!options.submissions) require_results(options.out);
+  if (!options.received) return arrival;
+  if (!options.submissions) throw InputError("--received needs the files that were received then");
+  arrival.received = parse_moment(*options.received);
+  if (!arrival.received)
+    throw InputError(fmt::format("--received cannot read '{}'; write it as '2031-03-04 21:07'", *options.received));
+  return arrival;
 }
 
-[[noreturn]] void refuse_empty(const Options& options, const Submissions& submissions) {
-  const auto source = std::find_if(submissions.unused.begin(), submissions.unused.end(),
-                                   [](const Unused& file) { return is_source(file.file); });
-  const auto shown = source == submissions.unused.end() ? submissions.unused.begin() : source;
-  const std::string example = submissions.unused.empty() ? "" : fmt::format(" ({}: {})", shown->file, shown->reason);
-  throw InputError(fmt::format(
-      "{} holds no file named like <student>/<lab>.cu or <lab>_<student>.cu{}, and none from a course system{}",
-      options.submissions, options.lab.empty() ? "" : " for " + options.lab, example));
+Paths inputs_of(const Options& options) {
+  Paths inputs;
+  for (const auto& input : {options.submissions, options.course, options.roster, options.marks}) {
+    if (input) inputs.emplace_back(*input);
+  }
+  return inputs;
+}
+
+bool needs_cuda(const Labs& labs) { return std::any_of(labs.begin(), labs.end(), std::mem_fn(&Lab::cuda)); }
+
+std::set<std::string> names_of(const Labs& labs) {
+  std::set<std::string> names;
+  for (const Lab* lab : labs) names.insert(lab->name);
+  return names;
 }
 
 // The kit's own files can do without.
-std::shared_ptr<const Sandbox> open_sandbox(const Options& options, bool strangers) {
+void confine(Semester& semester, const Options& options, Authors authors) {
+  std::set<fs::path> secrets{options.out};
+  for (const Submission& submission : semester.stored.submissions) secrets.insert(submission.origin);
   try {
-    return sandbox_for_strangers(options, {options.submissions, options.out});
+    const std::shared_ptr<const Sandbox> sandbox = sandbox_for_strangers(options, {secrets.begin(), secrets.end()});
+    for (Lab& lab : semester.course.labs) lab.sandbox = sandbox;
   } catch (const GraderError&) {
-    if (strangers) throw;
-    return nullptr;
+    if (authors == Authors::students) throw;
   }
 }
 
-// For another process, which may start in another folder.
-std::vector<std::string> grade_line(const Options& options) {
-  std::vector<std::string> line{kit().programs / "warplab", "grade", fs::absolute(options.submissions), "--out",
-                                fs::absolute(options.out)};
-  if (!options.lab.empty()) line.insert(line.end(), {"--lab", options.lab});
-  if (options.course) line.insert(line.end(), {"--course", fs::absolute(*options.course)});
-  if (options.roster) line.insert(line.end(), {"--roster", fs::absolute(*options.roster)});
+// For another process, which may start in another folder, and finds all else in the store.
+std::vector<std::string> grade_line(const Options& options, const Labs& labs) {
+  const std::set<std::string> names = names_of(labs);
+  std::vector<std::string> line{kit().programs / "warplab", "grade", "--out",
+                                fs::absolute(options.out),  "--due", join({names.begin(), names.end()}, ",")};
   if (options.no_sandbox) line.emplace_back("--no-sandbox");
   return line;
 }
 
-int grade_on_cluster(const Options& options, const Course& course, const Submissions& submissions, bool cuda) {
-  if (!find_program("sbatch")) throw InputError("--slurm needs Slurm's sbatch, which is not on PATH");
+// A share is graded on behalf of a process that has the folder, and leaves the store to that one.
+int grade_share(const Options& options) {
+  if (options.beside_others) keep_to_part_of_cores(*options.share, options.shares);
+  const fs::path out = options.out;
+  Semester semester(Store(out, Store::Access::read).load());
+  confine(semester, options, Authors::students);
+  Labs labs;
+  for (const std::string& name : options.due) labs.push_back(&find_lab(semester.course.labs, name));
+  const Seed seed = Seed::stored_in(out / seed_name);
+  const Machine machine = probe_machine(needs_cuda(labs));
+  judge_share(semester, labs, {machine, seed, show_progress}, out / ledger_name,
+              {*options.share, options.shares, options.beside_others});
+  return exit_accepted;
+}
+
+// The cluster's last job needs the folder, so this process gives it up.
+int grade_on_cluster(const Options& options, std::optional<ResultsFolder>& folder, const Semester& semester,
+                     const Labs& labs) {
   const fs::path logs = fs::absolute(options.out) / "slurm";
-  prepare_results_folder(logs);
-  const Lock waiting = claim_results_folder(logs);
-  {
-    const Lock lock = claim_results_folder(options.out);
-    Seed::stored_in(fs::path(options.out) / "secret.seed");
-  }
-  int files = 0;
-  for (const Student& student : submissions.students) files += static_cast<int>(student.handins.size());
-  const ClusterOutcome outcome =
-      spread_over_cluster({grade_line(options), files, cuda && !kit().nvcc.empty(), logs}, course.slurm, show_progress);
+  prepare_folder(logs);
+  const Lock waiting = claim_folder(logs);
+  folder->seed();
+  folder.reset();
+  const std::set<std::string> names = names_of(labs);
+  const std::vector<Submission>& all = semester.stored.submissions;
+  const auto files =
+      std::count_if(all.begin(), all.end(), [&](auto& file) { return file.source && names.contains(file.lab); });
+  const ClusterOutcome outcome = spread_over_cluster(
+      {grade_line(options, labs), static_cast<int>(files), needs_cuda(labs) && !kit().nvcc.empty(), logs},
+      semester.course.slurm, show_progress);
   print(outcome.report);
   return outcome.exit_code == 0 ? exit_accepted : exit_no_verdict;
 }
 
-void use_every_gpu(const Options& options, const Machine& machine, const std::vector<const Lab*>& labs) {
-  if (!machine.gpu_obstacle.empty() ||
-      std::all_of(labs.begin(), labs.end(), [](const Lab* lab) { return lab->host_pointers; }))
-    return;
+void use_every_gpu(const Options& options, const Machine& machine, const Labs& labs) {
+  if (!machine.gpu_obstacle.empty() || std::all_of(labs.begin(), labs.end(), std::mem_fn(&Lab::host_pointers))) return;
   const std::vector<std::string> gpus = like_gpus(*machine.gpu);
   if (gpus.size() < 2) return;
   show_progress(fmt::format("checking and timing on {} GPUs", gpus.size()));
-  spread_over_gpus(grade_line(options), gpus);
+  spread_over_gpus(grade_line(options, labs), gpus);
 }
 
-void show_results(const fs::path& out, const Leaderboard& leaderboard) {
-  print(leaderboard_text(leaderboard));
-  print(printable(fmt::format(
-      "\nThe page is {}\nBeside it are summary.html, grades.csv, leaderboard.json, public/, feedback/{} and results/\n",
-      fs::absolute(out / "leaderboard.html").lexically_normal().string(),
-      exists(out / "moodle-feedback.zip") ? ", moodle-feedback.zip" : "")));
-}
-
-int grade(const Options& options, bool strangers) {
-  if (options.beside_others) keep_to_part_of_cores(options.share.value_or(0), options.shares);
-  Course course = load_course(options.course);
-  const std::string course_text = options.course ? read_text(*options.course) : "";
-  const Lab* const only = options.lab.empty() ? nullptr : &find_lab(course.labs, options.lab);
-  const fs::path out = options.out;
-  const Submissions submissions = find_submissions(options.submissions, course.labs, only, roster_of(options), out);
-  const std::vector<const Lab*> labs = labs_handed_in(course, submissions);
-  if (labs.empty()) refuse_empty(options, submissions);
-  const bool cuda = std::any_of(labs.begin(), labs.end(), [](const Lab* lab) { return lab->cuda; });
-  prepare_results_folder(out);
-  if (options.slurm) return grade_on_cluster(options, course, submissions, cuda);
-  const std::shared_ptr<const Sandbox> sandbox = open_sandbox(options, strangers);
-  for (Lab& lab : course.labs) lab.sandbox = sandbox;
-  // A share is graded on behalf of a process that has the folder.
-  const auto lock = options.share ? nullptr : std::make_unique<Lock>(claim_results_folder(out));
-  const Seed seed = Seed::stored_in(out / "secret.seed");
-  const Machine machine = probe_machine(cuda);
-  const Setting setting{machine, seed, show_progress};
-  if (options.share) {
-    grade_share(course, submissions, setting, out / "ledger", {*options.share, options.shares, options.beside_others});
-    return exit_accepted;
-  }
+// Returns false if some file ended in grader_error.
+bool grade_here(const Options& options, ResultsFolder& folder, Semester& semester, const Labs& labs) {
+  if (labs.empty()) return true;
+  const Seed seed = folder.seed();
+  const Machine machine = probe_machine(needs_cuda(labs));
   use_every_gpu(options, machine, labs);
-  const Leaderboard leaderboard = grade_class(course, submissions, setting, out / "ledger");
-  write_results(out, leaderboard, course_text);
-  show_results(out, leaderboard);
-  return has_grader_error(leaderboard) ? exit_no_verdict : exit_accepted;
+  return judge_labs(semester, folder.store(), labs, {machine, seed, show_progress}, folder.path() / ledger_name);
+}
+
+std::string outputs_text(const fs::path& out) {
+  return printable(
+      fmt::format("\nThe page is {}\nBeside it are summary.html, grades.csv, totals.csv, leaderboard.json, public/, "
+                  "feedback/{} and results/\n",
+                  fs::absolute(out / "leaderboard.html").lexically_normal().string(),
+                  exists(out / "moodle-feedback.zip") ? ", moodle-feedback.zip" : ""));
+}
+
+// All that was given is read before anything is stored, so a slip changes nothing.
+int grade(const Options& options, Authors authors) {
+  const Arrival arrival = arrival_of(options);
+  if (options.slurm && !find_program("sbatch")) throw InputError("--slurm needs Slurm's sbatch, which is not on PATH");
+  std::optional<ResultsFolder> folder;
+  if (holds_results(options.out)) folder.emplace(options.out);
+  Semester earlier(folder ? folder->store().load() : Stored{});
+  const Leaderboard before = leaderboard_of(earlier);
+  std::set<std::string> asked_for = add_arrival(earlier.stored, arrival);
+  asked_for.insert(options.due.begin(), options.due.end());
+  Semester semester(std::move(earlier.stored));
+  if (options.marks)
+    add_hand_marks(semester, *options.marks, arrival.encoding ? arrival.encoding : semester.course.encoding);
+  const Labs labs = labs_due(semester, asked_for);
+  if (!labs.empty() && !options.slurm) confine(semester, options, authors);
+  if (!folder && !folder.emplace(options.out).store().load().submissions.empty())
+    throw InputError(fmt::format("another grade has just written to {}; run this again", options.out));
+  folder->require_free_outputs(inputs_of(options));
+  folder->save(semester);
+  if (options.slurm && !labs.empty()) return grade_on_cluster(options, folder, semester, labs);
+  const bool faultless = grade_here(options, *folder, semester, labs);
+  const Leaderboard after = folder->publish(semester);
+  print(class_text(after, names_of(labs)) + changed_scores_text(before, after) + outputs_text(options.out));
+  return faultless ? exit_accepted : exit_no_verdict;
 }
 
 }  // namespace
 
-int grade_command(const Options& options) { return grade(options, true); }
+int grade_command(const Options& options) {
+  return options.share ? grade_share(options) : grade(options, Authors::students);
+}
 
 int demo_command(const Options& options) {
-  Options grading = options;
-  grading.submissions = fs::path(options.out) / "example-class";
   if (kit().handed_out) throw InputError("a students' copy of the kit has no example class");
-  grading.course = kit().root / "assets" / "course.toml";
-  if (fs::exists(fs::path(options.out) / "leaderboard.json") && !fs::exists(grading.submissions)) {
+  const fs::path examples = fs::path(options.out) / "example-class";
+  if (holds_results(options.out) && !fs::exists(examples))
     throw InputError(options.out + " holds the results of a real class; give the demo another folder");
-  }
-  prepare_results_folder(grading.submissions);
-  write_example_class(grading.submissions, load_labs());
-  return grade(grading, false);
+  prepare_folder(examples);
+  write_example_class(examples, load_labs());
+  Options grading = options;
+  grading.submissions = examples;
+  grading.course = kit().root / "assets" / "course.toml";
+  return grade(grading, Authors::the_kit);
 }
 
 }  // namespace warplab

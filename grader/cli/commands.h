@@ -16,9 +16,14 @@ struct Options {
   std::string input;
   std::string output;
   std::optional<std::string> filter;
-  std::string submissions;
+  std::optional<std::string> submissions;
   std::string out = "demo-results";
   std::optional<std::string> roster;
+  std::optional<std::string> marks;
+  std::optional<std::string> received;
+  std::optional<std::string> encoding;
+  std::optional<int> attempt;
+  std::vector<std::string> due;
   std::string results;
   std::string student;
   std::string gradebook;
@@ -41,6 +46,9 @@ struct Options {
   bool slurm = false;
   bool beside_others = false;
   bool sum = false;
+  bool overwrite = false;
+  bool scale = false;
+  bool undo = false;
   bool gradescope = false;
 };
 
@@ -56,6 +64,7 @@ int judge_parent_command(const Options& options);
 int grade_command(const Options& options);
 int demo_command(const Options& options);
 int export_command(const Options& options);
+int withdraw_command(const Options& options);
 int replay_command(const Options& options);
 int similar_command(const Options& options);
 int kit_command(const Options& options);

@@ -7,8 +7,8 @@
 #include <mutex>
 
 #include "common/text.h"
+#include "grader/base/environment.h"
 #include "grader/report/terminal.h"
-#include "grader/system/environment.h"
 
 namespace warplab {
 namespace {

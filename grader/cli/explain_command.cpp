@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "grader/base/outputs.h"
 #include "grader/cli/assignment.h"
 #include "grader/cli/console.h"
 #include "grader/cli/shared.h"
@@ -29,7 +30,7 @@ std::string draw_roofline(const Lab& lab, const KernelProfile& profile, const Ma
   const std::string path = lab.name + "-roofline.svg";
   std::string where = "It is drawn in " + path;
   try {
-    write_file(path, roofline_chart(lab.name, *roofline));
+    write_output(path, roofline_chart(lab.name, *roofline));
   } catch (const std::exception& error) {
     where = std::string("There is no picture: ") + error.what();
   }

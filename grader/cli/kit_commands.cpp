@@ -3,38 +3,30 @@
 #include <sys/prctl.h>
 
 #include "common/text.h"
+#include "grader/author/spoilers.h"
+#include "grader/author/student_copy.h"
+#include "grader/base/outputs.h"
+#include "grader/base/parallel.h"
 #include "grader/build/stripped.h"
 #include "grader/cli/console.h"
 #include "grader/cli/shared.h"
-#include "grader/grading/class.h"
+#include "grader/course/results_folder.h"
+#include "grader/course/results_layout.h"
+#include "grader/course/submissions.h"
 #include "grader/intake/read_source.h"
-#include "grader/intake/submissions.h"
+#include "grader/judge/case_survey.h"
 #include "grader/kit/kit.h"
 #include "grader/kit/labs.h"
 #include "grader/kit/probe.h"
-#include "grader/kit/student_copy.h"
+#include "grader/ranking/standings.h"
 #include "grader/report/json.h"
-#include "grader/report/results_folder.h"
 #include "grader/report/terminal.h"
-#include "grader/system/parallel.h"
 
 namespace warplab {
 namespace fs = std::filesystem;
 namespace {
 
 constexpr int gradescope_patience = 4;  // it has half a core by default
-
-// Instructors try the labs in the starters' own files.
-void refuse_solved_starters(const FileSet& files, const Machine& machine) {
-  std::vector<Lab> labs = load_labs();
-  std::erase_if(labs, [&](const Lab& lab) { return !files.contains(lab.starter.lexically_relative(kit().root)); });
-  for_each_parallel(labs.size(), machine.cores, [&](std::size_t index) {
-    const Source starter = read_kit_source(labs[index], labs[index].starter);
-    show_progress("checking that " + starter.name + " is unsolved");
-    if (evaluate(labs[index], starter, machine, Seed()).result.verdict != Verdict::accepted) return;
-    throw InputError(starter.name + " has been filled in, and would give the answer away; put the starter back first");
-  });
-}
 
 // Returns the labs that are left without.
 std::vector<std::string> add_references(FileSet& files, const std::vector<Lab>& labs, const Machine& machine) {
@@ -60,6 +52,25 @@ std::vector<std::string> add_references(FileSet& files, const std::vector<Lab>& 
   return left_out;
 }
 
+Entry gradescope_entry(const Lab& lab, const std::vector<Submission>& files, const Machine& machine, const Seed& seed) {
+  const auto file =
+      std::find_if(files.begin(), files.end(), [&](const Submission& each) { return each.lab == lab.name; });
+  Entry entry{"", "", blank_result(lab, machine)};
+  if (file == files.end()) {
+    entry.result.verdict = Verdict::missing;
+  } else if (!file->source) {
+    entry.result.leave_undecided(Verdict::not_run, file->file + ": " + file->reason);
+  } else {
+    entry.result = evaluate(lab, *file->source, machine, seed).result;
+    entry.is_starter = is_starter(*file->source, lab);
+    if (lab.scoring.counts_cases() && failed_when_run(entry.result)) {
+      if (const auto survey = survey_cases(lab, *file->source, machine, seed)) entry.result.cases = survey->count;
+    }
+  }
+  entry.score = score_of(entry, lab.scoring, 1);
+  return entry;
+}
+
 void require_free_name(const std::string& name) {
   const bool well_formed = !name.empty() && std::islower(static_cast<unsigned char>(name[0])) != 0 &&
                            name.size() <= 40 &&
@@ -81,15 +92,16 @@ int kit_command(const Options& options) {
   if (kit().handed_out) throw InputError("this is already a students' copy");
   const Course course = load_course(options.course);
   const fs::path out = fs::weakly_canonical(fs::absolute(options.out));
-  if (exists(out / "solutions") || exists(out / "secret.seed")) {
+  if (exists(out / "solutions") || exists(out / seed_name) || holds_results(out)) {
     throw InputError(options.out + " holds solutions or results; give the students' copy a folder of its own");
   }
   FileSet files = student_copy(course, options.course);
   const Machine machine = probe_machine(false);
-  refuse_solved_starters(files, machine);
-  prepare_results_folder(out);
+  if (!options.gradescope) refuse_private_course(out, files, options.course);
+  refuse_worked_starters(files, options.gradescope ? std::nullopt : std::optional(out), machine, show_progress);
+  prepare_folder(out);
   if (options.gradescope) {
-    write_zip(out / "autograder.zip", gradescope_autograder(files));
+    write_output(out / "autograder.zip", zip_bytes(gradescope_autograder(files)));
     print(printable(fmt::format("Wrote {}\n", (out / "autograder.zip").string())));
     return exit_accepted;
   }
@@ -108,7 +120,7 @@ int gradescope_command(const Options& options) {
   // The student's code runs as the same user, and must not reach this process or its output.
   prctl(PR_SET_DUMPABLE, 0);
   Course course = load_course(options.course);
-  const Choice choice = find_handins(options.submissions, course.labs);
+  const std::vector<Submission> files = read_own_submissions(options.submissions.value(), course.labs);
   const Machine machine = probe_machine(false);
   const Scratch folder;
   const Seed seed = Seed::stored_in(folder.path() / "seed");
@@ -118,15 +130,14 @@ int gradescope_command(const Options& options) {
   for (Lab& lab : course.labs) {
     for (int* seconds : {&lab.limits.compile_seconds, &lab.limits.small_call_seconds, &lab.limits.call_seconds})
       *seconds *= gradescope_patience;
-    const auto handin = choice.handins.find(lab.name);
-    const bool present = handin != choice.handins.end();
-    const Result result = present && handin->second.source
-                              ? evaluate(lab, *handin->second.source, machine, seed).result
-                              : result_without_a_run(lab, machine, present ? &handin->second : nullptr);
-    entries.push_back({"", "", result});
+    entries.push_back(gradescope_entry(lab, files, machine, seed));
     points.push_back(lab.scoring.points);
   }
-  print(gradescope_json(entries, points, choice.unused));
+  std::vector<Unused> unused;
+  for (const Submission& file : files) {
+    if (!file.counts_for_mark()) unused.push_back({file.file, file.reason});
+  }
+  print(gradescope_json(entries, points, unused));
   return exit_accepted;
 }
 
@@ -141,7 +152,7 @@ int new_lab_command(const Options& options) {
     if (!entry.is_regular_file()) continue;
     const fs::path file =
         folder / replace_all(entry.path().lexically_relative(pattern).string(), "new_lab", options.lab);
-    prepare_results_folder(file.parent_path());
+    prepare_folder(file.parent_path());
     write_file(file, replace_all(read_file(entry), "new_lab", options.lab));
   }
   print(

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "common/text.h"
+#include "grader/base/process.h"
 #include "grader/build/rules.h"
 #include "grader/cli/commands.h"
 #include "grader/cli/console.h"
@@ -12,7 +13,6 @@
 #include "grader/kit/toolkit.h"
 #include "grader/report/terminal.h"
 #include "grader/sandbox/sandbox.h"
-#include "grader/system/process.h"
 
 namespace warplab {
 namespace {

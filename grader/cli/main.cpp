@@ -2,10 +2,10 @@
 #include <csignal>
 
 #include "common/input_error.h"
+#include "grader/base/interrupt.h"
 #include "grader/cli/commands.h"
 #include "grader/cli/console.h"
 #include "grader/kit/course.h"
-#include "grader/system/interrupt.h"
 
 namespace warplab {
 namespace {
@@ -108,13 +108,18 @@ class CommandLine {
 
   CLI::App* add_for_class(const std::string& name, const std::string& description, Function function) {
     CLI::App* const command = add(name, description, function);
-    command
-        ->add_option("SUBMISSIONS", options_.submissions, "A course system's download, or a folder of students' files")
-        ->required();
+    command->add_option("SUBMISSIONS", options_.submissions,
+                        "A course system's download, or a folder of students' files");
     command->add_option("--lab", options_.lab, "This lab only; it is also the lab of files whose names give none");
     command->add_option("--course", options_.course, "A course.toml");
-    command->add_option("--roster", options_.roster, "A gradebook, or a CSV file of id,name,email,aliases");
+    command->add_option("--roster", options_.roster, "A gradebook, or a CSV file of id,name,email,aliases,group");
+    add_encoding(command);
     return command;
+  }
+
+  void add_encoding(CLI::App* command) {
+    command->add_option("--encoding", options_.encoding,
+                        "Of CSV files and zip names that are not Unicode, such as windows-1252");
   }
 
   void add_results_commands() {
@@ -125,13 +130,24 @@ class CommandLine {
     fill->add_option("--column", options_.column, "Its heading")->required();
     fill->add_option("--out", options_.output, "The file to upload")->required();
     CLI::Option* const lab = fill->add_option("--lab", options_.lab, "Which of several labs");
-    fill->add_flag("--sum", options_.sum, "Add up the scores of several labs")->excludes(lab);
+    fill->add_flag("--sum", options_.sum, "Add up the scores of all labs, by their weights")->excludes(lab);
+    fill->add_flag("--overwrite", options_.overwrite, "Also replace marks that export did not write; never an excusal");
+    fill->add_flag("--scale", options_.scale, "Scale the scores, so that full points are the column's maximum");
+    add_encoding(fill);
+    CLI::App* const withdraw = add("withdraw", "Set aside an attempt that was graded by mistake", withdraw_command);
+    withdraw->add_option("DIR", options_.results, "The results of grade")->required();
+    withdraw->add_option("STUDENT", options_.student, "An id, an address, a name or a group")->required();
+    withdraw->add_option("--lab", options_.lab, "The attempt's lab")->required();
+    withdraw->add_option("--attempt", options_.attempt,
+                         "Its number, from 1 for the oldest; default: the one that counts");
+    withdraw->add_flag("--undo", options_.undo, "Bring it back");
     CLI::App* const replay = add("replay", "Run a student's stored file again with the stored seed", replay_command);
     replay->add_option("DIR", options_.results, "The results of grade")->required();
     replay->add_option("STUDENT", options_.student, "An id, an address or a name")->required();
     replay->add_option("--lab", options_.lab, "This lab only");
     replay->add_flag("--no-sandbox", options_.no_sandbox, "Build and run the file with your own rights");
     CLI::App* const similar = add_for_class("similar", "List files that are alike", similar_command);
+    similar->get_option("SUBMISSIONS")->required();
     similar->add_option("--previous", options_.previous, "An earlier class's submissions")->allow_extra_args(false);
     similar->add_option("--at-least", options_.least_percent, "In percent; default 30")->check(CLI::Range(1, 100));
     similar->add_flag("--json", options_.json, "Print one JSON document");
@@ -149,10 +165,14 @@ class CommandLine {
   }
 
   void add_class_commands() {
-    CLI::App* const grade = add_for_class("grade", "Grade and rank a class", grade_command);
+    CLI::App* const grade =
+        add_for_class("grade", "Add a download to a results folder, and grade and rank the class", grade_command);
     grade->add_option("--out", options_.out, "The folder for the results")->required();
+    grade->add_option("--received", options_.received, "When the files that have no time of their own were handed in");
+    grade->add_option("--marks", options_.marks, "A CSV file with the points that were given by hand");
     grade->add_flag("--slurm", options_.slurm, "Spread the work over a cluster");
     grade->add_flag("--no-sandbox", options_.no_sandbox, "Build and run the files with your own rights");
+    grade->add_option("--due", options_.due)->group("")->delimiter(',');
     grade->add_option("--share", options_.share)->group("");
     grade->add_option("--shares", options_.shares)->group("")->check(CLI::PositiveNumber);
     grade->add_flag("--beside-others", options_.beside_others)->group("");

@@ -1,17 +1,20 @@
-// export, replay and similar.
+// export, withdraw, replay and similar.
 #include <fmt/core.h>
 
 #include "common/text.h"
 #include "grader/cli/console.h"
 #include "grader/cli/shared.h"
-#include "grader/grading/class.h"
-#include "grader/grading/similarity.h"
-#include "grader/kit/course.h"
+#include "grader/course/arrival.h"
+#include "grader/course/class_text.h"
+#include "grader/course/export.h"
+#include "grader/course/marks.h"
+#include "grader/course/results_folder.h"
+#include "grader/course/results_layout.h"
+#include "grader/course/similarity.h"
+#include "grader/course/withdrawal.h"
 #include "grader/kit/labs.h"
 #include "grader/kit/probe.h"
-#include "grader/model/results_layout.h"
 #include "grader/ranking/standings.h"
-#include "grader/report/filled_gradebook.h"
 #include "grader/report/json.h"
 #include "grader/report/terminal.h"
 
@@ -19,91 +22,109 @@ namespace warplab {
 namespace fs = std::filesystem;
 namespace {
 
-std::vector<SavedEntry> entries_of_student(const Options& options) {
-  std::vector<SavedEntry> entries = read_saved_entries(options.results, options.lab);
-  std::vector<Person> people;
-  std::set<std::string> seen;
-  for (const SavedEntry& entry : entries) {
-    if (seen.insert(entry.student).second)
-      people.push_back({entry.student, {"", entry.student, entry.name, entry.sender.email}});
-  }
-  std::vector<std::string> keys;
-  const Roster::Match match = Roster(people).find({"", options.student, options.student});
-  for (const std::size_t person : match.people) keys.push_back(people[person].key);
-  if (keys.size() != 1) {
-    throw InputError(keys.empty() ? fmt::format("{} has no student named '{}'", options.results, options.student)
-                                  : fmt::format("'{}' could be {}", options.student, join(keys, " or ")));
-  }
-  std::erase_if(entries, [&](const SavedEntry& entry) { return entry.student != keys[0]; });
-  const auto is_missing = [](const SavedEntry& entry) { return entry.verdict == name_of(Verdict::missing); };
-  if (!std::all_of(entries.begin(), entries.end(), is_missing)) std::erase_if(entries, is_missing);
-  return entries;
+std::string list_text(const std::string& heading, const std::vector<std::string>& lines) {
+  std::vector<std::vector<std::string>> rows;
+  rows.reserve(lines.size());
+  for (const std::string& line : lines) rows.push_back({line});
+  return rows.empty() ? "" : heading + "\n" + table_text(rows) + "\n";
 }
 
-std::string comparison(const SavedEntry& entry, const SavedFile& saved, const Result& result) {
-  std::string text = fmt::format("  graded as  {}{}, {}\n", entry.verdict,
-                                 saved.ratio ? fmt::format(" at {:.2f}× the reference's time", *saved.ratio) : "",
-                                 saved.device == "emulated" ? "in the emulator" : "on " + saved.device_name);
-  return text + (entry.verdict == name_of(result.verdict) ? "  The verdict stands.\n" : "  The verdict DIFFERS.\n");
+// Those with a file to run.
+std::vector<Entry> entries_to_replay(const Semester& semester, const Options& options) {
+  const std::string student = student_meant(semester, options.student);
+  std::vector<Entry> entries;
+  for (const Standings& standings : leaderboard_of(semester).labs) {
+    if (!options.lab.empty() && standings.lab != lower_case(options.lab)) continue;
+    std::copy_if(standings.entries.begin(), standings.entries.end(), std::back_inserter(entries),
+                 [&](const Entry& entry) { return entry.student == student; });
+  }
+  if (entries.empty()) throw InputError(fmt::format("{} holds no such result of {}", options.results, student));
+  const Entry first = entries.front();
+  std::erase_if(entries, [](const Entry& entry) { return !entry.source; });
+  if (!entries.empty()) return entries;
+  throw InputError(
+      first.result.sha256.empty()
+          ? fmt::format("no file of {} was run for {}; the verdict was {}", first.name, first.result.lab,
+                        name_of(first.result.verdict))
+          : fmt::format("{} was lost or changed before the folder had a store; grade it again", first.result.file));
 }
 
-int replay(const Options& options, const SavedEntry& entry) {
+std::string comparison(const Result& graded, const Result& result) {
+  const std::string text =
+      fmt::format("  graded as  {}{}, {}\n", name_of(graded.verdict),
+                  graded.timing ? fmt::format(" at {:.2f}× the reference's time", graded.timing->ratio.median) : "",
+                  graded.device == Device::emulated ? "in the emulator" : "on " + graded.device_name);
+  return text + (graded.verdict == result.verdict ? "  The verdict stands.\n" : "  The verdict DIFFERS.\n");
+}
+
+int replay(const Options& options, Lab lab, const Entry& entry) {
   const fs::path folder = options.results;
-  const SavedFile saved = read_saved_file(folder, entry);
-  Lab lab = find_lab(load_course(stored_course(folder, entry.lab)).labs, entry.lab);
   lab.sandbox = sandbox_for_strangers(options, {folder});
-  if (!exists(folder / "secret.seed")) throw InputError(options.results + " has lost its secret.seed");
-  const Seed seed = Seed::stored_in(folder / "secret.seed");
+  if (!exists(folder / seed_name)) throw InputError(options.results + " has lost its " + seed_name);
+  const Seed seed = Seed::stored_in(folder / seed_name);
   const Machine machine = probe_machine(lab.cuda);
-  Contender contender{evaluate(lab, saved.source, machine, seed), saved.source};
+  Contender contender{evaluate(lab, *entry.source, machine, seed), *entry.source};
   const std::optional<Timing> reference = hold_contest(lab, {&contender}, {machine, seed, show_progress}).reference;
   Result& result = contender.evaluation.result;
   fail_if_too_slow(result, lab.slowest_ms);
-  print(result_text(result, reference) + printable(comparison(entry, saved, result)));
+  print(result_text(result, reference) + printable(comparison(entry.result, result)));
   return exit_code(result);
+}
+
+// As a results folder would hold it, but only in memory.
+Semester class_in(const std::string& download, const std::optional<std::string>& roster, const Options& options) {
+  Stored stored;
+  add_arrival(stored, {.download = download,
+                       .course = options.course,
+                       .roster = roster,
+                       .lab = lab_of(options),
+                       .encoding = encoding_of(options)});
+  return Semester(std::move(stored));
 }
 
 }  // namespace
 
 int export_command(const Options& options) {
-  const std::vector<SavedEntry> entries = read_saved_entries(options.results, options.lab);
-  std::set<std::string> labs;
-  for (const SavedEntry& entry : entries) labs.insert(entry.lab);
-  if (labs.size() > 1 && !options.sum) {
-    throw InputError(fmt::format("{} holds {}; choose one with --lab, or add them up with --sum", options.results,
-                                 join({labs.begin(), labs.end()}, ", ")));
-  }
-  const Gradebook gradebook = read_gradebook(options.gradebook);
-  const std::size_t column = column_named(gradebook, options.column);
-  require_output_path(options.output, options.gradebook);
-  const FilledGradebook filled = fill_gradebook(gradebook, column, entries);
-  if (filled.marks == 0)
-    throw InputError(fmt::format("no row of {} gets a mark: {}", options.gradebook, filled.notes.front()));
-  write_file(options.output, filled.bytes);
-  std::vector<std::vector<std::string>> notes;
-  notes.reserve(filled.notes.size());
-  for (const std::string& note : filled.notes) notes.push_back({note});
-  print(printable(fmt::format("Wrote {} with {} marks in '{}'\n", options.output, filled.marks,
-                              gradebook.sheet.at(0, column))) +
-        table_text(notes));
+  const ExportReport report =
+      export_marks({options.results, options.gradebook, options.column, options.output, lab_of(options), options.sum,
+                    options.overwrite, options.scale, encoding_of(options)});
+  print(list_text("No mark yet", report.no_mark) + list_text("Left as it was", report.left) +
+        list_text("Changed", report.changed) + list_text("Please look", report.notes) +
+        printable(fmt::format("Wrote {} with {} marks in '{}'\n", options.output, report.marks, report.heading)));
+  return exit_accepted;
+}
+
+int withdraw_command(const Options& options) {
+  require_results(options.results);
+  ResultsFolder folder(options.results);
+  folder.require_free_outputs({});
+  Semester semester(folder.store().load());
+  const Leaderboard before = leaderboard_of(semester);
+  const Withdrawn done = withdraw(semester, {options.student, options.lab, options.attempt, options.undo});
+  Semester changed(std::move(semester.stored));
+  folder.save(changed);
+  const Leaderboard after = folder.publish(changed);
+  print(printable(fmt::format("{} {}\n", options.undo ? "Brought back" : "Withdrew", join(done.files, ", "))) +
+        table_text(done.attempts) + changed_scores_text(before, after) + open_marks_text(after) +
+        (options.undo ? "" : "\nThe same command with --undo brings it back.\n"));
   return exit_accepted;
 }
 
 int replay_command(const Options& options) {
+  require_results(options.results);
+  const Semester semester(Store(options.results, Store::Access::read).load());
   int code = exit_accepted;
-  for (const SavedEntry& entry : entries_of_student(options)) code = std::max(code, replay(options, entry));
+  for (const Entry& entry : entries_to_replay(semester, options))
+    code = std::max(code, replay(options, find_lab(semester.course.labs, entry.result.lab), entry));
   return code;
 }
 
 int similar_command(const Options& options) {
-  const Course course = load_course(options.course);
-  const Lab* const only = options.lab.empty() ? nullptr : &find_lab(course.labs, options.lab);
-  const Submissions now = find_submissions(options.submissions, course.labs, only, roster_of(options));
-  std::vector<Submissions> earlier;
+  const Semester now = class_in(options.submissions.value(), options.roster, options);
+  std::vector<Semester> earlier;
   earlier.reserve(options.previous.size());
-  for (const std::string& path : options.previous) earlier.push_back(find_submissions(path, course.labs, only));
-  const std::vector<const Lab*> labs = labs_handed_in(course, now);
-  if (labs.empty()) throw InputError(options.submissions + " holds no file whose lab can be told; try --lab");
+  for (const std::string& path : options.previous) earlier.push_back(class_in(path, {}, options));
+  const std::vector<const Lab*> labs = now.labs();
   std::vector<SimilarPair> pairs;
   std::vector<std::vector<std::string>> rows{{"lab", "alike", "file", "other file"}};
   for (const Lab* lab : labs) {

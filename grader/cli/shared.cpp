@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "grader/intake/gradebook.h"
 #include "grader/sandbox/sandbox.h"
 
 namespace warplab {
@@ -24,15 +23,14 @@ std::shared_ptr<const Sandbox> sandbox_for_strangers(const Options& options, con
   }
 }
 
-Roster roster_of(const Options& options) { return options.roster ? read_gradebook(*options.roster).roster : Roster(); }
+std::optional<std::string> lab_of(const Options& options) {
+  return options.lab.empty() ? std::nullopt : std::optional(options.lab);
+}
 
-void require_output_path(const std::string& output, const std::string& input) {
-  std::error_code absent;
-  std::string why;
-  if (!fs::is_directory(fs::absolute(output).parent_path(), absent)) why = "its folder does not exist";
-  if (fs::is_directory(output, absent)) why = "it is a folder";
-  if (fs::equivalent(input, output, absent)) why = "it is the input";
-  if (!why.empty()) throw InputError(fmt::format("cannot write {}: {}", output, why));
+Encoding encoding_of(const Options& options) {
+  if (options.encoding && !is_encoding(*options.encoding))
+    throw InputError(fmt::format("'{}' is no encoding; iconv -l lists them, such as windows-1252", *options.encoding));
+  return options.encoding;
 }
 
 }  // namespace warplab

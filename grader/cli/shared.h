@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "grader/cli/commands.h"
+#include "grader/course/encoding.h"
 #include "grader/grading/contest.h"
-#include "grader/intake/roster.h"
 
 namespace warplab {
 
@@ -18,10 +18,10 @@ int exit_code(const Result& result);
 std::shared_ptr<const Sandbox> sandbox_for_strangers(const Options& options,
                                                      const std::vector<std::filesystem::path>& secrets);
 
-// Empty without --roster.
-Roster roster_of(const Options& options);
+// Nothing without --lab.
+std::optional<std::string> lab_of(const Options& options);
 
-// Throws InputError unless the file can be written without harming the input.
-void require_output_path(const std::string& output, const std::string& input);
+// Throws InputError if --encoding names none.
+Encoding encoding_of(const Options& options);
 
 }  // namespace warplab

@@ -4,6 +4,8 @@
 #include <thread>
 
 #include "common/text.h"
+#include "grader/base/interrupt.h"
+#include "grader/base/outputs.h"
 #include "grader/cli/assignment.h"
 #include "grader/cli/commands.h"
 #include "grader/cli/console.h"
@@ -15,7 +17,6 @@
 #include "grader/kit/probe.h"
 #include "grader/report/json.h"
 #include "grader/report/terminal.h"
-#include "grader/system/interrupt.h"
 
 namespace warplab {
 namespace fs = std::filesystem;
@@ -74,14 +75,15 @@ int watch_command(const Options& options) {
 }
 
 int run_command(const Options& options) {
-  const auto [lab, file, source] = open_assignment(options);
+  const Assignment assignment = open_assignment(options);
+  const auto& [lab, file, source] = assignment;
   if (lab.problem->read_file == nullptr)
     throw InputError(lab.name + " has no input file to run on; use check or bench");
   const FileCase input = lab.problem->read_file(lab.parameters, {options.input, options.filter, options.size});
-  require_output_path(options.output, options.input);
+  require_output_path(options.output, {options.input, file, options.filter.value_or(""), options.course.value_or("")});
   std::optional<Bytes> output;
   const Result result = evaluate_on(lab, source, machine_for(lab, options), input, output);
-  if (output) write_file(options.output, input.encode(*output));
+  if (output) write_output(options.output, input.encode(*output));
   print(options.json ? check_json(result) : result_text(result, {}, wants_colour()));
   if (output && !options.json) print(printable(fmt::format("Wrote {} from {}\n", options.output, input.name)));
   return exit_code(result);

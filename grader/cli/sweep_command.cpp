@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "common/text.h"
+#include "grader/base/outputs.h"
 #include "grader/cli/assignment.h"
 #include "grader/cli/console.h"
 #include "grader/cli/shared.h"
@@ -69,7 +70,7 @@ int sweep_command(const Options& options) {
   const std::string svg = fs::path(csv).replace_extension(".svg").string();
   std::error_code told_below;
   if (!options.output.empty()) fs::create_directories(options.output, told_below);
-  for (const std::string& path : {csv, svg}) require_output_path(path, assignment.file);
+  for (const std::string& path : {csv, svg}) require_output_path(path, {assignment.file});
 
   const Machine machine = machine_for(lab, options);
   const Seed seed;
@@ -85,8 +86,8 @@ int sweep_command(const Options& options) {
   }
   const Sweep swept = sweep(sized, program, machine, seed, show_progress);
   const std::string chart = sweep_chart(swept);
-  write_file(csv, sweep_csv(swept));
-  if (!chart.empty()) write_file(svg, chart);
+  write_output(csv, sweep_csv(swept));
+  if (!chart.empty()) write_output(svg, chart);
   print(printable(sweep_text(swept) + "Wrote " + csv + (chart.empty() ? "" : " and " + svg) + "\n"));
   return exit_accepted;
 }

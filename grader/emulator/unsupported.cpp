@@ -21,7 +21,8 @@ bool is_cuda_header(std::string_view name) {
 }
 
 void check_includes(const Source& source) {
-  for (const auto& [file, text] : source.files) {
+  for (const auto& [file, bytes] : source.files) {
+    const std::string text = source.text(file);
     int number = 0;
     for (const std::string_view line : split(text, '\n')) {
       ++number;

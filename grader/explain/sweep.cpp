@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "grader/base/parallel.h"
 #include "grader/build/build.h"
 #include "grader/intake/read_source.h"
 #include "grader/judge/evaluate.h"
 #include "grader/judge/examine.h"
 #include "grader/kit/labs.h"
-#include "grader/system/parallel.h"
 #include "grader/timing/glance.h"
 
 namespace warplab {

@@ -33,7 +33,7 @@ Entrant contestant(const Lab& lab, Contender& contender, const Machine& machine,
               [&](const Series& series, const std::optional<Finding>& failure) {
                 contender.series = series;
                 if (failure) contender.evaluation.result.add({*failure});
-                ledger.write(contender.student, contender.source, {contender.evaluation.result, series});
+                ledger.write(contender.attempt, contender.source, {contender.evaluation.result, series});
               }};
 }
 

@@ -31,8 +31,8 @@ struct Contender {
   Evaluation evaluation{};  // if it has no program, one is built from the source when a round is due
   Source source{};
   Series series{};
-  std::string student{};
-  bool trusted = false;  // its time is never held
+  std::string attempt{};  // its name in the ledger
+  bool trusted = false;   // its time is never held
 };
 
 // Reports each round. With a `scoring`, close calls get more rounds.

@@ -3,24 +3,17 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "common/input_error.h"
+#include "grader/base/outputs.h"
+#include "grader/base/sha256.h"
 #include "grader/build/steps.h"
 #include "grader/intake/read_source.h"
 #include "grader/kit/kit.h"
-#include "grader/system/sha256.h"
+#include "grader/report/json_values.h"
 
 namespace warplab {
 
-// Only the build of the grader that wrote a sheet reads it, so these can follow the types as they change.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, file, line, text, remark, column)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, message, hint, places, severity, case_name, output_offset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Check, name, status, reason)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, lab, file, sha256, verdict, reason, device, device_name, fallback, compiler,
-                                   flags, driver, sandbox, ranked, tensor_cores, findings, checks, printed)
+// Only the build of the grader that wrote a sheet reads it, so this can follow the type as it changes.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Round, calls, us, mean_us, wall_us, trip_us, reference_us, ratio, clock, disturbance)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sheet, result, series)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, source_kib, compile_seconds, compile_memory_mib, small_call_seconds,
-                                   call_seconds, memory_mib, threads, printed_kib, file_mib)
 
 namespace fs = std::filesystem;
 namespace {
@@ -45,11 +38,8 @@ std::string kit_fingerprint(const Lab& lab) {
 
 Json settings_of(const Lab& lab) {
   const bool events = std::getenv("WARPLAB_NO_CUPTI") != nullptr;
-  return {lab.flags,         lab.rules,           lab.threads,
-          lab.calls,         lab.parameters.size, lab.parameters.variants,
-          lab.host_pointers, lab.limits,          lab.sandbox != nullptr,
-          kit().cpp_flags,   kit().cuda_flags,    kit().link_flags,
-          lab.cuda && events};
+  return {rules_fingerprint(lab), lab.flags,        lab.parameters.variants, lab.host_pointers, lab.sandbox != nullptr,
+          kit().cpp_flags,        kit().cuda_flags, kit().link_flags,        lab.cuda && events};
 }
 
 Json hardware_for(const Lab& lab, const Machine& machine) {
@@ -62,33 +52,43 @@ Json hardware_for(const Lab& lab, const Machine& machine) {
 
 }  // namespace
 
+std::string rules_fingerprint(const Lab& lab) {
+  const Limits& limits = lab.limits;
+  return sha256(text_of({lab.rules, lab.threads, lab.calls, lab.parameters.size, lab.reference.filename().string(),
+                         limits.source_kib, limits.compile_seconds, limits.compile_memory_mib,
+                         limits.small_call_seconds, limits.call_seconds, limits.memory_mib, limits.threads,
+                         limits.printed_kib, limits.file_mib, limits.host_ms}));
+}
+
 Ledger::Ledger(const fs::path& folder, const Lab& lab, const Machine& machine, const Seed& seed)
     : folder_(folder / lab.name),
       conditions_(
           sha256(text_of({kit_fingerprint(lab), settings_of(lab), hardware_for(lab, machine), seed.key("ledger")}))) {
-  std::error_code error;
-  create_directories(folder_, error);
-  if (error) throw InputError("cannot write to " + folder_.string() + ": " + error.message());
+  prepare_folder(folder_);
 }
 
-std::optional<Sheet> Ledger::read(const std::string& student, const Source& source) const {
-  if (folder_.empty() || !exists(file_for(student, source))) return std::nullopt;
+std::optional<Sheet> Ledger::read(const std::string& attempt, const Source& source) const {
+  if (folder_.empty() || !exists(file_for(attempt, source))) return std::nullopt;
   try {
-    const Json stored = Json::parse(read_file(file_for(student, source)));
+    const Json stored = Json::parse(read_file(file_for(attempt, source)));
     if (stored.at("key") != key_for(source)) return std::nullopt;
-    return stored.at("sheet").get<Sheet>();
+    return Sheet{result_from(JsonValue::parse(stored.at("result").get<std::string>())), stored.at("series")};
   } catch (const Json::exception&) {
     return std::nullopt;
   }
 }
 
-void Ledger::write(const std::string& student, const Source& source, const Sheet& sheet) const {
+void Ledger::write(const std::string& attempt, const Source& source, const Sheet& sheet) const {
   if (folder_.empty()) return;
-  write_file(file_for(student, source), text_of({{"key", key_for(source)}, {"sheet", sheet}}), 0600);
+  write_file(
+      file_for(attempt, source),
+      text_of(
+          {{"key", key_for(source)}, {"result", compact_text(stored_json_of(sheet.result))}, {"series", sheet.series}}),
+      0600);
 }
 
-fs::path Ledger::file_for(const std::string& student, const Source& source) const {
-  return folder_ / (sha256(student + "/" + source.name).substr(0, 32) + ".json");
+fs::path Ledger::file_for(const std::string& attempt, const Source& source) const {
+  return folder_ / (sha256(attempt + "/" + source.name).substr(0, 32) + ".json");
 }
 
 std::string Ledger::key_for(const Source& source) const { return sha256(conditions_ + sha256_of(source)); }

@@ -1,4 +1,5 @@
-// What grade has finished, kept as it goes, so that a later run does only what is left.
+// Checks and rounds of timing, kept in files as they end. A grade that was killed goes on from them, and Slurm's tasks
+// hand their work over in them.
 #pragma once
 #include <filesystem>
 #include <optional>
@@ -17,6 +18,9 @@ struct Sheet {
   Series series{};
 };
 
+// A hash of what a course decides about running a lab's files. Scores and deadlines are no part of it.
+std::string rules_fingerprint(const Lab& lab);
+
 // One lab's. A sheet holds only for the same file, lab, settings, seed, grader and machine.
 class Ledger {
  public:
@@ -24,13 +28,16 @@ class Ledger {
   Ledger() = default;
   Ledger(const std::filesystem::path& folder, const Lab& lab, const Machine& machine, const Seed& seed);
 
-  // The kit's own files have no student. A damaged sheet reads as none.
-  std::optional<Sheet> read(const std::string& student, const Source& source) const;
+  // A hash of the lab, settings, seed, grader and machine.
+  const std::string& conditions() const { return conditions_; }
+
+  // The kit's own files have an empty `attempt`. A damaged sheet reads as none.
+  std::optional<Sheet> read(const std::string& attempt, const Source& source) const;
   // Throws InputError.
-  void write(const std::string& student, const Source& source, const Sheet& sheet) const;
+  void write(const std::string& attempt, const Source& source, const Sheet& sheet) const;
 
  private:
-  std::filesystem::path file_for(const std::string& student, const Source& source) const;
+  std::filesystem::path file_for(const std::string& attempt, const Source& source) const;
   std::string key_for(const Source& source) const;
 
   std::filesystem::path folder_;

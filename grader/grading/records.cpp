@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "grader/base/parallel.h"
 #include "grader/build/build.h"
 #include "grader/build/peer.h"
 #include "grader/intake/read_source.h"
 #include "grader/kit/labs.h"
 #include "grader/kit/probe.h"
 #include "grader/ranking/ladder.h"
-#include "grader/system/parallel.h"
 
 namespace warplab {
 namespace {

@@ -22,7 +22,8 @@ void write_example_class(const std::filesystem::path& folder, const std::vector<
     create_directories(folder / name);
     for (const Lab& lab : labs) {
       const std::string choice = files.text(lab.name, files.text("others", ""));
-      if (!choice.empty()) write_file(folder / name / lab.starter.filename(), read_file(file_for(lab, choice)));
+      const std::filesystem::path file = folder / name / lab.starter.filename();
+      if (!choice.empty() && !exists(file)) write_file(file, read_file(file_for(lab, choice)));
     }
   }
 }

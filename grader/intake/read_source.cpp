@@ -4,8 +4,8 @@
 
 #include "common/input_error.h"
 #include "common/text.h"
+#include "grader/base/sha256.h"
 #include "grader/kit/kit.h"
-#include "grader/system/sha256.h"
 
 namespace warplab {
 namespace fs = std::filesystem;
@@ -40,8 +40,8 @@ class Gatherer {
       throw InputError(fmt::format("{} includes more than the limit of {} own headers", source_.name, most_files));
     }
     places_[stored] = place;
-    std::string& text = source_.files[place] = read(name, stored);
-    for (const std::string& written : quoted_includes(text)) {
+    std::string& bytes = source_.files[place] = read(name, stored);
+    for (const std::string& written : quoted_includes(source_.text(place))) {
       const fs::path relative = replace_all(written, "\\", "/");
       if (relative.empty() || relative.is_absolute() || is_kit_header(lab_, relative)) continue;
       const fs::path header = (name.parent_path() / relative).lexically_normal();
@@ -54,14 +54,14 @@ class Gatherer {
       }
       if (places_[*found] == usual && relative == written) continue;
       const std::string path = places_[*found].lexically_relative(place.parent_path());
-      text = replace_all(text, fmt::format("\"{}\"", written), fmt::format("\"{}\"", path));
+      bytes = replace_all(without_utf16(bytes).value(), fmt::format("\"{}\"", written), fmt::format("\"{}\"", path));
     }
   }
 
  private:
   std::string read(const fs::path& name, const fs::path& stored) const {
     try {
-      return read_text(stored, lab_.limits.source_kib * kibibyte);
+      return read_text_bytes(stored, lab_.limits.source_kib * kibibyte);
     } catch (const InputError& error) {
       throw InputError(replace_all(error.what(), stored.string(), places_.size() == 1 ? source_.name : name.string()));
     }
@@ -99,10 +99,14 @@ Source read_kit_source(const Lab& lab, const fs::path& path) {
   return read_source(unlimited, path, name);
 }
 
+bool is_starter(const Source& source, const Lab& lab) { return source.text(source.main) == read_text(lab.starter); }
+
 std::string sha256_of(const Source& source) {
-  std::string text = source.files.at(source.main);
+  // A compiled file is not text.
+  const auto text_of = [](const std::string& bytes) { return plain_text(bytes).value_or(bytes); };
+  std::string text = text_of(source.files.at(source.main));
   for (const auto& [name, header] : source.files) {
-    if (name != source.main) text.append(1, '\0').append(name).append(1, '\0').append(header);
+    if (name != source.main) text.append(1, '\0').append(name).append(1, '\0').append(text_of(header));
   }
   return sha256(text);
 }

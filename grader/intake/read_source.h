@@ -22,6 +22,9 @@ Source read_source(const Lab& lab, const std::filesystem::path& path, const std:
 // One of the kit's own files, which may be a compiled one.
 Source read_kit_source(const Lab& lab, const std::filesystem::path& path);
 
+bool is_starter(const Source& source, const Lab& lab);
+
+// The same however the files were saved: with a byte-order mark, as UTF-16, or with other line ends.
 std::string sha256_of(const Source& source);
 
 }  // namespace warplab

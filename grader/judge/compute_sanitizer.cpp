@@ -1,8 +1,8 @@
 #include "grader/judge/compute_sanitizer.h"
 
 #include "common/text.h"
+#include "grader/base/process.h"
 #include "grader/kit/kit.h"
-#include "grader/system/process.h"
 
 namespace warplab {
 namespace {

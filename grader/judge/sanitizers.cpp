@@ -3,11 +3,11 @@
 #include <numeric>
 
 #include "common/text.h"
+#include "grader/base/turnstile.h"
 #include "grader/build/build.h"
 #include "grader/judge/cases.h"
 #include "grader/judge/compute_sanitizer.h"
 #include "grader/judge/sanitizer_logs.h"
-#include "grader/system/turnstile.h"
 
 namespace warplab {
 namespace fs = std::filesystem;
@@ -113,6 +113,8 @@ Sanitized run_sanitizers(const Lab& lab, const Program& program, const Seed& see
       sanitized.checks.push_back(Check::of(tool, found));
     } catch (const Overrun& overrun) {
       sanitized.checks.push_back({tool, Check::Status::skipped, overrun.what(), true});
+    } catch (const ToolStopped&) {
+      throw;
     } catch (const GraderError& error) {
       sanitized.checks.push_back({tool, Check::Status::skipped, error.what()});
     }

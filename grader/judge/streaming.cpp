@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "grader/system/parallel.h"
+#include "grader/base/parallel.h"
 
 namespace warplab {
 namespace {

@@ -12,16 +12,39 @@
 namespace warplab {
 namespace {
 
-Scoring read_scoring(const Table& table, const Scoring& usual) {
-  table.allow_only({"points", "place_bonus", "reference_bonus", "gpu_margin_percent", "cpu_margin_percent",
-                    "late_penalty_per_day", "grace_minutes"});
-  return {table.number("points", usual.points),
-          table.has("place_bonus") ? table.numbers("place_bonus") : usual.place_bonus,
-          table.number("reference_bonus", usual.reference_bonus),
-          table.number("gpu_margin_percent", usual.gpu_margin_percent),
-          table.number("cpu_margin_percent", usual.cpu_margin_percent),
-          table.number("late_penalty_per_day", usual.late_penalty_per_day),
-          table.number("grace_minutes", usual.grace_minutes)};
+Scoring read_scoring(const Table& table, Scoring scoring) {
+  std::vector<std::string> names{"place_bonus", "attempt"};
+  const auto read = [&](const std::string& name, double& value) {
+    names.push_back(name);
+    value = table.number(name, value);
+  };
+  read("points", scoring.points);
+  read("reference_bonus", scoring.reference_bonus);
+  read("gpu_margin_percent", scoring.gpu_margin_percent);
+  read("cpu_margin_percent", scoring.cpu_margin_percent);
+  read("late_penalty_per_day", scoring.late_penalty_per_day);
+  read("late_percent_per_day", scoring.late_percent_per_day);
+  read("late_cap_percent", scoring.late_cap_percent);
+  read("grace_minutes", scoring.grace_minutes);
+  read("points_for_building", scoring.points_for_building);
+  read("points_for_cases", scoring.points_for_cases);
+  read("points_with_fault", scoring.points_with_fault);
+  read("points_for_speed", scoring.points_for_speed);
+  read("points_by_hand", scoring.points_by_hand);
+  read("weight", scoring.weight);
+  table.allow_only(names);
+  if (table.has("place_bonus")) scoring.place_bonus = table.numbers("place_bonus");
+  if (table.has("attempt")) {
+    const std::string attempt = lower_case(table.text("attempt"));
+    if (attempt != "best" && attempt != "latest") table.refuse("attempt", R"(must be "best" or "latest")");
+    scoring.attempt = attempt == "best" ? Scoring::Attempt::best : Scoring::Attempt::latest;
+  }
+  if (std::max(scoring.points_for_building + scoring.points_for_cases, scoring.points_with_fault) > scoring.points) {
+    table.refuse("points",
+                 "must be at least points_for_building plus points_for_cases, and at least points_with_fault; "
+                 "otherwise a wrong file could earn more than a right one");
+  }
+  return scoring;
 }
 
 Limits read_limits(const Table& table) {
@@ -66,12 +89,14 @@ Moment read_deadline(const Table& table, const Course& course) {
 }
 
 void change_lab(Lab& lab, const Table& table, const Course& course) {
-  table.allow_only({"calls", "size", "reference", "trusted", "score", "deadline", "slowest_ms",
+  table.allow_only({"calls", "size", "reference", "trusted", "score", "deadline", "slowest_ms", "individual",
                     lab.cuda ? "require_shared_memory" : "threads"});
   lab.calls = table.integer("calls", 10, 100'000, lab.calls);
   lab.threads = table.integer("threads", 1, 256, lab.threads);
   lab.trusted = table.texts("trusted");
   lab.scoring = read_scoring(table.table("score"), course.scoring);
+  if (!lab.ranked) lab.scoring.points_for_speed = 0;
+  lab.individual = table.boolean("individual", false);
   if (table.has("deadline")) lab.deadline = read_deadline(table, course);
   if (table.has("slowest_ms")) lab.slowest_ms = table.number("slowest_ms");
   change_size(lab, table);
@@ -125,19 +150,27 @@ Cluster read_cluster(const Table& table) {
 
 }  // namespace
 
-Course load_course(const std::optional<std::filesystem::path>& path) {
+CourseFile course_file(const std::optional<std::filesystem::path>& path) {
+  if (!path && !kit().handed_out) return {};
+  const std::filesystem::path file = path.value_or(kit().root / "course.toml");
+  return {file, read_text(file)};
+}
+
+Course parse_course(const CourseFile& file) {
   Course course;
   course.labs = load_labs();
-  if (!path && !kit().handed_out) return course;
-  const Table table = Table::read(path.value_or(kit().root / "course.toml"));
-  table.allow_only(
-      {"title", "assigned", "time_zone", "pseudonyms", "score", "limits", "labs", "extensions", "overrides", "slurm"});
+  const Table table = Table::parse(file.text, file.name);
+  table.allow_only({"title", "assigned", "time_zone", "encoding", "pseudonyms", "score", "limits", "labs", "extensions",
+                    "overrides", "slurm"});
   course.title = table.text("title", course.title);
   course.time_zone = table.text("time_zone", "");
   if (table.has("time_zone") && !is_time_zone(course.time_zone)) {
     table.refuse("time_zone", "must be a zone of the package tzdata, such as Europe/Budapest");
   }
-  course.pseudonyms = table.boolean("pseudonyms", false);
+  if (table.has("encoding")) course.encoding = table.text("encoding");
+  if (course.encoding && !is_encoding(*course.encoding))
+    table.refuse("encoding", "must be a name that iconv -l lists, such as windows-1252");
+  if (table.has("pseudonyms")) course.pseudonyms = table.boolean("pseudonyms", false);
   course.scoring = read_scoring(table.table("score"), {});
   course.slurm = read_cluster(table.table("slurm"));
   const Table labs = table.table("labs");

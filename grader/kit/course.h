@@ -35,13 +35,23 @@ struct Course {
   Scoring scoring;  // of the labs that have none of their own
   std::vector<Lab> labs;
   std::string time_zone;
-  bool pseudonyms = false;
+  std::optional<std::string> encoding;  // of rosters and zip names that are not Unicode
+  std::optional<bool> pseudonyms;       // nothing leaves a results folder as it was
   std::vector<Extension> extensions;
   std::vector<Override> overrides;
   Cluster slurm;
 };
 
-// Without a file, that of a students' copy of the kit, or else the defaults. Throws InputError.
-Course load_course(const std::optional<std::filesystem::path>& path = {});
+struct CourseFile {
+  std::string name;  // for messages
+  std::string text;
+};
+
+// Without a path, that of a students' copy of the kit, or else an empty one. All three throw InputError.
+CourseFile course_file(const std::optional<std::filesystem::path>& path = {});
+Course parse_course(const CourseFile& file);
+inline Course load_course(const std::optional<std::filesystem::path>& path = {}) {
+  return parse_course(course_file(path));
+}
 
 }  // namespace warplab

@@ -6,10 +6,10 @@
 #include <fstream>
 
 #include "common/text.h"
+#include "grader/base/cores.h"
+#include "grader/base/process.h"
 #include "grader/kit/kit.h"
 #include "grader/kit/toolkit.h"
-#include "grader/system/cores.h"
-#include "grader/system/process.h"
 
 namespace warplab {
 namespace {

@@ -9,6 +9,7 @@
 
 #include "common/input_error.h"
 #include "common/text.h"
+#include "grader/base/written_dates.h"
 
 namespace warplab {
 
@@ -44,12 +45,14 @@ void erase_everywhere(toml::table& table, const std::vector<std::string>& keys) 
 
 }  // namespace
 
-Table Table::read(const std::filesystem::path& path) {
+Table Table::read(const std::filesystem::path& path) { return parse(read_text(path), path); }
+
+Table Table::parse(const std::string& text, const std::string& name) {
   try {
-    const auto document = std::make_shared<const toml::table>(toml::parse(read_text(path)));
-    return Table(std::make_shared<const Parsed>(Parsed{path, document, *document}));
+    const auto document = std::make_shared<const toml::table>(toml::parse(text));
+    return Table(std::make_shared<const Parsed>(Parsed{name, document, *document}));
   } catch (const toml::parse_error& error) {
-    throw InputError(fmt::format("{}:{}: {}", path.string(), error.source().begin.line, error.description()));
+    throw InputError(fmt::format("{}:{}: {}", name, error.source().begin.line, error.description()));
   }
 }
 
@@ -75,6 +78,10 @@ void Table::refuse(const std::string& key, const std::string& why) const {
   throw InputError(fmt::format("{}:{}: '{}' {}", parsed_->path, std::max(node->source().begin.line, 1U), key, why));
 }
 
+void Table::require_utf8(const std::string& key, const std::string& value) const {
+  if (contains(value, replacement_character)) refuse(key, "holds a letter that is not UTF-8; save the file as UTF-8");
+}
+
 Table Table::table(const std::string& key) const {
   static const toml::table empty;
   const toml::table* const inner = has(key) ? parsed_->table[key].as_table() : &empty;
@@ -98,6 +105,7 @@ std::vector<Table> Table::tables(const std::string& key) const {
 std::vector<std::string> Table::texts(const std::string& key) const {
   const auto values = list_of<std::string>(parsed_->table.get(key));
   if (!values) refuse(key, "must be a list of texts in quotes");
+  for (const std::string& value : *values) require_utf8(key, value);
   return *values;
 }
 
@@ -112,6 +120,7 @@ std::vector<double> Table::numbers(const std::string& key) const {
 std::string Table::text(const std::string& key, const std::optional<std::string>& fallback) const {
   const std::optional<std::string> value = has(key) ? parsed_->table[key].value<std::string>() : fallback;
   if (!value) refuse(key, "must be text in quotes");
+  require_utf8(key, *value);
   return *value;
 }
 

@@ -6,13 +6,15 @@
 #include <string>
 #include <vector>
 
-#include "grader/model/moment.h"
+#include "grader/base/moment.h"
 
 namespace warplab {
 
 class Table {
  public:
   static Table read(const std::filesystem::path& path);
+  // Messages call the text by that name.
+  static Table parse(const std::string& text, const std::string& name);
 
   std::vector<std::string> keys() const;
   bool has(const std::string& key) const;
@@ -36,6 +38,7 @@ class Table {
  private:
   struct Parsed;  // keeps toml++, which is slow to compile, in one file
   explicit Table(std::shared_ptr<const Parsed> parsed) : parsed_(std::move(parsed)) {}
+  void require_utf8(const std::string& key, const std::string& value) const;
 
   std::shared_ptr<const Parsed> parsed_;
 };

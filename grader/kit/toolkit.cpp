@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "common/text.h"
+#include "grader/base/process.h"
 #include "grader/kit/kit.h"
-#include "grader/system/process.h"
 
 namespace warplab {
 namespace {

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "common/problem.h"
+#include "grader/base/moment.h"
 #include "grader/model/limits.h"
-#include "grader/model/moment.h"
 #include "grader/model/record.h"
 #include "grader/model/scoring.h"
 #include "grader/model/sweep.h"
@@ -32,6 +32,7 @@ struct Lab {
   int order = 0;
   std::filesystem::path folder;  // of its problem
   std::filesystem::path starter;
+  std::string scaffold{};  // the hash of a starter that its author means to hold much of an answer
   std::filesystem::path solutions;
   std::filesystem::path plain;
   std::filesystem::path reference;
@@ -58,6 +59,7 @@ struct Lab {
   const Problem* problem = nullptr;
   Limits limits{};
   Scoring scoring{};
+  bool individual = false;  // the roster's groups do not hold for it
   std::optional<Moment> deadline{};
   std::optional<double> slowest_ms{};        // that still passes
   std::shared_ptr<const Sandbox> sandbox{};  // null when files are built and run with the user's rights

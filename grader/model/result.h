@@ -29,6 +29,12 @@ struct Check {
   }
 };
 
+// How many of a lab's cases a rejected file gets right.
+struct CaseCount {
+  int right = 0;
+  int total = 0;
+};
+
 struct Result {
   std::string lab;
   std::string file;
@@ -46,6 +52,7 @@ struct Result {
   bool tensor_cores = false;
   Findings findings;
   std::vector<Check> checks;
+  std::optional<CaseCount> cases;  // counted only where the course gives points for them
   std::string printed;
   std::optional<Timing> timing;
 

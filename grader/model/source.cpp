@@ -10,11 +10,14 @@ std::string Source::shown_name(const std::string& file) const {
   return file == main ? name : (std::filesystem::path(name).parent_path() / file).string();
 }
 
+std::string Source::text(const std::string& file) const { return plain_text(files.at(file)).value_or(""); }
+
 std::optional<Place> Source::place(std::string_view path, int line) const {
   if (line < 1 || path.starts_with("/usr/")) return std::nullopt;
-  for (const auto& [file, text] : files) {
+  for (const auto& [file, bytes] : files) {
     if (std::filesystem::path(file).filename() != std::filesystem::path(path).filename()) continue;
-    const std::vector<std::string_view> lines = split(text, '\n');
+    const std::string whole = text(file);
+    const std::vector<std::string_view> lines = split(whole, '\n');
     const std::size_t index = line - 1;
     return Place{shown_name(file), line, to_utf8(index < lines.size() ? lines[index].substr(0, 240) : "")};
   }

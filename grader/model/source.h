@@ -8,13 +8,15 @@
 
 namespace warplab {
 
-// A student's file and the headers of their own that it includes, as UTF-8.
+// A student's file and the headers of their own that it includes, with their bytes as they were saved.
 struct Source {
   std::string name;                          // as the user knows it
   std::string main;                          // the plain name that it is compiled under
-  std::map<std::string, std::string> files;  // text by relative path, `main` among them
+  std::map<std::string, std::string> files;  // bytes by relative path, `main` among them
 
   std::string shown_name(const std::string& file) const;
+  // One of the files as it is shown and searched: UTF-8 with plain line ends.
+  std::string text(const std::string& file) const;
 
   // The line that a compiler or a debugging tool means, if it is the student's.
   std::optional<Place> place(std::string_view path, int line) const;

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "grader/grading/similarity.h"
 #include "grader/model/leaderboard.h"
 #include "grader/model/record.h"
+#include "grader/model/similar_pair.h"
 
 namespace warplab {
 

@@ -97,26 +97,6 @@ std::string timing_text(const Timing& timing, const std::optional<Timing>& refer
   return table_text(rows);
 }
 
-std::string score_text(const Score& score) {
-  return fmt::format("{:g}{}", score.total(), score.override ? " (set)" : score.days_late > 0 ? " (late)" : "");
-}
-
-std::string standings_text(const Standings& standings) {
-  std::string heading = "\n" + standings.lab;
-  if (standings.reference) heading += fmt::format(" (reference {})", duration_text(standings.reference->us.median));
-  Rows rows;
-  for (const Entry& entry : standings.entries) {
-    const std::optional<Timing>& timing = entry.result.timing;
-    rows.push_back(
-        {entry.rank ? std::to_string(*entry.rank) : "-", entry.name, std::string(name_of(entry.result.verdict)),
-         entry.score ? score_text(*entry.score) : "-",
-         timing ? fmt::format("{}, {:.2f}× the reference's time{}", duration_text(timing->us.median),
-                              timing->ratio.median, caveats(*timing).empty() ? "" : " (" + caveats(*timing) + ")")
-                : explanation(entry.result)});
-  }
-  return heading + "\n" + table_text(rows);
-}
-
 }  // namespace
 
 std::string printable(std::string_view text) {
@@ -153,18 +133,6 @@ std::string result_text(const Result& result, const std::optional<Timing>& refer
   text += painted(trim(verdict_text(result)), accepted ? "1;32" : "1", colour) + "\n";
   if (accepted) text += printable(checks_text(result));
   return text + (result.timing ? timing_text(*result.timing, reference) : "");
-}
-
-std::string leaderboard_text(const Leaderboard& leaderboard) {
-  std::string text =
-      printable(fmt::format("\n{}, graded on {}\n", leaderboard.title, machine_text(leaderboard.machine)));
-  for (const Standings& standings : leaderboard.labs) text += standings_text(standings);
-  Rows unused;
-  for (const Unused& file : leaderboard.unused) unused.push_back({file.file, file.reason});
-  Rows notes;
-  for (const std::string& note : leaderboard.notes) notes.push_back({note});
-  return text + (unused.empty() ? "" : "\nNot graded\n" + table_text(unused)) +
-         (notes.empty() ? "" : "\nPlease look\n" + table_text(notes));
 }
 
 }  // namespace warplab

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "grader/model/leaderboard.h"
+#include "grader/model/result.h"
 
 namespace warplab {
 
@@ -14,6 +14,5 @@ std::string printable(std::string_view text);
 std::string table_text(const std::vector<std::vector<std::string>>& rows);
 
 std::string result_text(const Result& result, const std::optional<Timing>& reference = {}, bool colour = false);
-std::string leaderboard_text(const Leaderboard& leaderboard);
 
 }  // namespace warplab

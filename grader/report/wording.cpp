@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "common/text.h"
 
 namespace warplab {
@@ -14,6 +16,15 @@ std::string three_digits(double value) { return fmt::format("{:.{}f}", value, va
 std::string duration_text(double us) {
   if (us < 1e3) return three_digits(us) + " µs";
   return us < 1e6 ? three_digits(us / 1e3) + " ms" : three_digits(us / 1e6) + " s";
+}
+
+std::string points_text(double points) { return fmt::format("{:.10g}", std::round(1e4 * points) / 1e4); }
+
+std::string counts_text(const std::map<Verdict, int>& verdicts) {
+  std::vector<std::string> counts;
+  counts.reserve(verdicts.size());
+  for (const auto& [verdict, count] : verdicts) counts.push_back(fmt::format("{} {}", count, name_of(verdict)));
+  return join(counts, ", ");
 }
 
 std::string rate_text(const Timing& timing) {

@@ -1,5 +1,6 @@
 // Phrases that the terminal and the page share.
 #pragma once
+#include <map>
 #include <string>
 
 #include "grader/model/leaderboard.h"
@@ -7,6 +8,9 @@
 namespace warplab {
 
 std::string duration_text(double us);
+std::string points_text(double points);
+// As in 3 accepted, 1 missing.
+std::string counts_text(const std::map<Verdict, int>& verdicts);
 std::string rate_text(const Timing& timing);
 std::string machine_text(const Machine& machine);
 

@@ -13,7 +13,7 @@
 #include <span>
 
 #include "common/call.h"
-#include "grader/system/descriptor.h"
+#include "grader/base/descriptor.h"
 
 namespace warplab {
 

@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "grader/system/descriptor.h"
+#include "grader/base/descriptor.h"
 
 namespace warplab {
 

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "grader/base/process.h"
 #include "grader/build/program.h"
 #include "grader/model/lab.h"
 #include "grader/run/protocol.h"
-#include "grader/system/process.h"
 
 namespace warplab {
 

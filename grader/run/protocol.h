@@ -53,6 +53,7 @@ struct Request {
   bool prepare = false;
   bool must_free = false;  // all that a call has allocated; only the emulator checks it
   bool trace = false;      // for the emulator
+  bool lenient = false;    // the emulator lets a kernel run just past a buffer, as a GPU would
   bool eager = false;      // the next order may follow at once, so wait for it awake
   Call call{};
   Key key = 0;

@@ -6,10 +6,10 @@
 #include <csignal>
 
 #include "common/text.h"
+#include "grader/base/cores.h"
+#include "grader/base/spin.h"
 #include "grader/build/lines.h"
 #include "grader/run/replies.h"
-#include "grader/system/cores.h"
-#include "grader/system/spin.h"
 
 namespace warplab {
 namespace {
@@ -28,6 +28,9 @@ bool same_buffers(const Call& left, const Call& right) {
 const Finding babble{Kind::crash, "the program wrote to the grader's socket"};
 
 Finding ended_early(int status) {
+  // This kind is tried again alone. The sandbox reports a signal as an exit status above 128.
+  if ((WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - 128) == SIGKILL)
+    return {Kind::out_of_memory, "the program was killed, as happens when the machine runs out of memory"};
   if (WIFSIGNALED(status)) return {Kind::crash, fmt::format("the program was ended: {}", strsignal(WTERMSIG(status)))};
   return {Kind::crash, fmt::format("the program exited with status {} instead of returning", WEXITSTATUS(status))};
 }

@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
+#include "grader/base/process.h"
 #include "grader/build/program.h"
 #include "grader/model/lab.h"
 #include "grader/run/arena.h"
 #include "grader/run/channel.h"
 #include "grader/run/launch.h"
-#include "grader/system/process.h"
 
 namespace warplab {
 
@@ -45,6 +45,7 @@ class Runner {
   double round_trip_us() const { return round_trip_us_; }
   void set_trap(const Trap& trap) { request_.trap = trap; }
   void trace() { request_.trace = true; }
+  void allow_overruns() { request_.lenient = true; }
   bool shared_memory_read() const { return shared_memory_read_; }
   // Of the last call; see Measurement.
   std::uint32_t block_threads() const { return block_threads_; }

@@ -8,9 +8,9 @@
 #include <tuple>
 #include <vector>
 
+#include "grader/base/clock.h"
 #include "grader/runner/backend.h"
 #include "grader/runner/report.h"
-#include "grader/system/clock.h"
 
 // These two exist only in a program that is linked with AddressSanitizer.
 [[gnu::weak]] void poison(const void* memory, std::size_t bytes) asm("__asan_poison_memory_region");

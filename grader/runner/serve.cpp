@@ -6,11 +6,11 @@
 #include <optional>
 
 #include "common/arguments.h"
+#include "grader/base/spin.h"
 #include "grader/runner/backend.h"
 #include "grader/runner/crashes.h"
 #include "grader/runner/launch_limits.h"
 #include "grader/runner/report.h"
-#include "grader/system/spin.h"
 
 namespace warplab {
 

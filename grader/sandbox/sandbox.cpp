@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include "common/text.h"
+#include "grader/base/environment.h"
+#include "grader/base/scratch.h"
 #include "grader/kit/kit.h"
 #include "grader/sandbox/syscalls.h"
-#include "grader/system/environment.h"
-#include "grader/system/scratch.h"
 
 namespace warplab {
 namespace fs = std::filesystem;

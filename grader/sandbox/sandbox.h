@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "grader/base/process.h"
 #include "grader/sandbox/mounts.h"
-#include "grader/system/process.h"
 
 namespace warplab {
 

@@ -11,7 +11,7 @@
 #include <memory>
 
 #include "common/text.h"
-#include "grader/system/descriptor.h"
+#include "grader/base/descriptor.h"
 
 namespace warplab {
 namespace {

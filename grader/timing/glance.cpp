@@ -1,6 +1,6 @@
 #include "grader/timing/glance.h"
 
-#include "grader/system/clock.h"
+#include "grader/base/clock.h"
 #include "grader/timing/statistics.h"
 
 namespace warplab {

@@ -4,9 +4,9 @@
 #include <random>
 #include <span>
 
+#include "grader/base/cores.h"
+#include "grader/base/parallel.h"
 #include "grader/kit/gpu_health.h"
-#include "grader/system/cores.h"
-#include "grader/system/parallel.h"
 #include "grader/timing/series.h"
 
 namespace warplab {

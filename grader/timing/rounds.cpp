@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "grader/system/parallel.h"
+#include "grader/base/parallel.h"
 #include "grader/timing/credibility.h"
 
 namespace warplab {

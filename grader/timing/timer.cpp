@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <future>
 
+#include "grader/base/cores.h"
 #include "grader/judge/buffers.h"
 #include "grader/judge/comparison.h"
 #include "grader/judge/positions.h"
 #include "grader/judge/streaming.h"
 #include "grader/judge/trial.h"
-#include "grader/system/cores.h"
 
 namespace warplab {
 namespace {

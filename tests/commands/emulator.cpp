@@ -1,4 +1,4 @@
-#include "grader/system/process.h"
+#include "grader/base/process.h"
 #include "tests/support/catch.h"
 #include "tests/support/samples.h"
 
@@ -167,7 +167,8 @@ TEST_CASE("Without a GPU a class gets verdicts and its bonus is pending") {
   user.environment["CUDA_VISIBLE_DEVICES"] = "-1";
   user.write("class/vector_add_ada.cu", cuda_sum());
   REQUIRE(user.run(words("grade class --out out")).code == 0);
-  CHECK_HAS(user.read("out/grades.csv"), "\nada,ada,vector_add,accepted,,,100,0,0,100,bonus pending\n");
+  CHECK_HAS(user.read("out/grades.csv"),
+            "\nada,ada,vector_add,accepted,,,100,0,0,100,bonus pending; judged by the emulator alone\n");
   CHECK_HAS(user.run(words("check vector_add")).out, "in the emulator, since ");
   CHECK(user.run(words("check vector_add --device gpu")).code == 3);
 }

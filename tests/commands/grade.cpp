@@ -12,13 +12,18 @@ TEST_CASE("A class with every kind of file is graded to the end") {
   user.write("class/loop/conv_scalar.cpp", scalar_conv("for (volatile int i = 0;; i = 0) {}"));
   user.write("class/typo/conv_scalar.cpp", "oops");
   user.write("class/binary/conv_scalar.cpp", std::string(3, '\0'));
-  user.write("class/absent/notes.txt", "sorry");
+  user.write("class/sorry/notes.txt", "sorry");
+  user.write("class/typo/report.pdf", "%PDF");
+  create_directory(user.path("class/absent"));
   user.write("class/twice/conv_scalar.cpp", scalar_conv());
-  user.write("class/conv_scalar_twice.cpp", scalar_conv());
+  user.write("class/conv_scalar_twice.cpp", scalar_conv("// or this"));
   const Outcome outcome = grade(user);
   CHECK(outcome.code == 0);
   CHECK_HAS(outcome.err, "checked 5 of 5");
-  CHECK_HAS(outcome.out, "absent/notes.txt");
+  CHECK(outcome.out.starts_with("\nNo mark yet\n"));
+  CHECK_HAS(outcome.out, "sorry/notes.txt");
+  CHECK(!contains(outcome.out, "report.pdf"));
+  CHECK_HAS(outcome.out, "other parts: 1.");
 
   std::map<std::string, std::string> rows;
   for (const auto& [student, entry] : entries_of(user)) {
@@ -30,7 +35,8 @@ TEST_CASE("A class with every kind of file is graded to the end") {
                                {"wrong", "wrong_answer null 0"},
                                {"loop", "timeout null 0"},
                                {"typo", "compile_error null 0"},
-                               {"binary", "compile_error null 0"},
+                               {"binary", "not_run null null"},
+                               {"sorry", "not_run null null"},
                                {"absent", "missing null 0"},
                                {"twice", "not_run null null"}});
   const Json timing = entries_of(user)["nagy"]["timing"];
@@ -39,17 +45,20 @@ TEST_CASE("A class with every kind of file is graded to the end") {
   CHECK(timing["low_us"] <= timing["median_us"]);
   CHECK(timing["median_us"] <= timing["high_us"]);
   CHECK_HAS(user.read("out/grades.csv"), "\nwrong,wrong,conv_scalar,wrong_answer,,,0,0,0,0,\n");
-  CHECK_HAS(user.read("out/grades.csv"), "\ntwice,twice,conv_scalar,not_run,,,,,,,\n");
+  CHECK_HAS(user.read("out/grades.csv"),
+            "\ntwice,twice,conv_scalar,not_run,,,,,,,\"no mark: more than one file could be meant");
   CHECK(Json::parse(user.read("out/results/conv_scalar/loop.json"))["findings"][0]["kind"] == "timeout");
 }
 
 TEST_CASE("Names stay text in the page and the CSV") {
   const User user;
   user.write("class/=1+1,<b>{{title}}/conv_scalar.cpp", "#error <script>");
+  user.write("class/<i>{{title}}/conv_scalar.cpp", scalar_conv());
   CHECK(grade(user).code == 0);
   const std::string page = user.read("out/leaderboard.html");
-  CHECK_HAS(page, "<td>=1+1,&lt;b&gt;{{title}}</td>");
-  for (const char* const other : {"leaderboard.html", "summary.html", "feedback/=1+1,<b>{{title}}.html"}) {
+  CHECK_HAS(page, "<td>&lt;i&gt;{{title}}<small>");
+  CHECK_HAS(user.read("out/summary.html"), "href=\"feedback/%3D1%2B1%2C%3Cb%3E%7B%7Btitle%7D%7D.html\"");
+  for (const char* const other : {"summary.html", "feedback/=1+1,<b>{{title}}.html"}) {
     CHECK_HAS(user.read(std::string("out/") + other), "#error &lt;script&gt;");
     CHECK(!contains(user.read(std::string("out/") + other), "<b>{{"));
   }

@@ -2,6 +2,7 @@
 
 #include "grader/kit/kit.h"
 #include "tests/support/catch.h"
+#include "tests/support/own_kit.h"
 #include "tests/support/samples.h"
 
 using namespace warplab;
@@ -14,6 +15,8 @@ const std::string course = R"(assigned = ["conv_sse2", "vector_add"]  # ask Secr
 calls = 12
 size = { width = 200, height = 100 }
 reference = "tap_pairs.cpp"
+deadline = 2031-03-04T23:59:00+01:00
+score.points = 40
 trusted = ["Secretname"]
 [labs.hevc_32]
 calls = 12
@@ -53,7 +56,10 @@ TEST_CASE("The students' copy holds no answer and no name, and keeps their work"
   }
   CHECK(exists(user.path("copy/references/conv_sse2.o")));
   CHECK(exists(user.path("copy/references/conv_sse2.cpu.o")));
-  CHECK_HAS(user.read("copy/handout.md"), "| HEVC inverse transform |");
+  CHECK(!contains(user.read("copy/handout.md"), "HEVC inverse transform"));
+  CHECK_HAS(user.read("copy/handout.md"), "| [`conv_sse2`](labs/conv/README.md) | 40 | 2031-03-04 23:59 +01:00 |");
+  CHECK_HAS(user.read("copy/handout.md"), "- `conv_sse2`: A right file earns 40 points.");
+  CHECK_HAS(user.read("copy/handout.md"), "**To update this copy,**");
   CHECK_HAS(user.read("copy/handout.md"), "| [Vector add](labs/vector_add/README.md) |");
   CHECK(exists(user.path("copy/references/vector_add.o")) == lack_of_nvcc().empty());
   CHECK(contains(first.out, "no reference to bench against: vector_add") != lack_of_nvcc().empty());
@@ -66,6 +72,50 @@ TEST_CASE("The students' copy holds no answer and no name, and keeps their work"
   CHECK(user.read("copy/labs/vector_add/vector_add.cu") == "more work");
   CHECK(!exists(user.path("copy/labs/vector_add/lab.toml")));
   CHECK(!contains(user.read("copy/course.toml"), "vector_add"));
+}
+
+TEST_CASE("A starter that holds an answer, or most of one, is never handed out") {
+  const std::string starter = kit_file("labs/vector_add/vector_add.cu");
+  const std::string kernel_only =
+      replace_all(starter, "  // TODO: find",
+                  "  int i = blockIdx.x * blockDim.x + threadIdx.x;\n  if (i < n) c[i] = a[i] + b[i];\n  //");
+  const std::string worked = GENERATE_COPY(
+      as<std::string>(), cuda_sum(), kit_file("solutions/vector_add/mistakes/no_bounds_guard.cu"), kernel_only,
+      replace_all(cuda_sum(), "a[i] + b[i];", "a[i] + b[i]"), starter + "/*\n" + cuda_sum() + "*/",
+      replace_all(starter, "  // TODO: find", "  for (; n--; ++c) *c = *a++ - *b++;  //"));
+  const User user;
+  give_own_kit(user);
+  user.write("course.toml", "assigned = ['vector_add']");
+  const std::string place = GENERATE("labs", "copy/labs");
+  user.write(place + "/vector_add/vector_add.cu", worked);
+  const Outcome outcome = user.shell(words("./warplab kit --out copy --course course.toml"));
+  CHECK(outcome.code == 2);
+  CHECK_HAS(outcome.out, place + "/vector_add/vector_add.cu has been filled in");
+  CHECK(!exists(user.path("copy/handout.md")));
+}
+
+TEST_CASE("A starter that its author declares a scaffold is handed out, until it changes") {
+  const User user;
+  give_own_kit(user);
+  user.write("course.toml", "assigned = ['vector_add']");
+  user.write("labs/vector_add/vector_add.cu", replace_all(cuda_sum(), "a[i] + b[i]", "0 /* TODO */"));
+  const auto write_kit = [&] { return user.shell(words("./warplab kit --out copy --course course.toml")); };
+  const std::string line = "scaffold = " + std::string(between(write_kit().out, "scaffold = ", " "));
+  user.write("labs/vector_add/lab.toml",
+             replace_all(user.read("labs/vector_add/lab.toml"), "starter =", line + "\nstarter ="));
+  CHECK(write_kit().code == 0);
+  user.write("labs/vector_add/vector_add.cu", cuda_sum());
+  CHECK(write_kit().code == 2);
+}
+
+TEST_CASE("A course.toml of the instructor's in the students' copy stops kit") {
+  const User user;
+  user.write("copy/course.toml", course);
+  user.write("course.toml", course);
+  const Outcome outcome = user.run({"kit", "--out", "copy", "--course", GENERATE("course.toml", "copy/course.toml")});
+  CHECK(outcome.code == 2);
+  CHECK_HAS(outcome.err, "may name students");
+  CHECK(user.read("copy/course.toml") == course);
 }
 
 TEST_CASE("Gradescope's scripts grade a submission, and the students' copy benches against its references") {

@@ -1,6 +1,7 @@
 // CTest runs these hidden tests once for each file, which it names in the environment.
 #include <iostream>
 
+#include "grader/base/environment.h"
 #include "grader/build/steps.h"
 #include "grader/intake/read_source.h"
 #include "grader/judge/evaluate.h"
@@ -8,7 +9,6 @@
 #include "grader/kit/labs.h"
 #include "grader/kit/probe.h"
 #include "grader/report/terminal.h"
-#include "grader/system/environment.h"
 #include "tests/support/catch.h"
 #include "tests/support/user.h"
 

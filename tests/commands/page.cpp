@@ -1,5 +1,4 @@
-#include "grader/report/page.h"
-
+#include "grader/course/leaderboard_page.h"
 #include "tests/support/catch.h"
 #include "tests/support/user.h"
 
@@ -22,7 +21,7 @@ std::string example_page() {
     standings.entries.push_back({name, name, {}, rank});
     standings.entries.back().result.timing = timing_at(ratio);
   }
-  standings.entries.push_back({"bo", "Bo Absent", {}});
+  standings.entries.push_back({"bo", "Bo Untimed", {}});
   return leaderboard_page({"Course", {}, {standings}});
 }
 
@@ -45,7 +44,7 @@ TEST_CASE("In Chromium the page draws its chart, sorts, searches, and fits a pho
   CHECK(seen["left_to_right"] == Json{"ceiling", "=1", "=1", "reference", "3"});
   CHECK(seen["slowest_first"] == Json{"3", "=1", "=1"});
   CHECK(seen["last_by_name"] == "Zoé Example");
-  CHECK(seen["found"] == Json{"Zoé Example", "Bo Absent"});
+  CHECK(seen["found"] == Json{"Zoé Example", "Bo Untimed"});
   CHECK(seen["focusable"] == 7);  // the search, a link, four headings and the unranked
   CHECK(seen["images"] == 0);
   CHECK(seen["overflow"] == 0);

@@ -1,8 +1,8 @@
 #include <set>
 
+#include "grader/base/process.h"
 #include "grader/kit/kit.h"
 #include "grader/kit/labs.h"
-#include "grader/system/process.h"
 #include "tests/support/catch.h"
 #include "tests/support/user.h"
 

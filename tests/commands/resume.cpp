@@ -2,8 +2,8 @@
 #include <fstream>
 #include <thread>
 
+#include "grader/base/process.h"
 #include "grader/kit/kit.h"
-#include "grader/system/process.h"
 #include "tests/support/catch.h"
 #include "tests/support/grading.h"
 #include "tests/support/samples.h"
@@ -22,15 +22,6 @@ void hand_in(const User& user) {
 void check_finished(const User& user) {
   for (const auto& [student, entry] : entries_of(user)) CHECK(entry["score"] == (student == "wrong" ? 0 : 108));
   CHECK(entries_of(user).size() == 4);
-}
-
-// A grade that has come as far as printing `sign`.
-std::unique_ptr<Process> grade_until(const User& user, const std::string& course, const std::string& sign) {
-  std::vector<std::string> line = grade_line(user, course);
-  line.insert(line.begin(), kit().programs / "warplab");
-  auto process = std::make_unique<Process>(Command{line, user.path(), user.environment});
-  while (!contains(process->output(), sign)) REQUIRE(!process->wait_for_exit(in_seconds(0.001)));
-  return process;
 }
 
 // Those whose command line has the text in it.
@@ -64,7 +55,9 @@ TEST_CASE("Grading again does only what has changed") {
   for (const fs::directory_entry& sheet : fs::directory_iterator(user.path("out/ledger/conv_scalar"))) {
     resize_file(sheet.path(), 100);
   }
-  CHECK_HAS(grade(user).err, "checked 4 of 4");
+  CHECK(grade(user).err.empty());
+  user.write("class/bob/conv_scalar.cpp", scalar_conv("// a third"));
+  CHECK_HAS(grade(user).err, "checked 1 of 1: conv_scalar, bob");
   check_finished(user);
 }
 

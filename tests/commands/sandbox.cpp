@@ -3,9 +3,9 @@
 #include <netinet/in.h>
 #include <sys/socket.h>
 
+#include "grader/base/descriptor.h"
 #include "grader/kit/kit.h"
 #include "grader/sandbox/mounts.h"
-#include "grader/system/descriptor.h"
 #include "tests/support/catch.h"
 #include "tests/support/grading.h"
 #include "tests/support/samples.h"
@@ -153,7 +153,7 @@ TEST_CASE("Each limit of course.toml holds, and is named") {
   CHECK(result_of(user, "files")["printed"] == "2");
   CHECK(result_of(user, "output")["printed"].get<std::string>().size() < 1100);
   CHECK_HAS(message_of(result_of(user, "slow")), "within 3 s");
-  CHECK_HAS(message_of(result_of(user, "long")), "limit of 4 KiB");
+  CHECK_HAS(result_of(user, "long")["reason"].dump(), "limit of 4 KiB");
 }
 
 TEST_CASE("Where no sandbox can be made, grade runs nothing and says how to go on") {

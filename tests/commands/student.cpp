@@ -2,10 +2,10 @@
 #include <set>
 
 #include "common/image.h"
+#include "grader/base/process.h"
 #include "grader/kit/hints.h"
 #include "grader/kit/labs.h"
 #include "grader/ranking/ranks.h"
-#include "grader/system/process.h"
 #include "tests/support/catch.h"
 #include "tests/support/grading.h"
 #include "tests/support/own_kit.h"

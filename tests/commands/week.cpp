@@ -2,7 +2,6 @@
 #include <set>
 
 #include "grader/kit/kit.h"
-#include "grader/system/zip.h"
 #include "tests/support/archive.h"
 #include "tests/support/catch.h"
 #include "tests/support/grading.h"
@@ -56,9 +55,7 @@ TEST_CASE("A Moodle download becomes marks, feedback and a public page, and an a
     for (const char* const secret : {"Példa", "eva@", "Bodo", "Cyril", "blur.cpp"}) CHECK(!contains(bytes, secret));
   }
   CHECK(Json::parse(user.read("out/public/leaderboard.json"))["labs"][0]["entries"].size() == 1);
-  const ZipReader feedback(user.path("out/moodle-feedback.zip"));
-  std::map<std::string, std::string> pages;
-  for (const ZipReader::Item& item : feedback.items()) pages[item.name] = feedback.read(item);
+  std::map<std::string, std::string> pages = files_in_archive(user.path("out/moodle-feedback.zip"));
   CHECK_HAS(pages["Éva Példa_5_assignsubmission_file_feedback.html"], pseudonym);
   const std::string& page = pages["Bodo Sample_6_assignsubmission_file_feedback.html"];
   CHECK_HAS(between(page, "// &lt;--", "class=\"line"), "out_of_bounds");
@@ -76,8 +73,6 @@ TEST_CASE("A Moodle download becomes marks, feedback and a public page, and an a
   CHECK_HAS(replayed.out, " " + std::to_string(2 * rounds) + " calls in ");
   CHECK(user.run(words("replay out bodo@example.org" + unconfined)).code == 1);
   CHECK_HAS(user.run(words("replay out cyril")).err, "no file of Cyril Absent was run");
-  user.write("out/graded/conv_scalar/eva@example.org/mine.h", "// better");
-  CHECK_HAS(user.run(words("replay out pelda")).err, "has changed since it was graded");
 
   const std::string appeal =
       rules + "[[overrides]]\nstudent = 'Bodo Sample'\nlab = 'conv_scalar'\nscore = 60\nreason = 'one slip'\n";

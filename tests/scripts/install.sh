@@ -24,7 +24,7 @@ cp "a clone"/solutions/conv_sse2/tap_pairs.cpp class/ann/conv_sse2.cpp
 rm -rf "a clone"
 
 dpkg -x package/warplab_*.deb unpacked
-dpkg -f package/warplab_*.deb Depends | grep 'bubblewrap.*libzip'
+dpkg -f package/warplab_*.deb Depends | grep 'bubblewrap.*libsqlite3'
 printf 'assigned = ["reduction", "conv_sse2"]\nlabs.conv_sse2.calls = 12\n' >course.toml
 [[ $(prefix/bin/warplab doctor) == *'bubblewrap works'* ]] || unconfined=yes
 for home in prefix unpacked/usr; do

@@ -1,8 +1,17 @@
-// Writes zip files byte by byte, so that they can be as odd as those from other programs.
+// Writes zip and rar files byte by byte, so that they can be as odd as those from other programs.
 #pragma once
 #include <cstdint>
 #include <string>
 #include <vector>
+
+#include "grader/base/archive.h"
+
+inline std::map<std::string, std::string> files_in_archive(const std::filesystem::path& path) {
+  warplab::ArchiveReader archive(path);
+  std::map<std::string, std::string> files;
+  while (const auto item = archive.next()) files[item->name] = archive.read(*item);
+  return files;
+}
 
 struct Zipped {
   std::string name;
@@ -48,4 +57,20 @@ inline std::string zip_of(const std::vector<Zipped>& files) {
   }
   return body + directory + "PK\5\6" + four(0) + two(files.size()) + two(files.size()) + four(directory.size()) +
          four(body.size()) + two(0);
+}
+
+// RAR 4, with the files stored as they are.
+inline std::string rar_of(const std::vector<Zipped>& files) {
+  const auto block = [](char type, int flags, const std::string& fields) {
+    const std::string body = type + little_endian(flags, 2) + little_endian(7 + fields.size(), 2) + fields;
+    return crc_of(body).substr(0, 2) + body;
+  };
+  std::string bytes = std::string("Rar!\x1a\x07") + '\0' + block('\x73', 0, std::string(6, '\0'));
+  for (const Zipped& file : files) {
+    std::string fields = little_endian(file.bytes.size(), 4);
+    fields += fields + "\2" + crc_of(file.bytes) + little_endian(0x21 << 16, 4) + "\x14\x30";
+    fields += little_endian(file.name.size(), 2) + little_endian(0x20, 4) + file.name;
+    bytes += block('\x74', 0x8000, fields) + file.bytes;
+  }
+  return bytes + block('\x7b', 0x4000, "");
 }

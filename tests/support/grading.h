@@ -4,6 +4,9 @@
 #include <string>
 
 #include "common/text.h"
+#include "grader/base/process.h"
+#include "grader/kit/kit.h"
+#include "tests/support/catch.h"
 #include "tests/support/user.h"
 
 inline const std::string quick_course = "[labs.conv_scalar]\ncalls = 12\nsize = { width = 200, height = 100 }\n";
@@ -19,6 +22,16 @@ inline std::vector<std::string> grade_line(const User& user, const std::string& 
 
 inline Outcome grade(const User& user, const std::string& course = lenient_course, const std::string& more = "") {
   return user.run(grade_line(user, course, more));
+}
+
+// A grade that has come as far as printing `sign`.
+inline std::unique_ptr<warplab::Process> grade_until(const User& user, const std::string& course,
+                                                     const std::string& sign) {
+  std::vector<std::string> line = grade_line(user, course);
+  line.insert(line.begin(), warplab::kit().programs / "warplab");
+  auto process = std::make_unique<warplab::Process>(warplab::Command{line, user.path(), user.environment});
+  while (!warplab::contains(process->output(), sign)) REQUIRE(!process->wait_for_exit(warplab::in_seconds(0.001)));
+  return process;
 }
 
 inline std::map<std::string, Json> entries_of(const User& user, std::size_t lab = 0) {

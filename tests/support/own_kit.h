@@ -8,7 +8,8 @@
 inline void give_own_kit(const User& user) {
   namespace fs = std::filesystem;
   const warplab::Kit& kit = warplab::kit();
-  for (const char* const shared : {"assets", "common", "grader", "solutions"})
+  for (const char* const shared :
+       {"assets", "cmake", "common", "docs", "grader", "solutions", "CMakeLists.txt", "handout.md"})
     create_symlink(kit.root / shared, user.path(shared));
   for (const fs::directory_entry& file : fs::recursive_directory_iterator(kit.root / "labs")) {
     const std::string name = file.path().lexically_relative(kit.root);

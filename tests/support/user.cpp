@@ -3,11 +3,11 @@
 #include <sys/wait.h>
 
 #include "common/text.h"
+#include "grader/base/process.h"
 #include "grader/kit/kit.h"
 #include "grader/kit/labs.h"
 #include "grader/kit/probe.h"
 #include "grader/sandbox/sandbox.h"
-#include "grader/system/process.h"
 
 using namespace warplab;
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "grader/system/scratch.h"
+#include "grader/base/scratch.h"
 
 using Json = nlohmann::json;
 

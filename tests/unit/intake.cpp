@@ -1,148 +1,132 @@
-#include "grader/intake/gradebook.h"
-#include "grader/intake/submissions.h"
-#include "grader/kit/labs.h"
-#include "tests/support/archive.h"
+// Which file of a download is whose, and for which lab.
+#include "common/text.h"
 #include "tests/support/catch.h"
-#include "tests/support/user.h"
+#include "tests/support/scripted_class.h"
 
 using namespace warplab;
 
 namespace {
 
-using Table = std::map<std::string, std::string>;
+const std::string latest = "score.attempt = 'latest'";
 
-// Each file's last line tells it from the others.
-std::string sum(const std::string& tag, const std::string& before = "") {
-  return before + "\nvoid vector_add(const int* a, const int* b, int* c, int n) {}\n//" + tag;
-}
+struct Taken : ScriptedClass {
+  explicit Taken(const std::vector<Zipped>& files, const Given& given = {}) { grade(files, given); }
 
-Submissions take(const std::vector<Zipped>& files, bool zipped = true, const std::string& roster = "",
-                 const std::string& lab = "") {
-  const User user;
-  if (zipped) user.write("in.zip", zip_of(files));
-  for (const Zipped& file : zipped ? std::vector<Zipped>{} : files) user.write("in/" + file.name, file.bytes);
-  user.write("roster.csv", roster);
-  static const std::vector<Lab> labs = load_labs();
-  return find_submissions(user.path(zipped ? "in.zip" : "in"), labs, lab.empty() ? nullptr : &find_lab(labs, lab),
-                          roster.empty() ? Roster() : read_gradebook(user.path("roster.csv")).roster);
-}
-
-Table chosen(const Submissions& submissions, const std::string& lab = "vector_add") {
-  Table found;
-  for (const Student& student : submissions.students) {
-    const auto handin = student.handins.find(lab);
-    std::string& tag = found[student.key] = handin == student.handins.end() ? "missing" : "doubt";
-    if (handin != student.handins.end() && handin->second.source) {
-      const std::string& text = handin->second.source->files.at(handin->second.source->main);
-      tag = text.substr(text.rfind("//") + 2);
-    }
+  std::string header(const std::string& student, const std::string& name) const {
+    return entry(student).source->files.at(name);
   }
-  return found;
-}
-
-std::string reason_for(const Submissions& submissions, const std::string& part) {
-  for (const Unused& file : submissions.unused) {
-    if (contains(file.file, part)) return file.reason;
-  }
-  return "not listed";
-}
-
-const Handin& handin_of(const Submissions& submissions, std::size_t student = 0) {
-  return submissions.students.at(student).handins.at("vector_add");
-}
+};
 
 }  // namespace
 
 TEST_CASE("Canvas's files go by user id, and a resubmission replaces file and header") {
-  const Submissions found = take({{"examplea_11_100_vector_add.cu", sum("old")},
-                                  {"examplea_11_205_vector_add-1.cu", sum("new", "#include \"helper.h\"")},
-                                  {"examplea_11_101_helper.h", "old"},
-                                  {"examplea_11_206_helper-1.h", "new"},
-                                  {"sampleb_LATE_12_300_my_1_2_kernel.cu", sum("b")},
-                                  {"LATE_anon_13_400_project-2.zip", zip_of({{"p/kernel.cu", sum("c")}})}},
-                                 GENERATE(true, false));
-  CHECK(chosen(found) == Table{{"11", "new"}, {"12", "b"}, {"13", "c"}});
-  CHECK(handin_of(found).source->files.at("helper.h") == "new");
-  CHECK(handin_of(found, 0).stamp.late == false);
-  CHECK(handin_of(found, 1).stamp.late == true);
-  CHECK(handin_of(found, 2).stamp.late == true);
-  CHECK(reason_for(found, "_100_") == "a later attempt replaces it");
-  CHECK(reason_for(found, "_101_") == "no graded file includes it");
+  const Taken found({{"examplea_11_100_vector_add.cu", sum("old")},
+                     {"examplea_11_205_vector_add-1.cu", sum("new", "#include \"helper.h\"\n#include \"my.util.h\"")},
+                     {"examplea_11_101_helper.h", "old"},
+                     {"examplea_11_206_helper-1.h", "new"},
+                     {"examplea_11_207_my-1.util.h", "util"},
+                     {"sampleb_LATE_12_300_my_1_2_kernel.cu", sum("b")},
+                     {"LATE_anon_13_400_project-2.zip", zip_of({{"p/kernel.cu", sum("c")}})},
+                     {"anon_k3Xp9_500_kernel.cu", sum("d")}},
+                    {.course = latest, .zipped = GENERATE(true, false)});
+  CHECK(found.chosen() == Table{{"11", "new"}, {"12", "b"}, {"13", "c"}, {"k3Xp9", "d"}});
+  CHECK(found.header("11", "helper.h") == "new");
+  CHECK(found.header("11", "my.util.h") == "util");
+  CHECK(found.entry("11").attempts == 2);
+  CHECK(found.entry("11").days_late == 0);
+  CHECK(found.entry("12").days_late == 1);
+  CHECK(found.entry("13").days_late == 1);
+  CHECK(found.reason_for("_101_") == "no graded file includes it");
+}
+
+TEST_CASE("Names with dates or other numbers in them are not taken for Canvas's") {
+  const std::string suffix =
+      GENERATE("_2031_04_01.zip", "_2031_11_12_lab.zip", "_12_11_2031.zip", "_20311112_1405_a.zip", "_1_2_lab.zip");
+  const auto zipped = [](const char* script) { return zip_of({{"vector_add.cu", sum(script)}}); };
+  CHECK(Taken({{"kiss" + suffix, zipped("k")}, {"nagy" + suffix, zipped("n")}}).chosen().size() == 2);
+  const Taken dated({{"kiss_2031_03_30.zip", zipped("k")}, {"nagy_2031_11_12.zip", zipped("n")}},
+                    {.roster = "id,name\nS1,Anna Kiss\nS2,Bela Nagy\n2031,Yo Year"});
+  CHECK(dated.chosen() == Table{{"S1", "k"}, {"S2", "n"}, {"2031", "missing"}});
 }
 
 TEST_CASE("Moodle's three layouts are read within a wrapper, and namesakes stay apart") {
-  const Submissions found = take({{"Course/Pe\u0301lda E\u0301va_5_assignsubmission_file/vector_add.cu", sum("a")},
-                                  {"Course/例 太郎_6_assignsubmission_file_/kernel.cu", sum("b")},
-                                  {"Course/Jo Sample_7_assignsubmission_file_vector_add.cu", sum("c")},
-                                  {"Course/Jo Sample_8_assignsubmission_file/Vector Add (1).CU", sum("d")},
-                                  {"Course/Al Text_9_assignsubmission_onlinetext/onlinetext.html"},
-                                  {"__MACOSX/Course/._x.cu"},
-                                  {"Course/.DS_Store"}},
-                                 GENERATE(true, false));
-  CHECK(chosen(found) == Table{{"Példa Éva", "a"},
-                               {"例 太郎", "b"},
-                               {"Jo Sample (7)", "c"},
-                               {"Jo Sample (8)", "d"},
-                               {"Al Text", "missing"}});
-  CHECK(found.unused.size() == 1);
+  const Taken found({{"Course/Pe\u0301lda E\u0301va_5_assignsubmission_file/vector_add.cu", sum("a")},
+                     {"Course/例 太郎_6_assignsubmission_file_/kernel.cu", sum("b")},
+                     {"Course/Jo Sample_7_assignsubmission_file_vector_add.cu", sum("c")},
+                     {"Course/Jo Sample_8_assignsubmission_file/Vector Add (1).CU", sum("d")},
+                     {"Course/Al Text_9_assignsubmission_onlinetext/onlinetext.html"},
+                     {"__MACOSX/Course/._x.cu"},
+                     {"Course/.DS_Store"}},
+                    {.zipped = GENERATE(true, false)});
+  CHECK(
+      found.chosen() ==
+      Table{
+          {"Példa Éva", "a"}, {"例 太郎", "b"}, {"Jo Sample (7)", "c"}, {"Jo Sample (8)", "d"}, {"Al Text", "doubt"}});
+  CHECK(found.leaderboard().unused.size() == 1);
 }
 
-TEST_CASE("Blackboard's latest attempt is taken, with the name from its receipt") {
-  const Submissions found =
-      take({{"Lab_1_a_b_attempt_2031-03-04-21-07-00_vector_add.cu", sum("old")},
-            {"Lab_1_a_b_attempt_2031-03-04-21-07-30_other.cu", sum("new")},
-            {"Lab_1_a_b_attempt_2031-03-04-21-07-30.txt", "Name: Ann (Nan) Example (a_b)\r\nAssignment: Lab 1"},
-            {"Lab_1_c_b_attempt_2031-03-01-10-00-00_vector_add.cu", sum("c")}});
-  CHECK(chosen(found) == Table{{"a_b", "new"}, {"c_b", "c"}});
-  CHECK(found.students[0].name == "Ann (Nan) Example");
+TEST_CASE("Blackboard's latest attempt is found, with the name from its receipt") {
+  const Taken found(
+      {{"Lab_1_a_b_attempt_2031-03-04-21-07-00_vector_add.cu", sum("old")},
+       {"Lab_1_a_b_attempt_2031-03-04-21-07-30_other.cu", sum("new")},
+       {"Lab_1_a_b_attempt_2031-03-04-21-07-30.txt", "Name: Ann (Nan) Example (a_b)\r\nAssignment: Lab 1"},
+       {"Lab_1_c_b_attempt_2031-03-01-10-00-00_vector_add.cu", sum("c")}},
+      {.course = latest});
+  CHECK(found.chosen() == Table{{"a_b", "new"}, {"c_b", "c"}});
+  CHECK(found.entry("a_b").name == "Ann (Nan) Example");
 }
 
-TEST_CASE("Brightspace's latest attempt is found across noon and the months") {
-  const Submissions found = take({{"index.html"},
-                                  {"1-9 - Ann Example - Mar 4, 2031 1159 AM/vector_add.cu", sum("old")},
-                                  {"1-9 - Ann Example - Mar 4, 2031 107 PM/vector_add.cu", sum("new")},
-                                  {"2-9 - Bo Sample-Case - Mar 31, 2031 907 PM - vector_add.cu", sum("old")},
-                                  {"2-9 - Bo Sample-Case - Apr 1, 2031 1205 AM - vector_add.cu", sum("new")}});
-  CHECK(chosen(found) == Table{{"Ann Example", "new"}, {"Bo Sample-Case", "new"}});
-  CHECK(reason_for(found, "index") == "not listed");
+TEST_CASE("Brightspace's latest attempt is found across noon and the months, and a student without a date is known") {
+  const Taken found({{"index.html"},
+                     {"1-9 - Ann Example - Mar 4, 2031 1159 AM/vector_add.cu", sum("old")},
+                     {"1-9 - Ann Example - Mar 4, 2031 107 PM/vector_add.cu", sum("new")},
+                     {"2-9 - Bo Sample-Case - 31 March, 2031 2107 - vector_add.cu", sum("old")},
+                     {"2-9 - Bo Sample-Case - 01 April 2031 1205 AM - vector_add.cu", sum("new")},
+                     {"3-9 - Cy Odd - 04.03.31 907/vector_add.cu", sum("c")}},
+                    {.course = latest + "\nlabs.vector_add.deadline = 2031-03-04T12:00:00Z"});
+  CHECK(found.chosen() == Table{{"Ann Example", "new"}, {"Bo Sample-Case", "new"}, {"Cy Odd", "c"}});
+  CHECK(found.reason_for("index") == "not listed");
+  CHECK_HAS(found.notes(), "Cy Odd has no late penalty, since the date '04.03.31 907' cannot be read");
 }
 
 TEST_CASE("No choice of a file's name passes it off as another student's") {
   const std::string late = "_attempt_2031-03-09-10-00-00_";
-  CHECK(chosen(take({{"ann_1_10_k.cu", sum("a")}, {"mal_2_20_x_1" + late + "k.cu", sum("m")}})) ==
+  CHECK(Taken({{"ann_1_10_k.cu", sum("a")}, {"mal_2_20_x_1" + late + "k.cu", sum("m")}}).chosen() ==
         Table{{"1", "a"}, {"2", "m"}});
-  CHECK(chosen(take({{"L_ann" + late + "k.cu", sum("a")}, {"L_mal" + late + "ann" + late + "k.cu", sum("m")}})) ==
+  CHECK(Taken({{"L_ann" + late + "k.cu", sum("a")}, {"L_mal" + late + "ann" + late + "k.cu", sum("m")}}).chosen() ==
         Table{{"ann", "a"}, {"mal", "m"}});
-  CHECK(chosen(take({{"Ann_1_assignsubmission_file_k.cu", sum("a")},
-                     {"Mal_2_assignsubmission_file_x_1_assignsubmission_file_k.cu", sum("m")}})) ==
-        Table{{"Ann", "a"}, {"Mal", "m"}});
+  CHECK(Taken({{"Ann_1_assignsubmission_file_k.cu", sum("a")},
+               {"Mal_2_assignsubmission_file_x_1_assignsubmission_file_k.cu", sum("m")}})
+            .chosen() == Table{{"Ann", "a"}, {"Mal", "m"}});
 }
 
 TEST_CASE("A Gradescope submission belongs to each of its submitters") {
-  const Submissions found =
-      take({{"export/submission_7/vector_add.cu", sum("pair")},
-            {"export/submission_metadata.yml",
-             "submission_7:\n  :submitters:\n  - :name: Ann Example\n    :sid: '007'\n    :email: a@example.org\n"
-             "  - :name: Bo Sample\n    :sid:\n    :email: b@example.org\n"
-             "  :created_at: 1970-01-02 01:00:00.123000000 -08:00\n  :history: []\n"}});
-  CHECK(chosen(found) == Table{{"007", "pair"}, {"b@example.org", "pair"}});
-  CHECK(utc_minutes(handin_of(found).stamp.time.value(), "") == (24 + 9) * 60);
+  const Taken found(
+      {{"export/submission_7/vector_add.cu", sum("pair")},
+       {"export/submission_metadata.yml",
+        "submission_7:\n  :submitters:\n  - :name: Ann Example\n    :sid: '007'\n    :email: a@example.org\n"
+        "  - :name: Bo Sample\n    :sid:\n    :email: b@example.org\n"
+        "  :created_at: 1970-01-02 01:00:00.123000000 -08:00\n  :history: []\n"}});
+  CHECK(found.chosen() == Table{{"007", "pair"}, {"b@example.org", "pair"}});
+  CHECK(found.entry("007").group.value().name == "Ann Example, Bo Sample");
+  CHECK(utc_minutes(found.semester().stored.submissions.at(0).stamp.time.value(), "") == (24 + 9) * 60);
 }
 
 TEST_CASE("Checkouts lose their common prefix, and the kit's own files in them do not count") {
-  const Submissions found =
-      take({{"lab-1-ann/.git/HEAD"},
-            {"lab-1-ann/cmake/packages.sh"},
-            {"lab-1-ann/labs/vector_add/vector_add.cu", kit_file("labs/vector_add/vector_add.cu")},
-            {"lab-1-ann/labs/vector_add/yardsticks/copy.cu", sum("ceiling")},
-            {"lab-1-ann/labs/conv/conv_sse2.cpp", kit_file("labs/conv/conv_sse2.cpp")},
-            {"lab-1-ann/mine.cu", sum("a")},
-            {"lab-1-al-b/.git/HEAD"},
-            {"lab-1-al-b/src/vector_add.cu", sum("b")}},
-           GENERATE(true, false));
-  CHECK(chosen(found) == Table{{"ann", "a"}, {"al-b", "b"}});
-  CHECK(chosen(found, "conv_sse2")["ann"] == "missing");
-  CHECK(chosen(take({{"s-1/vector_add.cu", sum("a")}, {"s-2/vector_add.cu", sum("b")}}, false)).contains("s-1"));
+  const Taken found({{"lab-1-ann/.git/HEAD"},
+                     {"lab-1-ann/cmake/packages.sh"},
+                     {"lab-1-ann/labs/vector_add/vector_add.cu", kit_file("labs/vector_add/vector_add.cu")},
+                     {"lab-1-ann/labs/vector_add/yardsticks/copy.cu", sum("ceiling")},
+                     {"lab-1-ann/labs/conv/conv_sse2.cpp", kit_file("labs/conv/conv_sse2.cpp")},
+                     {"lab-1-ann/mine.cu", sum("a")},
+                     {"lab-1-al-b/.git/HEAD"},
+                     {"lab-1-al-b/src/vector_add.cu", sum("b")}},
+                    {.zipped = GENERATE(true, false)});
+  CHECK(found.chosen() == Table{{"ann", "a"}, {"al-b", "b"}});
+  CHECK(found.chosen("conv_sse2").empty());
+  CHECK(Taken({{"s-1/vector_add.cu", sum("a")}, {"s-2/vector_add.cu", sum("b")}}, {.zipped = false})
+            .chosen()
+            .contains("s-1"));
 }
 
 TEST_CASE("A zipped Visual Studio project gives its kernel, with headers from wherever it keeps them") {
@@ -153,118 +137,121 @@ TEST_CASE("A zipped Visual Studio project gives its kernel, with headers from wh
               {"Lab\\Lab\\vector_add.h", "forged"},
               {"Lab\\shared\\util.h", "#include \"deep.h\""},
               {"Lab\\include\\deep.h", "deep"}});
-  const Submissions found = take({{"ann/Lab.zip", project}, {"vector_add_bo.zip", project}});
-  CHECK(chosen(found) == Table{{"ann", "k"}, {"bo", "k"}});
-  const Source& source = *handin_of(found).source;
+  const Taken found({{"ann/Lab.zip", project}, {"vector_add_bo.zip", project}});
+  CHECK(found.chosen() == Table{{"ann", "k"}, {"bo", "k"}});
+  const Source source = *found.entry("ann").source;
   CHECK(source.files.size() == 3);
   const std::string included(between(source.files.at(source.main), "\"", "\""));
   CHECK(source.files.at(std::filesystem::path(included).replace_filename("deep.h")) == "deep");
-  CHECK_HAS(reason_for(found, "main.cpp"), "defines no lab's function");
+  CHECK_HAS(found.reason_for("main.cpp"), "defines no lab's function");
+  for (const Unused& file : found.leaderboard().unused) CHECK(file.harmless);
 }
 
-TEST_CASE("Nothing is guessed when two files or two labs could be meant") {
+TEST_CASE("A file is found in a tar, 7z or rar file, in a notebook, and under a .txt or .c name") {
+  const User maker;
+  const auto packed = [&](const std::string& name, const std::string& options) {
+    maker.write("lab/vector_add.cu", sum(name));
+    // CMake is there wherever the tests are, and makes all of these.
+    REQUIRE(maker.shell(words("cmake -E tar " + replace_all(options, "#", name) + " lab")).code == 0);
+    return maker.read(name);
+  };
+  const auto cell = [](const Json& source) { return Json{{"cell_type", "code"}, {"source", source}}; };
+  const Json notebook{
+      {"cells",
+       {cell("%%writefile vector_add.cu\n" + sum("draft")), cell("!nvcc vector_add.cu"),
+        cell({"%%writefile vector_add.cu\n", "// second try"}), cell("%%writefile -a vector_add.cu\n" + sum("cell"))}}};
+  const Taken found({{"a.tar.gz", packed("a.tar.gz", "czf #")},
+                     {"b/lab.tar", packed("b.tar", "cf #")},
+                     {"c.7z", packed("c.7z", "cf # --format=7zip")},
+                     {"d.tar.xz", packed("d.tar.xz", "cJf #")},
+                     {"e.rar", rar_of({{"lab\\vector_add.cu", sum("rar")}})},
+                     {"f/Untitled.ipynb", notebook.dump()},
+                     {"vector_add_g.cu.txt", sum("txt")},
+                     {"h/vector_add.c", sum("c")},
+                     {"i/kernel.txt", sum("bare", "__global__ void add() {}")}});
+  CHECK(found.chosen() == Table{{"a", "a.tar.gz"},
+                                {"b", "b.tar"},
+                                {"c", "c.7z"},
+                                {"d", "d.tar.xz"},
+                                {"e", "rar"},
+                                {"f", "cell"},
+                                {"g", "txt"},
+                                {"h", "c"},
+                                {"i", "bare"}});
+  CHECK(found.header("f", "submission.cu").starts_with("// second try\n"));
+}
+
+TEST_CASE("Nothing is guessed when two files, two headers or two labs could be meant") {
   const std::string product = "void matmul(const float* a, const float* b, float* c, int m, int n, int k) {}//m";
-  const std::vector<Zipped> files{{"ann/one.cu", sum("1")},           {"ann/two.cu", sum("2")},
-                                  {"bo/kernel.cu", product},          {"cy/MatmulTiled/kernel.cu", product},
-                                  {"di/vector_add.cu", sum("named")}, {"di/old.cu", sum("old")}};
-  const Submissions found = take(files);
-  CHECK(chosen(found) == Table{{"ann", "doubt"}, {"bo", "missing"}, {"cy", "missing"}, {"di", "named"}});
-  CHECK(chosen(found, "matmul_tiled") == Table{{"ann", "missing"}, {"bo", "doubt"}, {"cy", "m"}, {"di", "missing"}});
-  CHECK_HAS(reason_for(found, "bo/"), "matmul_naive or matmul_tiled; use --lab");
-  CHECK(chosen(take(files, true, "", "matmul_naive"), "matmul_naive")["bo"] == "m");
+  const std::vector<Zipped> files{{"ann/one.cu", sum("1")},
+                                  {"ann/two.cu", sum("2")},
+                                  {"bo/kernel.cu", product},
+                                  {"cy/MatmulTiled/kernel.cu", product},
+                                  {"di/vector_add.cu", sum("named")},
+                                  {"di/old.cu", sum("old")},
+                                  {"ed/vector_add.cu", sum("1")},
+                                  {"ed/vector_add (1).cu", sum("2")},
+                                  {"fay/vector_add.cu", sum("same")},
+                                  {"fay/vector_add (1).cu", replace_all(sum("same"), "\n", "\r\n")},
+                                  {"gus/vector_add.cu", sum("1", "#include \"mine.h\"")},
+                                  {"gus/new/mine.h", "1"},
+                                  {"gus/old/mine.h", "2"}};
+  const Taken found(files);
+  CHECK(found.chosen() == Table{{"ann", "doubt"},
+                                {"bo", "doubt"},
+                                {"cy", "missing"},
+                                {"di", "named"},
+                                {"ed", "doubt"},
+                                {"fay", "same"},
+                                {"gus", "doubt"}});
+  const Table tiled = found.chosen("matmul_tiled");
+  CHECK(std::tie(tiled.at("ann"), tiled.at("bo"), tiled.at("cy")) == std::tuple("missing", "doubt", "m"));
+  CHECK_HAS(found.reason_for("bo/"), "matmul_naive or matmul_tiled; use --lab");
+  CHECK(Taken(files, {.lab = "matmul_naive"}).chosen("matmul_naive")["bo"] == "m");
 }
 
 TEST_CASE("A zip's sole folder is a wrapper only if it holds a class") {
-  CHECK(chosen(take({{"all/ann/k.cu", sum("a")}, {"all/vector_add_bo.cu", sum("b")}})) ==
+  CHECK(Taken({{"all/ann/k.cu", sum("a")}, {"all/vector_add_bo.cu", sum("b")}}).chosen() ==
         Table{{"ann", "a"}, {"bo", "b"}});
-  CHECK(chosen(take({{"ann/src/k.cu", sum("a")}})) == Table{{"ann", "a"}});
-  CHECK(chosen(take({{"vector_add_bo.cu", sum("b")}})) == Table{{"bo", "b"}});
+  CHECK(Taken({{"ann/src/k.cu", sum("a")}}).chosen() == Table{{"ann", "a"}});
+  CHECK(Taken({{"vector_add_bo.cu", sum("b")}}).chosen() == Table{{"bo", "b"}});
 }
 
-TEST_CASE("Names in a zip are read in each of their encodings") {
-  const Submissions found = take({{"Ren\x82/vector_add.cu", sum("437")},
+TEST_CASE("Names in a zip are UTF-8, or in the encoding that is named, and never guessed") {
+  const std::vector<Zipped> files{{"Sz\x8Bke/vector_add.cu", sum("852")},
                                   {"Ольга/vector_add.cu", sum("utf8")},
-                                  {"__/vector_add.cu", sum("extra"), false, 0, "太郎/vector_add.cu"}});
-  CHECK(chosen(found) == Table{{"René", "437"}, {"Ольга", "utf8"}, {"太郎", "extra"}});
+                                  {"__/vector_add.cu", sum("extra"), false, 0, "太郎/vector_add.cu"}};
+  const Table all{{"Szőke", "852"}, {"Ольга", "utf8"}, {"太郎", "extra"}};
+  CHECK(Taken(files, {.encoding = "cp852"}).chosen() == all);
+  CHECK(Taken(files, {.course = "encoding = 'cp852'"}).chosen() == all);
+  CHECK_THROWS_AS(Taken(files), InputError);
+  CHECK_THROWS_AS(Taken({files[0]}, {.zipped = false}), InputError);
+  // No mark hangs on the name of a folder in a student's own zip.
+  CHECK(Taken({{"ann.zip", zip_of({files[0]})}}).chosen() == Table{{"ann", "852"}});
 }
 
-TEST_CASE("What is unsafe in a zip is refused by name, and the rest is taken") {
+TEST_CASE("What is unsafe or unreadable in a zip is refused by name and costs no mark, and the rest is taken") {
   std::string nested = zip_of({{"vector_add.cu", sum("deep")}});
   for (int depth = 0; depth < 3; ++depth) nested = zip_of({{"again.zip", nested}});
-  const Submissions found = take({{"../up.cu", sum("")},
-                                  {"/root.cu", sum("")},
-                                  {"ann/vector_add.cu", sum("a")},
-                                  {"bo/vector_add.cu", "/etc/passwd", true},
-                                  {"cy/bomb.zip", zip_of({{"vector_add.cu", "x", false, 300 << 20}})},
-                                  {"di/vector_add.cu", sum("lies"), false, 5},
-                                  {"ed/torn.zip", "PK"},
-                                  {"fay/deep.zip", nested},
-                                  {"gus/p.zip", zip_of({{"../../ann/vector_add.cu", sum("thief")}})}});
-  CHECK(chosen(found) == Table{{"ann", "a"},
-                               {"bo", "missing"},
-                               {"cy", "missing"},
-                               {"di", "missing"},
-                               {"ed", "missing"},
-                               {"fay", "missing"},
-                               {"gus", "missing"}});
+  const Taken found({{"../up.cu", sum("")},
+                     {"/root.cu", sum("")},
+                     {"ann/vector_add.cu", sum("a")},
+                     {"bo/vector_add.cu", "canary", true},
+                     {"cy/bomb.zip", zip_of({{"vector_add.cu", "x", false, 300 << 20}})},
+                     {"di/vector_add.cu", sum("lies"), false, 5},
+                     {"ed/torn.zip", zip_of({{"vector_add.cu", sum("torn")}}).substr(0, 150)},
+                     {"fay/deep.zip", nested},
+                     {"gus/p.zip", zip_of({{"../../ann/vector_add.cu", sum("thief")}})},
+                     {"hal/cut.rar", std::string("Rar!\x1a\x07\x01\x00", 8)},
+                     {"ida/lab.ipynb", "{\"cells\": []}"}});
+  for (const auto& [student, file] : found.chosen()) CHECK(file == (student == "ann" ? "a" : "doubt"));
+  CHECK(found.chosen().size() == 9);
   for (const char* const file : {"up.cu", "root.cu", "gus/"})
-    CHECK(reason_for(found, file) == "its path leaves the folder");
-  CHECK(reason_for(found, "bo/") == "it is a link");
-  CHECK_HAS(reason_for(found, "bomb.zip"), "limit of 256 MiB");
-  CHECK_HAS(reason_for(found, "di/"), "damaged");
-  CHECK_HAS(reason_for(found, "torn.zip"), "not a zip file");
-  CHECK_HAS(reason_for(found, "deep.zip"), "limit of 3 deep");
-}
-
-TEST_CASE("A roster gives the keys, adds the absent, and never merges namesakes") {
-  const std::string roster =
-      "id;name;email;aliases\nA1;Példa, Éva;eva@example.org;\nB2;Bo Sample;;bo-codes|bs\nC3;Cy Twin;;\nD4;Di "
-      "Twin;;\nE5;Ed Absent;;\n";
-  const Submissions found = take({{"cuda_main_PELDA.cu", sum("a")},
-                                  {"lab1-bo-codes/vector_add.cu", sum("b")},
-                                  {"cuda_main_TWIN.cu", sum("twin")},
-                                  {"stranger/vector_add.cu", sum("s")}},
-                                 true, roster, "vector_add");
-  CHECK(chosen(found) == Table{{"A1", "a"},
-                               {"B2", "b"},
-                               {"C3", "doubt"},
-                               {"D4", "doubt"},
-                               {"E5", "missing"},
-                               {"TWIN", "twin"},
-                               {"stranger", "s"}});
-  CHECK_HAS(join(found.notes, "\n"), "TWIN could be C3 or D4");
-  CHECK_HAS(join(found.notes, "\n"), "stranger is not on the roster");
-
-  const Submissions namesakes = take({{"Bo Sample_1_assignsubmission_file/vector_add.cu", sum("1")},
-                                      {"Bo Sample_2_assignsubmission_file/vector_add.cu", sum("2")}},
-                                     true, "id,name\nB2,Bo Sample");
-  CHECK(chosen(namesakes) == Table{{"B2", "doubt"}, {"Bo Sample (1)", "1"}, {"Bo Sample (2)", "2"}});
-}
-
-TEST_CASE("Another assignment's Moodle worksheet matches by name, and lends no times") {
-  const std::string worksheet =
-      "Identifier,Full name,Email address,Grade,Last modified (submission)\n"
-      "Participant 1,Bo Sample,b@example.org,,\"Tuesday, 4 March 2031, 9:07 PM\"\nParticipant 2,Ann "
-      "Example,a@example.org,,-\n";
-  const Submissions found = take({{"Ann Example_1_assignsubmission_file/vector_add.cu", sum("a")},
-                                  {"Bo Sample_3_assignsubmission_file/vector_add.cu", sum("b")}},
-                                 true, worksheet);
-  CHECK(chosen(found) == Table{{"a@example.org", "a"}, {"b@example.org", "b"}});
-  CHECK(!handin_of(found, 1).stamp.time);
-  const Submissions renamed = take({{"Bo Married_1_assignsubmission_file/vector_add.cu", sum("b")}}, true, worksheet);
-  CHECK(chosen(renamed) == Table{{"a@example.org", "missing"}, {"b@example.org", "doubt"}, {"Bo Married", "b"}});
-}
-
-TEST_CASE("A time is read however it is written") {
-  // By `date -ud '2031-03-04 21:07' +%s`.
-  for (const char* const text :
-       {"2031-03-04T21:07:59Z", "2031-03-04-21-07-00", "2031-03-04 22:07 +01:00", "Mar 4, 2031 907 PM",
-        "Tuesday, 4 March 2031, 9:07 PM", "Dienstag, 4. März 2031, 21:07", "2031. március 4., kedd, 21:07",
-        "martes, 4 de marzo de 2031, 21:07"}) {
-    INFO(text);
-    CHECK(utc_minutes(parse_moment(text).value(), "UTC") == 1930424820 / 60);
-  }
-  for (const char* const text : {"-", "2031-02-30", "4/3/31 21:07", "2031-03-04 25:00"}) CHECK(!parse_moment(text));
-  const Moment summer = parse_moment("2031-07-01 12:00").value();
-  CHECK(summer.minutes - utc_minutes(summer, "Europe/Budapest") == 120);
+    CHECK(found.reason_for(file) == "its path leaves the folder");
+  CHECK(found.reason_for("bo/") == "it is a link");
+  CHECK_HAS(found.reason_for("bomb.zip"), "limit of 256 MiB");
+  CHECK_HAS(found.reason_for("di/"), "damaged");
+  CHECK_HAS(found.reason_for("torn.zip"), "cut short");
+  CHECK_HAS(found.reason_for("deep.zip"), "limit of 3 deep");
+  CHECK_HAS(found.reason_for("ida/"), "%%writefile");
 }

@@ -1,9 +1,9 @@
-#include "grader/system/parallel.h"
+#include "grader/base/parallel.h"
 
 #include <atomic>
 #include <thread>
 
-#include "grader/system/turnstile.h"
+#include "grader/base/turnstile.h"
 #include "tests/support/catch.h"
 
 using namespace warplab;

@@ -1,25 +1,13 @@
-// RC_PARAMS="seed=N" draws other cases.
-#include <rapidcheck.h>
-
-#include <cstdlib>
 #include <random>
 
 #include "grader/ranking/ranks.h"
 #include "grader/ranking/standings.h"
 #include "grader/run/replies.h"
-#include "tests/support/catch.h"
+#include "tests/support/property.h"
 
 using namespace warplab;
 
 namespace {
-
-template <class Property>
-void holds(Property property) {
-  setenv("RC_PARAMS", "seed=1 max_success=500", 0);
-  CHECK(rc::check(property));
-}
-
-int any_in(int lowest, int highest) { return *rc::gen::resize(100, rc::gen::inRange(lowest, highest + 1)); }
 
 double any_tie_factor() { return 1 + any_in(0, 100) / 1000.0; }
 
@@ -95,7 +83,10 @@ TEST_CASE("The order of grading changes no rank and no score") {
     std::vector<Entry> shuffled = entries;
     std::shuffle(shuffled.begin(), shuffled.end(), std::mt19937(any_in(0, 1000)));
     const Scoring scoring = any_scoring();
-    for (auto* const each : {&entries, &shuffled}) rank_and_score(*each, scoring, 1.05);
+    for (auto* const each : {&entries, &shuffled}) {
+      rank_and_score(*each, scoring, 1.05);
+      sort_entries(*each);
+    }
     for (std::size_t index = 0; index < entries.size(); ++index) {
       RC_ASSERT(entries[index].student == shuffled[index].student);
       RC_ASSERT(entries[index].rank.value_or(0) == shuffled[index].rank.value_or(0));

@@ -98,6 +98,7 @@ TEST_CASE("Scores are points plus the bonus of the place or of the reference") {
                       entry("third", Verdict::accepted, 3),    entry("second", Verdict::accepted, 2),
                       entry("first", Verdict::accepted, 1.04), entry("unlucky", Verdict::grader_error)};
   rank_and_score(entries, Scoring{}, 1.05);
+  sort_entries(entries);
   std::vector<std::pair<std::string, double>> scores;
   scores.reserve(entries.size());
   for (const Entry& each : entries) scores.emplace_back(each.student, each.score ? each.score->total() : -1);

@@ -64,6 +64,13 @@ void check_host_access(std::uintptr_t address, std::size_t bytes, Use use) {
   fail(Kind::host_pointer, "host code used a device pointer", "only a kernel or cudaMemcpy can follow it.");
 }
 
+// Each variable and allocation has a gap round it, in which an overrun can land.
+bool make_overrun_harmless(std::uintptr_t address, std::size_t bytes) {
+  if (region_near(address) == nullptr) return false;
+  if (!in_device_heap(address)) return is_mapped(address);
+  return mprotect(reinterpret_cast<void*>(address / page * page), address % page + bytes, PROT_READ | PROT_WRITE) == 0;
+}
+
 // Null when the access needs no more checks.
 [[gnu::noinline]] Region* look_up(std::uintptr_t address, std::size_t bytes, Use use) {
   Region* const region = region_at(address);
@@ -75,13 +82,14 @@ void check_host_access(std::uintptr_t address, std::size_t bytes, Use use) {
   }
   if (is_builtin_variable(address)) return nullptr;
   if (region == nullptr && !writes(use) && is_literal(address) && region_near(address) == nullptr) return nullptr;
+  if (execution.lenient && make_overrun_harmless(address, bytes)) return nullptr;
   fail_outside(address, bytes, describe(use, bytes), action);
 }
 
 void check_write_target(Region& region, std::size_t offset, std::size_t bytes) {
   if (region.space == Space::constant)
     fail(Kind::out_of_bounds, "a kernel wrote to the constant " + region.name, "", "written");
-  if (region.pitch != 0 && offset % region.pitch + bytes > region.row_bytes) {
+  if (region.pitch != 0 && !execution.lenient && offset % region.pitch + bytes > region.row_bytes) {
     fail(Kind::out_of_bounds,
          "the padding after row " + std::to_string(offset / region.pitch) + " of " + region.name +
              " was written; only the row's first " + std::to_string(region.row_bytes) + " bytes may be",

@@ -58,6 +58,7 @@ class EmulatedBackend : public Backend {
     emu::begin_call(request.transport == Transport::drawn);
     emu::take_transferred_bytes();
     emu::tracing = request.trace;
+    emu::execution.lenient = request.lenient;
     work();
     if (request.trace) emu::write_trace();
     emu::report_unnoticed_error();

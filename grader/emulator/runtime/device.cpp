@@ -1,9 +1,9 @@
 // The runtime's streams, events and device queries.
 #include <map>
 
+#include "grader/base/clock.h"
 #include "grader/emulator/runtime/errors.h"
 #include "grader/emulator/runtime/symbols.h"
-#include "grader/system/clock.h"
 
 struct CUstream_st {};
 

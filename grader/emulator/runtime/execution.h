@@ -57,6 +57,7 @@ struct Execution {
   std::int64_t budget = INT64_MAX;  // work left before the block is given up
   bool sampling = false;            // the ranked size: only some blocks run
   bool incomplete = false;          // some block of this call was left out, so memory may hold anything
+  bool lenient = false;             // see Request
   bool shared_read = false;
 };
 

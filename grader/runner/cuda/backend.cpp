@@ -4,13 +4,13 @@
 #include <cstdlib>
 #include <vector>
 
+#include "grader/base/clock.h"
 #include "grader/runner/cuda/device_memory.h"
 #include "grader/runner/cuda/errors.h"
 #include "grader/runner/cuda/gpu_clock.h"
 #include "grader/runner/cuda/kernels.h"
 #include "grader/runner/cuda/one_core.h"
 #include "grader/runner/report.h"
-#include "grader/system/clock.h"
 
 namespace warplab {
 namespace {

@@ -1,0 +1,11 @@
+#pragma once
+#include <string>
+
+#include "grader/kit/course.h"
+
+namespace warplab {
+
+// The kit's handout with the course's own labs, points and deadlines, between its markers.
+std::string handout_for(const Course& course, const std::string& handout);
+
+}  // namespace warplab

@@ -1,0 +1,155 @@
+#include "grader/author/student_copy.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "common/text.h"
+#include "grader/author/handout.h"
+#include "grader/base/sha256.h"
+#include "grader/kit/kit.h"
+#include "grader/kit/labs.h"
+#include "grader/kit/table.h"
+
+namespace warplab {
+namespace fs = std::filesystem;
+namespace {
+
+void add(FileSet& files, const fs::path& file, const std::string& name = "") {
+  const std::string bytes = read_file(file);
+  files[name.empty() ? file.lexically_relative(kit().root).string() : name] = {bytes, bytes.starts_with("#!")};
+}
+
+void add_folder(FileSet& files, const fs::path& folder, std::string_view extensions, const fs::path& name) {
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    const fs::path& file = entry.path();
+    if (!entry.is_regular_file() || !file.has_extension() || !contains(extensions, file.extension().string() + " "))
+      continue;
+    add(files, file, name / file.lexically_relative(folder));
+  }
+}
+
+void add_problem(FileSet& files, const fs::path& folder) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const fs::path& file = entry.path();
+    const std::string name = file.filename();
+    const bool of_the_judge = name.starts_with("judge") && (name.ends_with(".cpp") || name.ends_with(".h"));
+    const bool of_the_task = name == "lab.toml" || name == "hints.toml" || name == "README.md" || name == "call.cpp" ||
+                             name == folder.filename().string() + ".h" || name.ends_with(".svg");
+    if (of_the_judge || of_the_task) add(files, file);
+  }
+  // A problem may borrow another's judge.
+  const std::string borrowed(between(read_file(folder / "judge.cpp"), "#include \"labs/", "\""));
+  if (!borrowed.empty()) add(files, kit().root / "labs" / borrowed);
+  for (const Lab& lab : load_labs()) {
+    if (lab.folder != folder) continue;
+    add(files, lab.starter);
+    if (lab.ranked) add(files, lab.ceiling);
+  }
+}
+
+// Of a link to a file that is left out, only the words stay.
+void drop_dead_links(FileSet& files, const fs::path& page) {
+  std::string& text = files.at(page).bytes;
+  for (std::size_t at = text.find("]("); at != std::string::npos; at = text.find("](", at + 1)) {
+    const std::string link(between(std::string_view(text).substr(at), "](", ")"));
+    const std::string target = link.substr(0, link.find('#'));
+    const fs::path path = (page.parent_path() / target).lexically_normal();
+    const std::size_t open = text.rfind('[', at);
+    std::error_code no_path;
+    if (target.empty() || open == std::string::npos || files.contains(path) || !exists(kit().root / path, no_path))
+      continue;
+    text.erase(at, link.size() + 3).erase(open, 1);
+  }
+}
+
+std::string manifest_of(const FileSet& files) {
+  std::string text;
+  for (const auto& [name, file] : files) text += fmt::format("{}  {}\n", sha256(file.bytes), name);
+  return text;
+}
+
+std::map<std::string, std::string> read_manifest(const fs::path& folder) {
+  std::map<std::string, std::string> hashes;
+  const std::string text = exists(folder / manifest_name) ? read_text(folder / manifest_name) : "";
+  for (const std::string_view line : split(text, '\n')) {
+    const std::string name(between(line, "  ", "\n"));
+    if (!name.starts_with('/') && !contains(name, "..")) hashes[name] = line.substr(0, line.find(' '));
+  }
+  return hashes;
+}
+
+std::string hash_of(const fs::path& file) {
+  return is_regular_file(symlink_status(file)) ? sha256(read_file(file)) : "";
+}
+
+}  // namespace
+
+FileSet student_copy(const Course& course, const std::optional<fs::path>& course_file) {
+  FileSet files;
+  for (const std::string& name : words("warplab CMakeLists.txt handout.md assets/sample.png assets/debug.gdb "
+                                       "assets/hints.toml assets/colab.ipynb labs/.clangd"))
+    add(files, kit().root / name);
+  for (const std::string& folder : words("cmake common grader"))
+    add_folder(files, kit().root / folder, ".h .cpp .cu .inc .txt .cmake .sh ", folder);
+  add_folder(files, kit().root / "assets/page", ".html .css .js .svg ", "assets/page");
+  for (const std::string& page : words("course emulator performance reference timing"))
+    add(files, kit().root / "docs" / (page + ".md"));
+  add(files, kit().root / "assets/student_copy/README.md", "README.md");
+  add(files, kit().root / "assets/student_copy/gitignore", ".gitignore");
+  // Ubuntu 22.04 has no package of it.
+  add_folder(files, kit().toml_headers, ".h .hpp .inl ", "third_party/include/toml++");
+  const fs::path licence = kit().toml_headers / "../../share/doc/libtomlplusplus-dev/copyright";
+  if (exists(licence)) add(files, licence, "third_party/toml++-copyright");
+  std::set<fs::path> problems;
+  for (const Lab& lab : course.labs) problems.insert(lab.folder);
+  for (const fs::path& folder : problems) add_problem(files, folder);
+  std::vector<std::string> left_out = words("extensions overrides trusted slurm reference");
+  for (const Lab& lab : load_labs()) {
+    if (!problems.contains(lab.folder)) left_out.push_back(lab.name);
+  }
+  files["course.toml"] = {course_file ? Table::read(*course_file).text_without(left_out) : ""};
+  files["handout.md"].bytes = handout_for(course, files["handout.md"].bytes);
+  for (const auto& entry : files) {
+    if (entry.first.ends_with(".md")) drop_dead_links(files, entry.first);
+  }
+  return files;
+}
+
+FileSet gradescope_autograder(const FileSet& copy) {
+  FileSet files;
+  for (const auto& [name, file] : copy) files["kit/" + name] = file;
+  files[std::string("kit/") + manifest_name] = {manifest_of(copy)};
+  for (const std::string& name : words("setup.sh run_autograder fallback.json"))
+    add(files, kit().root / "assets/gradescope" / name, name);
+  return files;
+}
+
+std::vector<std::string> changed_files(const fs::path& folder, const FileSet& files) {
+  const std::map<std::string, std::string> given = read_manifest(folder);
+  std::vector<std::string> changed;
+  for (const auto& [name, file] : files) {
+    const std::string hash = hash_of(folder / name);
+    const bool as_given = hash == sha256(file.bytes) || (given.contains(name) && given.at(name) == hash);
+    if (exists(symlink_status(folder / name)) && !as_given) changed.push_back(name);
+  }
+  return changed;
+}
+
+std::vector<std::string> write_student_copy(const fs::path& folder, const FileSet& files) {
+  const std::map<std::string, std::string> given = read_manifest(folder);
+  std::vector<std::string> kept = changed_files(folder, files);
+  for (const auto& [name, file] : files) {
+    if (hash_of(folder / name) == sha256(file.bytes) || std::count(kept.begin(), kept.end(), name) > 0) continue;
+    std::error_code reported_next;
+    create_directories((folder / name).parent_path(), reported_next);
+    write_file(folder / name, file.bytes, file.executable ? 0777 : 0666);
+  }
+  for (const auto& [name, hash] : given) {
+    if (!files.contains(name) && hash_of(folder / name) == hash) remove(folder / name);
+  }
+  write_file(folder / manifest_name, manifest_of(files));
+  return kept;
+}
+
+}  // namespace warplab

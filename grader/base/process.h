@@ -1,0 +1,94 @@
+#pragma once
+#include <sys/types.h>
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/files.h"
+#include "grader/base/clock.h"
+#include "grader/base/descriptor.h"
+
+namespace warplab {
+
+struct Command {
+  std::vector<std::string> arguments;
+  std::filesystem::path directory{};
+  std::map<std::string, std::string> environment{};  // changes to ours; an empty value removes the variable
+  std::vector<int> descriptors{};                    // the child gets these as 3, 4, …
+  std::vector<std::string> inputs{};                 // and after them, pipes that hold these few bytes
+  std::size_t memory_limit = 0;                      // of what it allocates; 0 for none
+  std::size_t file_limit = 1024 * mebibyte;
+  std::size_t output_limit = 64 * mebibyte;  // the rest is read and dropped
+  bool fixed_addresses = false;
+  bool interactive = false;  // it stays in our process group, with our standard streams
+  bool wrapped = false;      // it is bubblewrap, and gets no variable of ours and no terminal
+};
+
+// For a process together with all that it starts. These are watched, not enforced by the kernel.
+struct Allowance {
+  std::size_t resident_bytes;
+  int threads;
+};
+
+enum class Excess { none, memory, threads };
+
+// A child in a process group of its own, which ends when this object does. Its output and errors share one pipe.
+class Process {
+ public:
+  explicit Process(const Command& command);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  // Waits until `descriptor` can be read. False when the deadline passes or the child ends first.
+  bool wait_for_input(int descriptor, Deadline deadline);
+  // The status as waitpid gives it, or nothing when the deadline passes first.
+  std::optional<int> wait_for_exit(Deadline deadline);
+
+  // Waits a few seconds for it to end, even after an interrupt.
+  void finish_regardless();
+
+  void signal(int number) const;
+  // Returns once the child and all that it has started have stopped. SIGCONT wakes them.
+  void stop();
+
+  void allow(const Allowance& allowance) { allowance_ = allowance; }
+  // Kills the child if it is past its allowance. The waiting functions do this too.
+  void watch();
+  Excess excess() const { return excess_; }
+  const std::string& output();
+
+ private:
+  void read_output();
+  bool ended();
+
+  pid_t id_ = -1;
+  bool own_group_;
+  bool wrapped_;
+  std::optional<Allowance> allowance_;
+  Deadline next_watch_{};
+  Excess excess_ = Excess::none;
+  Descriptor pipe_;
+  std::size_t output_limit_;
+  std::string output_;
+  std::optional<int> status_;
+};
+
+struct Completed {
+  std::optional<int> status;  // nothing after a timeout
+  std::string output;
+
+  bool succeeded() const { return status == 0; }
+};
+
+Completed run_to_end(const Command& command, double seconds = 60);
+
+// For a tool that has no good reason to fail. Throws GraderError.
+std::string output_of(const Command& command);
+
+std::optional<std::filesystem::path> find_program(const std::string& name);
+
+}  // namespace warplab

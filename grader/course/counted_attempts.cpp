@@ -1,0 +1,97 @@
+#include "grader/course/counted_attempts.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "grader/intake/read_source.h"
+#include "grader/ranking/standings.h"
+
+namespace warplab {
+namespace {
+
+double ratio_of(const Entry& entry) {
+  const std::optional<Timing>& timing = entry.result.timing;
+  return timing && timing->held.empty() ? timing->ratio.median : HUGE_VAL;
+}
+
+// Each entry has its score without a place. Of equals the later wins, since its feedback is the more useful.
+std::optional<Entry> best_of(const std::vector<Entry>& entries, bool late) {
+  const auto merit = [](const Entry& entry) {
+    return std::tuple(entry.score ? entry.score->total() : -1, entry.result.verdict == Verdict::accepted,
+                      -ratio_of(entry));
+  };
+  const Entry* best = nullptr;
+  for (const Entry& entry : entries) {
+    if ((entry.days_late > 0) == late && (best == nullptr || merit(entry) >= merit(*best))) best = &entry;
+  }
+  return best == nullptr ? std::nullopt : std::optional(*best);
+}
+
+bool is_better(const Entry& late, const Entry& on_time) {
+  const auto merit = [](const Entry& entry) {
+    return std::pair(entry.score ? entry.score->total() : -1, entry.result.verdict == Verdict::accepted);
+  };
+  return merit(late) > merit(on_time);
+}
+
+Result blank_for(const Lab& lab, Verdict verdict) {
+  Result result;
+  result.lab = lab.name;
+  result.verdict = verdict;
+  result.ranked = lab.ranked;
+  return result;
+}
+
+}  // namespace
+
+Result result_of(const Attempt& attempt, const Lab& lab) {
+  Result result = attempt.stored != nullptr ? attempt.stored->result : blank_for(lab, Verdict::not_run);
+  if (attempt.stored == nullptr) {
+    result.file = attempt.submission->file;
+    result.sha256 = attempt.submission->sha256;
+    result.reason = "grade was stopped before it had finished this lab";
+  } else if (lab.scoring.counts_cases() && failed_when_run(result) && !result.cases) {
+    result.leave_undecided(Verdict::not_run, "it was rejected, and its right cases have not been counted");
+  }
+  fail_if_too_slow(result, lab.slowest_ms);
+  return result;
+}
+
+std::vector<Entry> counted_attempts(const std::vector<Team>& teams, const Lab& lab) {
+  const double tie_factor = lab.scoring.tie_factor(lab.host_pointers);
+  std::vector<Entry> counted;
+  std::vector<std::pair<std::size_t, Entry>> late_rivals;
+  for (const Team& team : teams) {
+    std::vector<Entry> entries;
+    for (const Attempt* attempt : team.standing_attempts(lab)) {
+      const Result result = result_of(*attempt, lab);
+      const std::shared_ptr<const Source>& source = attempt->submission->source;
+      Entry& entry =
+          entries.emplace_back(Entry{.student = "",
+                                     .name = "",
+                                     .result = result,
+                                     .source = source,
+                                     .days_late = attempt->days_late,
+                                     .is_starter = source && failed_when_run(result) && is_starter(*source, lab)});
+      entry.score = score_of(entry, lab.scoring, tie_factor);
+    }
+    const std::optional<Entry> on_time = best_of(entries, false);
+    const std::optional<Entry> late = best_of(entries, true);
+    if (on_time && late) late_rivals.emplace_back(counted.size(), *late);
+    counted.push_back(on_time ? *on_time : late ? *late : Entry{"", "", blank_for(lab, Verdict::missing)});
+  }
+  rank_and_score(counted, lab.scoring, tie_factor);
+  // A late attempt counts only if it earns more than the team's place does. The place that it gives up goes to those
+  // behind, so the fastest decide first.
+  std::stable_sort(late_rivals.begin(), late_rivals.end(), [&](const auto& left, const auto& right) {
+    return ratio_of(counted[left.first]) < ratio_of(counted[right.first]);
+  });
+  for (const auto& [team, late] : late_rivals) {
+    if (!is_better(late, counted[team])) continue;
+    counted[team] = late;
+    rank_and_score(counted, lab.scoring, tie_factor);
+  }
+  return counted;
+}
+
+}  // namespace warplab

@@ -1,0 +1,31 @@
+// One lab's deadline and extensions.
+#pragma once
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "grader/course/semester.h"
+
+namespace warplab {
+
+class Deadlines {
+ public:
+  Deadlines(const Semester& semester, const Lab& lab);
+
+  // Each calendar day that has begun counts. A group has the latest deadline of its members.
+  int days_late(const Stamp& stamp, const std::set<std::string>& students) const;
+
+  // The latest one that any of the students has.
+  std::optional<Moment> extension_of(const std::set<std::string>& students) const;
+
+ private:
+  void extend(const std::set<std::string>& students, const Moment& deadline);
+
+  const Lab& lab_;
+  std::string zone_;
+  std::map<std::string, Moment> extensions_;
+  std::set<std::string> extended_by_course_;
+};
+
+}  // namespace warplab

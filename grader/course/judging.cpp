@@ -1,0 +1,287 @@
+#include "grader/course/judging.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+
+#include "grader/base/parallel.h"
+#include "grader/course/attempts.h"
+#include "grader/judge/case_survey.h"
+#include "grader/kit/gpu_health.h"
+#include "grader/kit/probe.h"
+#include "grader/ranking/standings.h"
+
+namespace warplab {
+namespace {
+
+struct LabWork {
+  const Lab& lab;
+  Ledger ledger;
+};
+
+struct Job {
+  enum class State {
+    finished,   // the store has its result
+    unchecked,  // it has to be built and checked
+    checked     // its result is new, and it may still have to be timed
+  };
+
+  const LabWork& work;
+  const Submission& submission;
+  std::optional<StoredResult> stored;
+  std::string owner;  // for showing progress
+  bool late;
+  Contender contender;
+  State state = State::finished;
+
+  Result& result() { return contender.evaluation.result; }
+};
+
+bool lacks_case_count(const Result& result, const Lab& lab) {
+  return lab.scoring.counts_cases() && failed_when_run(result) && !result.cases;
+}
+
+std::set<std::string> trusted_in(const Semester& semester, const Lab& lab) {
+  std::set<std::string> trusted;
+  for (const std::string& name : lab.trusted) trusted.merge(semester.students_named(name, lab.name));
+  return trusted;
+}
+
+bool is_trusted(const Team& team, const std::set<std::string>& trusted) {
+  return std::any_of(team.members.begin(), team.members.end(), [&](auto& member) { return trusted.contains(member); });
+}
+
+// A verdict from the lab's own hardware must not give way to the emulator's, or to none.
+bool still_holds(const StoredResult& stored, const LabWork& work, const Machine& machine) {
+  const bool on_hardware = is_decided(stored.result.verdict) && stored.result.device != Device::emulated;
+  if (on_hardware && !obstacle_to(work.lab, machine).empty()) return true;
+  return stored.conditions == work.ledger.conditions() && stored.result.verdict != Verdict::grader_error;
+}
+
+Job job_for(const LabWork& work, const Team& team, const Attempt& attempt, bool trusted, const Machine& machine) {
+  const Submission& submission = *attempt.submission;
+  Job job{work,
+          submission,
+          attempt.stored == nullptr ? std::nullopt : std::optional(*attempt.stored),
+          team.group ? team.group->name : *team.members.begin(),
+          attempt.days_late > 0,
+          {.source = *submission.source, .attempt = std::to_string(submission.id), .trusted = trusted}};
+  if (job.stored && still_holds(*job.stored, work, machine)) {
+    job.result() = job.stored->result;
+  } else if (const std::optional<Sheet> sheet = work.ledger.read(job.contender.attempt, job.contender.source)) {
+    std::tie(job.result(), job.contender.series, job.state) =
+        std::tuple(sheet->result, sheet->series, Job::State::checked);
+  } else {
+    job.state = Job::State::unchecked;
+  }
+  return job;
+}
+
+std::vector<Job> jobs_for(const Semester& semester, const std::deque<LabWork>& works, const Machine& machine,
+                          const Share& share) {
+  std::vector<Job> jobs;
+  int turn = 0;
+  for (const LabWork& work : works) {
+    const std::set<std::string> trusted = trusted_in(semester, work.lab);
+    for (const Team& team : teams_of(semester, work.lab)) {
+      for (const Attempt* attempt : team.standing_attempts(work.lab)) {
+        if (attempt->submission->source && turn++ % share.count == share.index)
+          jobs.push_back(job_for(work, team, *attempt, is_trusted(team, trusted), machine));
+      }
+    }
+  }
+  return jobs;
+}
+
+// A verdict or a skip that the other files may have caused is final only if the file had the machine to itself.
+void check(Job& job, const Setting& setting, bool alone) {
+  Contender& contender = job.contender;
+  contender.evaluation = evaluate(job.work.lab, contender.source, setting.machine, setting.seed);
+  const Result& result = job.result();
+  const Finding* const error = first_error(result.findings);
+  const bool overran = std::any_of(result.checks.begin(), result.checks.end(), std::mem_fn(&Check::overran));
+  const bool unsure = !alone && (error != nullptr ? may_be_anothers_doing(error->kind) : overran);
+  if (result.verdict == Verdict::grader_error || unsure) return;
+  job.state = Job::State::checked;
+  job.work.ledger.write(contender.attempt, contender.source, {result});
+}
+
+int workers_for(const Machine& machine) {
+  if (!machine.gpu) return machine.cores;
+  return machine.gpu->exclusive ? 1 : std::clamp(machine.gpu->memory_mib / 1024, 1, machine.cores);
+}
+
+template <class Test>
+std::vector<Job*> jobs_where(std::vector<Job>& jobs, Test holds) {
+  std::vector<Job*> found;
+  for (Job& job : jobs) {
+    if (holds(job)) found.push_back(&job);
+  }
+  return found;
+}
+
+bool is_unchecked(const Job& job) { return job.state == Job::State::unchecked; }
+
+void check_together(const std::vector<Job*>& jobs, const Setting& setting) {
+  std::atomic<int> done{0};
+  for_each_parallel(jobs.size(), workers_for(setting.machine), [&](std::size_t index) {
+    Job& job = *jobs[index];
+    check(job, setting, false);
+    setting.progress(fmt::format("checked {} of {}: {}, {}: {}", ++done, jobs.size(), job.work.lab.name, job.owner,
+                                 name_of(job.result().verdict)));
+  });
+}
+
+void check_alone(const std::vector<Job*>& jobs, const Setting& setting) {
+  std::optional<std::string> gpu_failure;
+  for (Job* job : jobs) {
+    setting.progress(fmt::format("checking again, alone: {}, {}", job->work.lab.name, job->owner));
+    Result& result = job->result();
+    try {
+      if (result.device == Device::gpu && !gpu_failure) require_working_gpu(job->work.lab.limits);
+    } catch (const GraderError& error) {
+      gpu_failure = error.what();
+    }
+    if (result.device != Device::gpu || !gpu_failure) {
+      check(*job, setting, true);
+      continue;
+    }
+    result.findings.clear();
+    result.checks.clear();
+    result.leave_undecided(Verdict::grader_error, *gpu_failure);
+  }
+}
+
+// Late files are timed apart, so that their coming changes no time of those that were on time.
+std::optional<Yardsticks> time_files(std::vector<Job>& jobs, const LabWork& work, bool late, const Setting& setting,
+                                     const std::optional<Scoring>& scoring) {
+  const std::vector<Job*> timed = jobs_where(jobs, [&](Job& job) {
+    return &job.work == &work && job.late == late && job.result().verdict == Verdict::accepted;
+  });
+  const auto is_due = [](Job* job) {
+    return job->state != Job::State::finished || job->stored->trusted != job->contender.trusted;
+  };
+  if (!obstacle_to(work.lab, setting.machine).empty() || std::none_of(timed.begin(), timed.end(), is_due)) return {};
+  std::vector<Contender*> contenders;
+  for (Job* job : timed) {
+    Contender& contender = job->contender;
+    if (job->state == Job::State::finished)
+      contender.series = work.ledger.read(contender.attempt, contender.source).value_or(Sheet{}).series;
+    job->state = Job::State::checked;
+    contenders.push_back(&contender);
+  }
+  const Yardsticks yardsticks = hold_contest(work.lab, contenders, setting, scoring, work.ledger);
+  for (Contender* contender : contenders) contender->evaluation.program.reset();
+  return yardsticks.reference ? std::optional(yardsticks) : std::nullopt;
+}
+
+// Where the count fails, the result stays without one, and the attempt has no mark yet.
+void count_cases(std::vector<Job>& jobs, const LabWork& work, const Setting& setting) {
+  const std::vector<Job*> rejected =
+      jobs_where(jobs, [&](Job& job) { return &job.work == &work && lacks_case_count(job.result(), work.lab); });
+  for_each_parallel(rejected.size(), workers_for(setting.machine), [&](std::size_t index) {
+    Job& job = *rejected[index];
+    try {
+      if (const auto survey = survey_cases(work.lab, job.contender.source, setting.machine, setting.seed))
+        job.result().cases = survey->count;
+      setting.progress(fmt::format("counted the right cases: {}, {}", work.lab.name, job.owner));
+    } catch (const std::runtime_error& error) {
+      setting.progress(fmt::format("cannot count the right cases: {}, {}: {}", work.lab.name, job.owner, error.what()));
+    }
+  });
+}
+
+bool has_news(const Job& job) {
+  if (job.state != Job::State::finished) return true;
+  return job.stored->retry || (job.contender.evaluation.result.cases && !job.stored->result.cases);
+}
+
+void store_results(std::vector<Job>& jobs, const LabWork& work, Store& store) {
+  const std::string rules = rules_fingerprint(work.lab);
+  for (Job& job : jobs) {
+    if (&job.work != &work) continue;
+    if (job.state != Job::State::finished) {
+      store.add_result(job.submission.id, {job.result(), work.ledger.conditions(), rules, job.contender.trusted});
+    } else if (has_news(job)) {
+      store.add_result(job.submission.id,
+                       {job.result(), job.stored->conditions, job.stored->rules, job.stored->trusted});
+    }
+  }
+}
+
+std::deque<LabWork> works_for(const std::vector<const Lab*>& labs, const Setting& setting,
+                              const std::filesystem::path& ledgers, const Share& share) {
+  std::deque<LabWork> works;
+  for (const Lab* lab : labs) {
+    if (!share.gpu_clock_only || !lab->host_pointers)
+      works.push_back({*lab, {ledgers, *lab, setting.machine, setting.seed}});
+  }
+  return works;
+}
+
+// Checks share the machine. Timing has it alone, so it starts only when they are all done.
+void check_all(std::vector<Job>& jobs, const Setting& setting) {
+  check_together(jobs_where(jobs, is_unchecked), setting);
+  check_alone(jobs_where(jobs, is_unchecked), setting);
+}
+
+}  // namespace
+
+std::vector<const Lab*> labs_due(const Semester& semester, const std::set<std::string>& asked_for) {
+  std::vector<const Lab*> labs = semester.labs();
+  std::erase_if(labs, [&](const Lab* lab) {
+    if (asked_for.contains(lab->name)) return false;
+    const std::string rules = rules_fingerprint(*lab);
+    const bool kept = semester.stored.labs.at(lab->name).kept;
+    const std::set<std::string> trusted = trusted_in(semester, *lab);
+    for (const Team& team : teams_of(semester, *lab)) {
+      for (const Attempt* attempt : team.standing_attempts(*lab)) {
+        const StoredResult* const stored = attempt->stored;
+        if (!attempt->submission->source) continue;
+        if (stored == nullptr || stored->rules != rules) return false;
+        const bool trust_changed = stored->result.timing && stored->trusted != is_trusted(team, trusted);
+        if (!kept && (stored->retry || trust_changed || lacks_case_count(stored->result, *lab))) return false;
+      }
+    }
+    return true;
+  });
+  return labs;
+}
+
+bool judge_labs(Semester& semester, Store& store, const std::vector<const Lab*>& labs, const Setting& setting,
+                const std::filesystem::path& ledgers) {
+  const std::deque<LabWork> works = works_for(labs, setting, ledgers, {});
+  std::vector<Job> jobs = jobs_for(semester, works, setting.machine, {});
+  check_all(jobs, setting);
+  const auto is_fresh = [](const Job& job) { return job.state != Job::State::finished; };
+  for (const LabWork& work : works) {
+    StoredLab& lab = semester.stored.labs.at(work.lab.name);
+    for (const bool late : {false, true}) {
+      const std::optional<Yardsticks> yardsticks = time_files(jobs, work, late, setting, work.lab.scoring);
+      if (yardsticks) std::tie(lab.reference, lab.ceiling) = std::pair(yardsticks->reference, yardsticks->ceiling);
+    }
+    count_cases(jobs, work, setting);
+    if (std::any_of(jobs.begin(), jobs.end(), is_fresh)) semester.stored.machine = setting.machine;
+    lab.kept = false;
+    store.transaction([&] {
+      store_results(jobs, work, store);
+      store.save_settings(semester.stored);
+    });
+  }
+  if (std::any_of(jobs.begin(), jobs.end(), has_news)) semester.stored.results = store.load_results();
+  return std::none_of(jobs.begin(), jobs.end(), [](Job& job) { return job.result().verdict == Verdict::grader_error; });
+}
+
+void judge_share(const Semester& semester, const std::vector<const Lab*>& labs, const Setting& setting,
+                 const std::filesystem::path& ledgers, const Share& share) {
+  const std::deque<LabWork> works = works_for(labs, setting, ledgers, share);
+  std::vector<Job> jobs = jobs_for(semester, works, setting.machine, share);
+  check_all(jobs, setting);
+  for (const LabWork& work : works) {
+    for (const bool late : {false, true}) time_files(jobs, work, late, setting, std::nullopt);
+  }
+}
+
+}  // namespace warplab

@@ -1,0 +1,51 @@
+#include "grader/course/notebook.h"
+
+#include <nlohmann/json.hpp>
+
+#include "common/input_error.h"
+#include "common/text.h"
+
+namespace warplab {
+namespace {
+
+void run_cell(std::string_view cell, std::map<std::string, std::string>& files) {
+  cell.remove_prefix(std::min(cell.find_first_not_of(" \r\n"), cell.size()));
+  const std::size_t end = std::min(cell.find('\n'), cell.size());
+  std::vector<std::string> line = words(cell.substr(0, end));
+  if (line.empty() || (line[0] != "%%writefile" && line[0] != "%%file")) return;
+  const bool appends = std::erase(line, "-a") + std::erase(line, "--append") > 0;
+  std::string name = join({line.begin() + 1, line.end()}, " ");
+  std::erase_if(name, [](char letter) { return letter == '"' || letter == '\''; });
+  // The notebook's own folder is unknown, so a path that leads out of it keeps only its last parts.
+  std::filesystem::path path;
+  for (const std::filesystem::path& part : std::filesystem::path(name).lexically_normal().relative_path()) {
+    if (part != "..") path /= part;
+  }
+  if (path.empty()) return;
+  std::string& text = files[path];
+  if (!appends) text.clear();
+  text += cell.substr(std::min(end + 1, cell.size()));
+  if (!text.ends_with('\n')) text += '\n';
+}
+
+}  // namespace
+
+std::map<std::string, std::string> files_in_notebook(const std::string& text) {
+  std::map<std::string, std::string> files;
+  try {
+    const nlohmann::json notebook = nlohmann::json::parse(text);
+    for (const nlohmann::json& cell : notebook.at("cells")) {
+      if (cell.at("cell_type") != "code") continue;
+      // The source is one string or a list of lines, and iterating over a string gives the string itself.
+      std::string source;
+      for (const nlohmann::json& line : cell.at("source")) source += line.get<std::string>();
+      run_cell(source, files);
+    }
+  } catch (const nlohmann::json::exception&) {
+    throw InputError("it is not a Jupyter notebook, or it is cut short");
+  }
+  if (files.empty()) throw InputError("the notebook has no cell that starts with %%writefile");
+  return files;
+}
+
+}  // namespace warplab

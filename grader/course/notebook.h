@@ -1,0 +1,10 @@
+#pragma once
+#include <map>
+#include <string>
+
+namespace warplab {
+
+// The files that a Jupyter notebook's %%writefile cells would write, by name. Throws InputError if there are none.
+std::map<std::string, std::string> files_in_notebook(const std::string& text);
+
+}  // namespace warplab

@@ -1,0 +1,15 @@
+#pragma once
+#include <map>
+#include <string>
+
+#include "grader/course/semester.h"
+#include "grader/judge/seed.h"
+
+namespace warplab {
+
+// Draws one for each student and group that has none. It follows from the seed, and holds no part of any real name.
+void draw_pseudonyms(Semester& semester, const Seed& seed);
+
+void show_pseudonyms(Leaderboard& leaderboard, const std::map<std::string, std::string>& pseudonyms);
+
+}  // namespace warplab

@@ -1,0 +1,143 @@
+#include "grader/course/roster_facts.h"
+
+#include <algorithm>
+
+#include "grader/course/lms/system.h"
+#include "grader/kit/labs.h"
+
+namespace warplab {
+namespace {
+
+using People = std::set<std::size_t>;
+
+bool is_worksheet(const Roster& roster) { return !roster.empty() && roster.people().front().is_participant(); }
+
+// The members of the group that the file came under the name of. Some versions of Moodle add a member's name to it.
+People group_named_by(const Identity& who, const Roster& roster) {
+  const Roster::Match person = roster.find(who);
+  if (who.system.empty() && person.sure() && !person.by_name()) return {};
+  People members = roster.members_of(who.name);
+  for (std::size_t dash = who.name.find('-'); members.empty() && who.system == "moodle" && dash != std::string::npos;
+       dash = who.name.find('-', dash + 1)) {
+    members = roster.members_of(who.name.substr(0, dash));
+    const People named = roster.find_named(who.name.substr(dash + 1));
+    if (std::none_of(named.begin(), named.end(), [&](std::size_t each) { return members.contains(each); }))
+      members.clear();
+  }
+  return members;
+}
+
+// The rows of the worksheet that tell of this file.
+People participants_of(const Submission& file, const Roster& worksheet) {
+  if (file.system() != "moodle" || !is_worksheet(worksheet)) return {};
+  const Identity& who = file.senders.front().identity;
+  if (People members = group_named_by(who, worksheet); !members.empty()) return members;
+  const Roster::Match match = worksheet.find({who.system, who.id, who.name});
+  const bool numbered = match.sure() && worksheet.people()[*match.people.begin()].identity.id == who.id;
+  return numbered ? match.people : People{};
+}
+
+void bind_group(Submission& file, const People& members, const Roster& roster) {
+  if (members.empty()) return;
+  std::vector<Sender> senders;
+  for (const std::size_t index : members) {
+    const Person& person = roster.people()[index];
+    senders.push_back({person.identity, Link{person.key, person.identity}});
+    file.group = person.group;
+  }
+  file.members = senders;
+}
+
+// The worksheet's column also lists groups that only share a classroom, so there the file must bear the group's name.
+People group_of(const Submission& file, const Roster& roster) {
+  const Identity& who = file.senders.front().identity;
+  if (People members = group_named_by(who, roster); !members.empty()) return members;
+  const Roster::Match match = roster.find(who);
+  if (!match.sure() || is_worksheet(roster)) return {};
+  return roster.members_of(roster.people()[*match.people.begin()].group);
+}
+
+// A later roster's groups must not share out what was handed in alone before them.
+bool awaits_its_group(const Submission& file) {
+  const Sender& sender = file.senders.front();
+  if (!file.members.empty()) return false;
+  return !sender.link ||
+         (sender.identity.system == "canvas" && may_be_canvas_group(sender.identity.name, sender.link->identity.name));
+}
+
+void bind_groups(Stored& stored, const Course& course, std::int64_t run, bool given) {
+  const std::vector<Person>& people = stored.roster.people();
+  if (std::all_of(people.begin(), people.end(), [](const Person& person) { return person.group.empty(); })) return;
+  for (Submission& file : stored.submissions) {
+    if (file.senders.size() != 1 || file.stray) continue;
+    if (file.first_run != run && !(given && (file.last_run == run || awaits_its_group(file)))) continue;
+    if (!file.lab.empty() && find_lab(course.labs, file.lab).individual) continue;
+    bind_group(file, group_of(file, stored.roster), stored.roster);
+  }
+}
+
+// The same bytes, handed in again later, keep their first time.
+void lend_time(Submission& file, const People& participants, const Roster& worksheet) {
+  for (const std::size_t index : participants) {
+    const Stamp& stamp = worksheet.people()[index].submitted;
+    if (stamp.time && (!file.stamp.time || stamp.time->minutes < file.stamp.time->minutes))
+      file.stamp.time = stamp.time;
+    if (!file.stamp.time && stamp.unread) file.stamp.unread = stamp.unread;
+  }
+}
+
+// The worksheet has one time for a participant, which is that of the files that the newest download has of theirs.
+// A stored worksheet is older than any file that replaces one which it has told of.
+void apply_worksheet(Stored& stored, std::int64_t run, bool given) {
+  std::map<Identity, std::int64_t> newest;
+  std::set<Identity> seen_before;
+  for (const Submission& file : stored.submissions) {
+    if (file.system() != "moodle" || !file.counts_for_mark()) continue;
+    const Identity who{"", file.senders.front().identity.id, file.senders.front().identity.name};
+    newest[who] = std::max(newest[who], file.last_run);
+    if (file.first_run != run) seen_before.insert(who);
+  }
+  std::set<std::string> labs;
+  for (Submission& file : stored.submissions) {
+    const People participants = file.counts_for_mark() ? participants_of(file, stored.roster) : People{};
+    if (participants.empty() || file.kept) continue;
+    const Identity who{"", file.senders.front().identity.id, file.senders.front().identity.name};
+    if (given ? file.last_run != newest[who] : file.last_run != run || seen_before.contains(who)) continue;
+    lend_time(file, participants, stored.roster);
+    if (file.names_lab && !file.stray) labs.insert(file.lab);
+  }
+  for (const std::string& lab : labs) add_extensions(stored, stored.roster, lab);
+}
+
+}  // namespace
+
+void apply_roster_facts(Stored& stored, const Course& course, std::int64_t run, bool given) {
+  if (is_worksheet(stored.roster)) apply_worksheet(stored, run, given);
+  bind_groups(stored, course, run, given);
+}
+
+bool is_worksheet_of(const Roster& worksheet, const Stored& stored, const std::string& lab) {
+  return std::any_of(stored.submissions.begin(), stored.submissions.end(), [&](const Submission& file) {
+    return file.lab == lab && !file.stray && !participants_of(file, worksheet).empty();
+  });
+}
+
+bool add_extensions(Stored& stored, const Roster& worksheet, const std::string& lab) {
+  bool changed = false;
+  for (const Person& person : worksheet.people()) {
+    if (!person.extension) continue;
+    const auto known = std::find_if(stored.extensions.begin(), stored.extensions.end(),
+                                    [&](const auto& each) { return each.lab == lab && each.person.key == person.key; });
+    if (known == stored.extensions.end()) {
+      stored.extensions.push_back({{person.key, person.identity}, lab, *person.extension});
+    } else if (known->deadline.minutes < person.extension->minutes) {
+      known->deadline = *person.extension;
+    } else {
+      continue;
+    }
+    changed = true;
+  }
+  return changed;
+}
+
+}  // namespace warplab

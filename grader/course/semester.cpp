@@ -1,0 +1,78 @@
+#include "grader/course/semester.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "grader/base/names.h"
+#include "grader/kit/labs.h"
+
+namespace warplab {
+namespace {
+
+bool has_lab(const Course& course, const std::string& name) {
+  return std::any_of(course.labs.begin(), course.labs.end(), [&](const Lab& lab) { return lab.name == name; });
+}
+
+// The earlier course's exceptions go first, so that the present one's replace them.
+void add_earlier_lab(Course& course, const Course& earlier, const std::string& name) {
+  course.labs.push_back(find_lab(earlier.labs, name));
+  if (course.time_zone.empty()) course.time_zone = earlier.time_zone;
+  std::vector<Extension> extensions;
+  for (const Extension& each : earlier.extensions) {
+    if (each.lab.empty() || each.lab == name) extensions.push_back({each.student, name, each.deadline});
+  }
+  course.extensions.insert(course.extensions.begin(), extensions.begin(), extensions.end());
+  std::vector<Override> overrides = earlier.overrides;
+  std::erase_if(overrides, [&](const Override& each) { return each.lab != name; });
+  course.overrides.insert(course.overrides.begin(), overrides.begin(), overrides.end());
+}
+
+}  // namespace
+
+Course course_of(const Stored& stored) {
+  Course course = parse_course(stored.course);
+  for (const auto& [name, lab] : stored.labs) {
+    if (lab.rules.text == stored.course.text && has_lab(course, name)) continue;
+    std::erase_if(course.labs, [&name = name](const Lab& each) { return each.name == name; });
+    add_earlier_lab(course, parse_course(lab.rules), name);
+  }
+  std::sort(course.labs.begin(), course.labs.end(),
+            [](const Lab& left, const Lab& right) { return left.order < right.order; });
+  return course;
+}
+
+Semester::Semester(Stored all)
+    : stored(std::move(all)), course(course_of(stored)), filing(file_submissions(stored)), directory(filing.students) {}
+
+std::vector<const Lab*> Semester::labs() const {
+  std::set<std::string> handed_in;
+  for (const Submission& submission : stored.submissions) {
+    if (submission.names_lab && submission.withdrawal == 0) handed_in.insert(submission.lab);
+  }
+  std::vector<const Lab*> open;
+  for (const Lab& lab : course.labs) {
+    const auto record = stored.labs.find(lab.name);
+    if (record != stored.labs.end() && (record->second.named || handed_in.contains(lab.name))) open.push_back(&lab);
+  }
+  return open;
+}
+
+std::set<std::string> Semester::students_named(const std::string& text, const std::string& lab) const {
+  std::set<std::string> keys = directory.find(text);
+  if (!keys.empty()) return keys.size() == 1 ? keys : std::set<std::string>{};
+  for (const Submission& submission : stored.submissions) {
+    if (submission.lab != lab || submission.group.empty() || folded(submission.group) != folded(text)) continue;
+    for (const Sender& member : submission.owners()) keys.insert(member.student);
+  }
+  return keys;
+}
+
+std::string student_meant(const Semester& semester, const std::string& text) {
+  const std::set<std::string> keys = semester.directory.find(text, true);
+  if (keys.size() == 1) return *keys.begin();
+  throw InputError(keys.empty() ? fmt::format("the results have no student named '{}'", text)
+                                : fmt::format("'{}' could be {}", text, join({keys.begin(), keys.end()}, " or ")));
+}
+
+}  // namespace warplab
