@@ -17,7 +17,7 @@ file(CREATE_LINK ../${home}/bin/warplab ${staged}/warplab SYMBOLIC)
 install(FILES ${staged}/kit.txt DESTINATION ${home}/lib)
 install(FILES ${staged}/warplab DESTINATION bin)
 install(FILES assets/completion.bash DESTINATION share/bash-completion/completions RENAME warplab)
-install(FILES CMakeLists.txt README.md handout.md warplab DESTINATION ${home}/kit)
+install(FILES CHANGELOG.md CMakeLists.txt README.md handout.md warplab DESTINATION ${home}/kit)
 install(DIRECTORY assets cmake common docs grader labs solutions DESTINATION ${home}/kit
         PATTERN .warplab EXCLUDE PATTERN .cache EXCLUDE PATTERN compile_commands.json EXCLUDE)
 install(DIRECTORY ${toml_INCLUDE_DIR}/toml++ DESTINATION ${home}/kit/third_party/include)

@@ -123,7 +123,13 @@ int similar_command(const Options& options) {
   const Semester now = class_in(options.submissions.value(), options.roster, options);
   std::vector<Semester> earlier;
   earlier.reserve(options.previous.size());
-  for (const std::string& path : options.previous) earlier.push_back(class_in(path, {}, options));
+  for (const std::string& path : options.previous) {
+    try {
+      earlier.push_back(class_in(path, {}, options));
+    } catch (const NothingToGrade& empty) {
+      print_error(empty.what());  // that class may not have had the lab
+    }
+  }
   const std::vector<const Lab*> labs = now.labs();
   std::vector<SimilarPair> pairs;
   std::vector<std::vector<std::string>> rows{{"lab", "alike", "file", "other file"}};

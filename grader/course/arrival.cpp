@@ -61,7 +61,7 @@ std::string fingerprint_of(const Submission& submission) {
   const auto shown = std::max_element(found.begin(), found.end(),
                                       [&](auto& left, auto& right) { return weight(left) < weight(right); });
   const bool has_example = shown != found.end() && !shown->reason.empty();
-  throw InputError(fmt::format(
+  throw NothingToGrade(fmt::format(
       "{} holds no file named like <student>/<lab>.cu or <lab>_<student>.cu{}, and none from a course system{}",
       arrival.download->string(), arrival.lab ? " for " + *arrival.lab : "",
       has_example ? fmt::format(" ({}: {})", shown->file, shown->reason) : ""));

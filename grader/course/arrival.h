@@ -9,6 +9,12 @@
 
 namespace warplab {
 
+// A download that holds no lab's file.
+class NothingToGrade : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 // Whatever is absent stays as it is stored.
 struct Arrival {
   std::optional<std::filesystem::path> download{};

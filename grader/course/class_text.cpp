@@ -62,7 +62,7 @@ std::string class_text(const Leaderboard& leaderboard, const std::set<std::strin
   }
   Rows unused;
   for (const Unused& file : leaderboard.unused) {
-    if (!file.harmless) unused.push_back({file.file, file.reason});
+    if (file.recent && !file.harmless) unused.push_back({file.file, file.reason});
   }
   const std::string harmless = harmless_files_text(leaderboard);
   return text + section("Not graded", unused) + (harmless.empty() ? "" : "\n" + harmless + "\n");

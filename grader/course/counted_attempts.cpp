@@ -49,7 +49,7 @@ Result result_of(const Attempt& attempt, const Lab& lab) {
   if (attempt.stored == nullptr) {
     result.file = attempt.submission->file;
     result.sha256 = attempt.submission->sha256;
-    result.reason = "grade was stopped before it had finished this lab";
+    result.reason = "it has not been graded yet";
   } else if (lab.scoring.counts_cases() && failed_when_run(result) && !result.cases) {
     result.leave_undecided(Verdict::not_run, "it was rejected, and its right cases have not been counted");
   }

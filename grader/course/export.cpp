@@ -19,12 +19,13 @@ namespace {
 
 constexpr double rounding = 0.0051;  // course systems show two decimals
 
-enum class Cell { empty, excusal, mark };
+enum class Cell { empty, placeholder, excusal, mark };
 
 Cell kind_of(const std::string& text) {
   const std::string letters = join(name_words(text), "");
   const auto is_one_of = [&](std::string_view choices) { return contains(choices, " " + letters + " "); };
-  if (letters.empty() || is_one_of(" needsgrading inprogress readytopost ")) return Cell::empty;
+  if (text.empty() || text == "-") return Cell::empty;
+  if (is_one_of(" needsgrading inprogress ")) return Cell::placeholder;
   return is_one_of(" ex na exempt exempted excused excluded ") ? Cell::excusal : Cell::mark;
 }
 
@@ -65,13 +66,21 @@ std::vector<WeightedLab> labs_asked_for(const ExportRequest& request, const Seme
   return labs;
 }
 
+bool is_another_assignments(const Gradebook& gradebook, const Stored& stored, const std::string& lab) {
+  const auto of_moodle = [&](const Submission& file) { return file.lab == lab && file.system() == "moodle"; };
+  return !gradebook.layout.participant.empty() &&
+         std::any_of(stored.submissions.begin(), stored.submissions.end(), of_moodle) &&
+         !is_worksheet_of(gradebook.roster, stored, lab);
+}
+
 // A worksheet belongs to one assignment, so its extensions hold for one lab, or for the labs that came with its
 // numbers.
 bool honour_extensions(Semester& semester, const Gradebook& gradebook, const std::vector<WeightedLab>& labs) {
   bool changed = false;
   for (const WeightedLab& lab : labs) {
     const std::string& name = lab.standings->lab;
-    if (labs.size() == 1 || is_worksheet_of(gradebook.roster, semester.stored, name))
+    if (labs.size() == 1 ? !is_another_assignments(gradebook, semester.stored, name)
+                         : is_worksheet_of(gradebook.roster, semester.stored, name))
       changed = add_extensions(semester.stored, gradebook.roster, name) || changed;
   }
   return changed;
@@ -156,15 +165,17 @@ class ColumnFiller {
     const auto is_present = [&](double number) { return present && std::abs(*present - number) < rounding; };
     const std::vector<double>& ours = earlier_[folded(person.key)];
     const std::string number = replace_all(points_text(value), ".", decimal_mark_);
-    if (kind == Cell::mark && !is_present(value)) {
-      if (!request_.overwrite && std::none_of(ours.begin(), ours.end(), is_present)) {
+    if (kind != Cell::empty && !is_present(value)) {
+      if (kind == Cell::mark && !request_.overwrite && std::none_of(ours.begin(), ours.end(), is_present)) {
         return report_.left.push_back(
             fmt::format("{} keeps {}, which export did not write; --overwrite would make it {}", name, cell, number));
       }
       report_.changed.push_back(fmt::format("{}: {} → {}", name, cell, number));
     }
-    if (!is_present(value)) numbers_[person.row] = number;
-    exported_.push_back({folded(person.key), labs_, report_.heading, value});
+    if (!is_present(value)) {
+      numbers_[person.row] = number;
+      exported_.push_back({folded(person.key), labs_, report_.heading, value});
+    }
     ++report_.marks;
     pending_ += mark.bonus_pending ? 1 : 0;
     late_ += mark.late_penalty ? 1 : 0;
@@ -217,7 +228,12 @@ ExportReport export_marks(const ExportRequest& request) {
   }
   folder.store().add_exported_marks(filler.exported());
   write_output(request.output, filler.bytes());
-  return filler.report();
+  ExportReport report = filler.report();
+  if (const std::string& lab = labs.front().standings->lab;
+      labs.size() == 1 && is_another_assignments(gradebook, semester.stored, lab))
+    report.notes.push_back("this is not the worksheet of the assignment that " + lab +
+                           " was handed in for; is that meant?");
+  return report;
 }
 
 }  // namespace warplab

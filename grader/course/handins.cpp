@@ -94,7 +94,7 @@ class Chooser {
       leave(file, Form::unclear, fmt::format("it could be for {}; use --lab", join(names, " or ")), graded);
     } else if (!names.empty()) {
       // With the function of a lab that is being graded, it may only have the wrong name.
-      leave(file, defined.empty() || file.in_kit ? Form::unused : Form::unclear,
+      leave(file, file.in_kit || defined.empty() ? Form::unused : Form::unclear,
             fmt::format("it is for {}, which is not being graded", join(names, " or ")), defined);
     } else {
       const auto same_language = graded_where([&](const Lab& lab) { return lab.cuda == is_cuda(file.name, text); });

@@ -52,7 +52,9 @@ void note_rules_without_a_student(const Semester& semester, std::vector<std::str
 // A file is listed once, and not at all if it has been graded since.
 std::vector<Unused> unused_files(const Semester& semester) {
   std::set<std::string> graded;
+  std::int64_t last_run = 0;
   for (const Submission& file : semester.stored.submissions) {
+    last_run = std::max(last_run, file.last_run);
     if (file.form == Form::attempt) graded.insert(file.file);
   }
   std::map<std::string, std::pair<std::int64_t, Unused>> by_name;
@@ -61,7 +63,7 @@ std::vector<Unused> unused_files(const Semester& semester) {
     auto& [run, unused] = by_name[file.file];
     if (file.last_run < run) continue;
     run = file.last_run;
-    unused = {file.file, file.reason, {}, file.form == Form::harmless};
+    unused = {file.file, file.reason, {}, file.form == Form::harmless, run == last_run};
     for (const Sender& sender : file.owners()) unused.students.push_back(sender.student);
   }
   std::vector<Unused> files;

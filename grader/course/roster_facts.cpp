@@ -1,14 +1,17 @@
 #include "grader/course/roster_facts.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "grader/course/lms/system.h"
-#include "grader/kit/labs.h"
 
 namespace warplab {
 namespace {
 
 using People = std::set<std::size_t>;
+
+constexpr std::size_t most_files_of_a_group = 3;  // in one download, from as many members
 
 bool is_worksheet(const Roster& roster) { return !roster.empty() && roster.people().front().is_participant(); }
 
@@ -65,13 +68,32 @@ bool awaits_its_group(const Submission& file) {
          (sender.identity.system == "canvas" && may_be_canvas_group(sender.identity.name, sender.link->identity.name));
 }
 
+bool is_individual(const Submission& file, const Course& course) {
+  return std::any_of(course.labs.begin(), course.labs.end(),
+                     [&](const Lab& lab) { return lab.name == file.lab && lab.individual; });
+}
+
+// A group that was bound by mistake is undone by `individual`, or by a roster that has the sender in none.
+void unbind_groups(Stored& stored, const Course& course, std::int64_t run, bool given) {
+  const std::vector<Person>& people = stored.roster.people();
+  const bool has_groups =
+      std::any_of(people.begin(), people.end(), [](const Person& person) { return !person.group.empty(); });
+  for (Submission& file : stored.submissions) {
+    if (file.members.empty() || !(is_individual(file, course) || (given && has_groups && file.last_run == run)))
+      continue;
+    file.members.clear();
+    file.group.clear();
+  }
+}
+
 void bind_groups(Stored& stored, const Course& course, std::int64_t run, bool given) {
+  unbind_groups(stored, course, run, given);
   const std::vector<Person>& people = stored.roster.people();
   if (std::all_of(people.begin(), people.end(), [](const Person& person) { return person.group.empty(); })) return;
   for (Submission& file : stored.submissions) {
     if (file.senders.size() != 1 || file.stray) continue;
     if (file.first_run != run && !(given && (file.last_run == run || awaits_its_group(file)))) continue;
-    if (!file.lab.empty() && find_lab(course.labs, file.lab).individual) continue;
+    if (is_individual(file, course)) continue;
     bind_group(file, group_of(file, stored.roster), stored.roster);
   }
 }
@@ -86,6 +108,17 @@ void lend_time(Submission& file, const People& participants, const Roster& works
   }
 }
 
+// The labs of the newest download that has the worksheet's numbers. Another assignment may have had the same ones.
+std::set<std::string> labs_of_worksheet(const Stored& stored) {
+  std::map<std::int64_t, std::set<std::string>> by_run;
+  for (const Submission& file : stored.submissions) {
+    if (!file.counts_for_mark() || file.stray || file.lab.empty() || participants_of(file, stored.roster).empty())
+      continue;
+    by_run[file.last_run].insert(file.lab);
+  }
+  return by_run.empty() ? std::set<std::string>{} : by_run.rbegin()->second;
+}
+
 // The worksheet has one time for a participant, which is that of the files that the newest download has of theirs.
 // A stored worksheet is older than any file that replaces one which it has told of.
 void apply_worksheet(Stored& stored, std::int64_t run, bool given) {
@@ -93,20 +126,43 @@ void apply_worksheet(Stored& stored, std::int64_t run, bool given) {
   std::set<Identity> seen_before;
   for (const Submission& file : stored.submissions) {
     if (file.system() != "moodle" || !file.counts_for_mark()) continue;
-    const Identity who{"", file.senders.front().identity.id, file.senders.front().identity.name};
+    const Identity& who = file.senders.front().identity;
     newest[who] = std::max(newest[who], file.last_run);
     if (file.first_run != run) seen_before.insert(who);
   }
-  std::set<std::string> labs;
+  const std::set<std::string> labs = labs_of_worksheet(stored);
+  bool applies = given;
   for (Submission& file : stored.submissions) {
-    const People participants = file.counts_for_mark() ? participants_of(file, stored.roster) : People{};
-    if (participants.empty() || file.kept) continue;
-    const Identity who{"", file.senders.front().identity.id, file.senders.front().identity.name};
-    if (given ? file.last_run != newest[who] : file.last_run != run || seen_before.contains(who)) continue;
-    lend_time(file, participants, stored.roster);
-    if (file.names_lab && !file.stray) labs.insert(file.lab);
+    const People participants = file.counts_for_mark() && !file.kept ? participants_of(file, stored.roster) : People{};
+    if (participants.empty()) continue;
+    const Identity& who = file.senders.front().identity;
+    const bool is_read_now = file.last_run == run && (given || !seen_before.contains(who));
+    const bool awaits_time =
+        given && !file.stamp.time && file.last_run == newest[who] && (file.stray || labs.contains(file.lab));
+    if (is_read_now || awaits_time) lend_time(file, participants, stored.roster);
+    applies = applies || is_read_now;
   }
+  if (!applies) return;
   for (const std::string& lab : labs) add_extensions(stored, stored.roster, lab);
+}
+
+// A column named group may also hold the class's sections, whose members must not share their marks and sources.
+void refuse_sections(const Stored& stored, std::int64_t run) {
+  std::map<std::pair<std::string, std::string>, std::map<Identity, std::string>> texts;
+  for (const Submission& file : stored.submissions) {
+    if (file.last_run == run && file.form == Submission::Form::attempt && !file.members.empty())
+      texts[{file.group, file.lab}][file.senders.front().identity] = file.sha256;
+  }
+  for (const auto& [group, by_sender] : texts) {
+    std::set<std::string> different;
+    for (const auto& [sender, text] : by_sender) different.insert(text);
+    if (different.size() <= most_files_of_a_group) continue;
+    throw InputError(
+        fmt::format("{} members of the roster's group '{}' have each handed in another file for {}, so it does not "
+                    "look like a team. "
+                    "Rename the roster's column group, or set labs.{}.individual = true",
+                    different.size(), group.first, group.second, group.second));
+  }
 }
 
 }  // namespace
@@ -114,6 +170,7 @@ void apply_worksheet(Stored& stored, std::int64_t run, bool given) {
 void apply_roster_facts(Stored& stored, const Course& course, std::int64_t run, bool given) {
   if (is_worksheet(stored.roster)) apply_worksheet(stored, run, given);
   bind_groups(stored, course, run, given);
+  refuse_sections(stored, run);
 }
 
 bool is_worksheet_of(const Roster& worksheet, const Stored& stored, const std::string& lab) {

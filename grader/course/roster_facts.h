@@ -9,7 +9,7 @@
 namespace warplab {
 
 // `run` has just read a download, if it had one. A roster that was not `given` with it is the stored one, and so tells
-// only of what is new.
+// only of what is new. Throws InputError.
 void apply_roster_facts(Stored& stored, const Course& course, std::int64_t run, bool given);
 
 // Whether Moodle's worksheet is that of an assignment in which the lab was handed in.

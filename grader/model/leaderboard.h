@@ -65,6 +65,7 @@ struct Unused {
   std::string reason;
   std::vector<std::string> students{};  // whose it is
   bool harmless = false;                // no mark can hang on it
+  bool recent = false;                  // it is in the download that was read last
 };
 
 // A student's weighted sum over the class's labs.

@@ -168,7 +168,7 @@ TEST_CASE("Without a GPU a class gets verdicts and its bonus is pending") {
   user.write("class/vector_add_ada.cu", cuda_sum());
   REQUIRE(user.run(words("grade class --out out")).code == 0);
   CHECK_HAS(user.read("out/grades.csv"),
-            "\nada,ada,vector_add,accepted,,,100,0,0,100,bonus pending; judged by the emulator alone\n");
+            "\nada,ada,vector_add,accepted,,,100,0,0,100,\"bonus pending; judged by the emulator alone\"\n");
   CHECK_HAS(user.run(words("check vector_add")).out, "in the emulator, since ");
   CHECK(user.run(words("check vector_add --device gpu")).code == 3);
 }

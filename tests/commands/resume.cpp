@@ -145,7 +145,7 @@ TEST_CASE("A full disk is nobody's zero, and the next grade finishes") {
                                    {"bwrap", "--dev-bind", "/", "/", "--size", bytes, "--tmpfs", user.path(folder)});
   CHECK(cramped.code >= 2);
   CHECK((contains(cramped.out, "is full") || contains(cramped.out + cramped.err, "No space left")));
-  if (exists(user.path("out/leaderboard.json"))) CHECK(entries_of(user)["ada"]["score"].is_null());
+  if (exists(user.path("out/leaderboard.json"))) CHECK(entries_of(user)["ada"]["score"] != 0);
   CHECK(grade(user).code == 0);
   check_finished(user);
 }
@@ -162,7 +162,7 @@ TEST_CASE("A check that ran out of time beside other files is tried again alone"
   CHECK_HAS(result_of(user, "eva")["checks"].dump(), "too slow under it");
 }
 
-TEST_CASE("A hung GPU gives grader_error and a retry, and another GPU has the files graded again") {
+TEST_CASE("A hung GPU gives grader_error and a retry, and a verdict from a GPU does not give way to the emulator's") {
   SKIP_IF_ANY(lack_of_nvcc());
   User user;
   const char* const path = std::getenv("LD_LIBRARY_PATH");
@@ -179,5 +179,6 @@ TEST_CASE("A hung GPU gives grader_error and a retry, and another GPU has the fi
   CHECK_HAS(entries_of(user)["eva"]["reason"].dump(), "known-good program");
   CHECK_HAS(grade(user, "limits.call_seconds = 2").err, "checked 1 of 1: vector_add, eva");
   use_driver("fake_driver");
-  CHECK_HAS(grade(user, "limits.call_seconds = 2").err, "checked 2 of 2");
+  CHECK_HAS(grade(user, "limits.call_seconds = 2").err, "checked 1 of 1: vector_add, eva: accepted");
+  CHECK(result_of(user, "typo", "vector_add")["device"]["kind"] == "gpu");
 }

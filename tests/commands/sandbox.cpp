@@ -99,7 +99,9 @@ TEST_CASE("The compiler reads nothing but the student's own files and the lab's 
   CHECK(grade(user).code == 0);
   for (const auto& [student, entry] : entries_of(user)) {
     INFO(student);
-    CHECK(entry["verdict"] == (student == "victim" || student == "neighbour" ? "accepted" : "compile_error"));
+    CHECK(entry["verdict"] == (student == "victim" || student == "neighbour" ? "accepted"
+                               : student == "linked"                         ? "not_run"
+                                                                             : "compile_error"));
   }
   for (const auto& [file, text] : thieves) {
     INFO(file);

@@ -175,7 +175,8 @@ TEST_CASE("The warm-up earns its points, and no rank or bonus") {
   const User user;
   user.write("class/ann/first_program.cu", kit_file("solutions/first_program/five_steps.cu"));
   CHECK(grade(user).code == 0);
-  CHECK_HAS(user.read("out/grades.csv"), "\nann,ann,first_program,accepted,,,100,0,0,100,\n");
+  CHECK_HAS(user.read("out/grades.csv"), "\nann,ann,first_program,accepted,,,100,0,0,100,");
+  CHECK(!contains(user.read("out/grades.csv"), "pending"));
 }
 
 TEST_CASE("Clangd reads each starter without an error") {

@@ -13,7 +13,8 @@ inline void give_own_kit(const User& user) {
     create_symlink(kit.root / shared, user.path(shared));
   for (const fs::directory_entry& file : fs::recursive_directory_iterator(kit.root / "labs")) {
     const std::string name = file.path().lexically_relative(kit.root);
-    if (!warplab::contains(name, "/.") && file.is_regular_file()) user.write(name, warplab::read_file(file));
+    if ((name == "labs/.clangd" || !warplab::contains(name, "/.")) && file.is_regular_file())
+      user.write(name, warplab::read_file(file));
   }
   for (const fs::path& built : {kit.programs, kit.libraries}) {
     const fs::path folder = user.path("build") / built.filename();

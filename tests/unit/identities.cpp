@@ -191,3 +191,33 @@ TEST_CASE("A roster in a code page is read only when that is named") {
   course.grade(files, {.roster = roster, .encoding = "windows-1252"});
   CHECK(course.chosen() == Table{{"S1", "h"}});
 }
+
+TEST_CASE("A column named group that holds class sections shares out nothing") {
+  std::vector<Zipped> files;
+  std::string roster = "id,group\n";
+  for (const std::string& student : words("ann bo cy di")) {
+    files.push_back({student + "/vector_add.cu", sum(student)});
+    roster += student + ",Monday\n";
+  }
+  ScriptedClass course;
+  CHECK_THROWS_AS(course.grade(files, {.roster = roster}), InputError);
+  course.grade({files[0], files[1]}, {.roster = roster});
+  CHECK(course.entry("di").group.has_value());
+  course.grade({}, {.course = "labs.vector_add.individual = true"});
+  CHECK(course.chosen() == Table{{"ann", "ann"}, {"bo", "bo"}, {"cy", "missing"}, {"di", "missing"}});
+}
+
+TEST_CASE("A worksheet's times and extensions reach no other week, even one with the same numbers") {
+  const auto worksheet = [](const std::string& status, const std::string& bos_time) {
+    return worksheet_head + "Participant 1,Ann Example,a@example.org," + status + ",,,\"6 March 2031, 10:00\"\n" +
+           "Participant 2,Bo Sample,b@example.org,,,," + bos_time + "\n";
+  };
+  ScriptedClass course;
+  course.grade({moodle_file("Ann Example_1", "a"), moodle_file("Bo Sample_2", "b")},
+               {.course = "time_zone = 'UTC'\nlabs.vector_add.deadline = 2031-03-04",
+                .roster = worksheet("", "2031-03-05 10:00")});
+  course.grade({moodle_file("Ann Example_1", "a2", "hevc_32.cu")},
+               {.roster = worksheet("Extension granted until: 2031-04-01", "-")});
+  CHECK(course.entry("a@example.org").days_late == 2);
+  CHECK(course.entry("b@example.org").days_late == 1);
+}
