@@ -60,11 +60,13 @@ std::string class_text(const Leaderboard& leaderboard, const std::set<std::strin
   for (const Standings& standings : leaderboard.labs) {
     if (labs.contains(standings.lab)) text += standings_text(standings);
   }
+  std::vector<Unused> files = leaderboard.unused;
+  std::erase_if(files, [](const Unused& file) { return !file.recent; });
   Rows unused;
-  for (const Unused& file : leaderboard.unused) {
-    if (file.recent && !file.harmless) unused.push_back({file.file, file.reason});
+  for (const Unused& file : files) {
+    if (!file.harmless) unused.push_back({file.file, file.reason});
   }
-  const std::string harmless = harmless_files_text(leaderboard);
+  const std::string harmless = harmless_files_text(files);
   return text + section("Not graded", unused) + (harmless.empty() ? "" : "\n" + harmless + "\n");
 }
 

@@ -128,13 +128,13 @@ Gradebook read_gradebook(const std::filesystem::path& path, const Encoding& enco
 }
 
 std::size_t column_named(const Gradebook& gradebook, const std::string& heading) {
-  const std::string wanted = folded(heading);
+  const std::string wanted = folded(compatibility_form(heading));
   Columns exact;
   Columns with_suffix;
   std::vector<std::string> choices;
   for (std::size_t column = 0; column < gradebook.sheet.column_count(); ++column) {
     if (gradebook.identifying.contains(column)) continue;
-    const std::string text = folded(choices.emplace_back(gradebook.sheet.at(0, column)));
+    const std::string text = folded(compatibility_form(choices.emplace_back(gradebook.sheet.at(0, column))));
     if (text == wanted) exact.push_back(column);
     const auto heads = [&](const CourseSystem* system) {
       return (gradebook.system == nullptr || gradebook.system == system) && system->heads(text, wanted);

@@ -3,14 +3,14 @@
 #include <fmt/core.h>
 
 #include "grader/base/names.h"
-#include "grader/course/spreadsheet.h"
+#include "grader/course/lms/system.h"
 
 namespace warplab {
 namespace {
 
 std::map<std::size_t, const Lab*> lab_columns(const Spreadsheet& sheet, const Course& course) {
   std::map<std::size_t, const Lab*> columns;
-  for (std::size_t column = 1; column < sheet.column_count(); ++column) {
+  for (std::size_t column = 0; column < sheet.column_count(); ++column) {
     for (const Lab& lab : course.labs) {
       if (name_words(sheet.at(0, column)) != name_words(lab.name)) continue;
       if (lab.scoring.points_by_hand == 0) {
@@ -21,8 +21,7 @@ std::map<std::size_t, const Lab*> lab_columns(const Spreadsheet& sheet, const Co
     }
   }
   if (columns.empty())
-    throw InputError(sheet.place(0) +
-                     ": no column after the first is headed by a lab's name, as in student,vector_add");
+    throw InputError(sheet.place(0) + ": no column is headed by a lab's name, as in student,vector_add");
   return columns;
 }
 
@@ -30,10 +29,14 @@ std::map<std::size_t, const Lab*> lab_columns(const Spreadsheet& sheet, const Co
 
 void add_hand_marks(Semester& semester, const std::filesystem::path& file, const Encoding& encoding) {
   const Spreadsheet sheet(file, encoding);
-  for (const auto& [column, lab] : lab_columns(sheet, semester.course)) {
+  const std::map<std::size_t, const Lab*> columns = lab_columns(sheet, semester.course);
+  const Columns headed = columns_headed(sheet, "student|id|email|name|group");
+  std::size_t names = headed.empty() ? 0 : headed.front();
+  while (columns.contains(names)) ++names;
+  for (const auto& [column, lab] : columns) {
     std::set<std::set<std::string>> seen;
     for (std::size_t row = 1; row < sheet.row_count(); ++row) {
-      const std::string& student = sheet.at(row, 0);
+      const std::string& student = sheet.at(row, names);
       const std::string& cell = sheet.at(row, column);
       if (cell.empty()) continue;
       const auto refuse = [&](const std::string& why) { return InputError(sheet.place(row) + ": " + why); };

@@ -6,7 +6,7 @@
 
 namespace warplab {
 
-// Reads a CSV file whose first column names a student or a group, and whose other columns are headed by labs' names.
+// Reads a CSV file with a column that names a student or a group, and columns that are headed by labs' names.
 // An empty cell changes nothing. Throws InputError, with the line.
 void add_hand_marks(Semester& semester, const std::filesystem::path& file, const Encoding& encoding);
 

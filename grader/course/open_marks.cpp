@@ -28,9 +28,8 @@ std::vector<std::string> other_notes_of(const Leaderboard& leaderboard) {
   return notes;
 }
 
-std::string harmless_files_text(const Leaderboard& leaderboard) {
-  const auto count = std::count_if(leaderboard.unused.begin(), leaderboard.unused.end(),
-                                   [](const Unused& file) { return file.harmless; });
+std::string harmless_files_text(const std::vector<Unused>& files) {
+  const auto count = std::count_if(files.begin(), files.end(), [](const Unused& file) { return file.harmless; });
   if (count == 0) return "";
   return fmt::format("Other files that were not needed, such as reports and projects' other parts: {}.", count);
 }

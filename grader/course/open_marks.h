@@ -20,6 +20,6 @@ std::vector<OpenMarks> open_marks_of(const Leaderboard& leaderboard);
 std::vector<std::string> other_notes_of(const Leaderboard& leaderboard);
 
 // A sentence that counts the files on which no mark hangs; empty if there are none.
-std::string harmless_files_text(const Leaderboard& leaderboard);
+std::string harmless_files_text(const std::vector<Unused>& files);
 
 }  // namespace warplab

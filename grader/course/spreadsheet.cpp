@@ -122,7 +122,7 @@ std::optional<double> number_in(std::string_view cell) {
   if (contains(text, ",") && contains(text, ".")) std::erase(text, char{text[text.find_first_of(",.")]});
   std::replace(text.begin(), text.end(), ',', '.');
   double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, std::chars_format::fixed);
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   const bool whole = error == std::errc() && end == text.data() + text.size() && std::isfinite(number);
   return whole ? std::optional(number) : std::nullopt;
 }

@@ -117,7 +117,7 @@ std::string summary_page(const Leaderboard& leaderboard) {
                             {{"title", leaderboard.title},
                              {"parts_html", list_html("No mark yet", open) + list_html("Please look", notes) +
                                                 students_html(leaderboard) + labs + list_html("Not graded", unused)},
-                             {"harmless", harmless_files_text(leaderboard)}}));
+                             {"harmless", harmless_files_text(leaderboard.unused)}}));
 }
 
 }  // namespace warplab

@@ -181,7 +181,7 @@ TEST_CASE("A part marked by hand is awaited, kept, and added to the weighted tot
         "student,hevc_32\nann,2", "student,report\nann,2", "student,vector_add\nann,1\nA,2"})
     CHECK_THROWS_AS(course.grade({}, {.marks = slip}), InputError);
   course.grade({}, {.marks = "Student;Vector add\nA;17,5\nbo;\n"});
-  course.grade({}, {.marks = "student,vector_add\nbo,5\n"});
+  course.grade({}, {.marks = "vector_add,comment,id\n5,thin,bo\n"});
   CHECK(course.user.read("out/totals.csv") ==
         "student,name,vector_add,hevc_32,total,out_of\nann,A,117.5,100,167.5,170\nbo,B,5,0,5,170\ncy,C,0,0,0,170\n");
   CHECK(course.user.run(words("export out --gradebook roster.csv --sum --column x --out up.csv")).code == 2);

@@ -38,7 +38,7 @@ Columns address_columns(const Spreadsheet& sheet) {
 Columns submitted_column(const Spreadsheet& sheet) {
   std::map<std::string, Columns> by_start;
   for (std::size_t column = 1; column < sheet.column_count(); ++column) {
-    const std::string heading = replace_all(sheet.at(0, column), "（", "(");
+    const std::string heading = compatibility_form(sheet.at(0, column));
     if (contains(heading, "(") && leading_number(between(heading, "(", ")")) == 0)
       by_start[folded(heading.substr(0, heading.find('(')))].push_back(column);
   }
@@ -105,7 +105,10 @@ std::optional<SheetLayout> layout_of(const Spreadsheet& sheet) {
 }
 
 std::optional<double> maximum(const Spreadsheet& sheet, const SheetLayout& layout, std::size_t /*column*/) {
-  return layout.maximum.empty() ? std::nullopt : number_in(sheet.at(1, layout.maximum.front()));
+  for (std::size_t row = 1; row < sheet.row_count() && !layout.maximum.empty(); ++row) {
+    if (const std::optional<double> points = number_in(sheet.at(row, layout.maximum.front()))) return points;
+  }
+  return std::nullopt;
 }
 
 // Assignment: Lab 1 (Real)
