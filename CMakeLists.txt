@@ -3,6 +3,7 @@ project(warplab VERSION 1.0.0 LANGUAGES CXX)
 
 option(WARPLAB_CUDA "Use the CUDA Toolkit if there is one" ON)
 option(WARPLAB_WERROR "Treat warnings in the kit's own code as errors" OFF)
+option(WARPLAB_UNITY "Compile several files as one unit; clang-tidy and editors need this off" ON)
 
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -21,7 +22,6 @@ if(EXISTS ${PROJECT_SOURCE_DIR}/.kit-files) # a students' copy has no more than 
 endif()
 
 include(cmake/install.cmake)
-add_subdirectory(experiments)
 add_subdirectory(benchmarks)
 
 enable_testing()

@@ -6,14 +6,14 @@
 
 #include "common/text.h"
 #include "grader/base/parallel.h"
-#include "grader/build/build.h"
-#include "grader/build/steps.h"
-#include "grader/explain/kernels.h"
-#include "grader/intake/read_source.h"
-#include "grader/judge/trial.h"
-#include "grader/kit/labs.h"
-#include "grader/kit/probe.h"
+#include "grader/check/trial.h"
+#include "grader/compile/build.h"
+#include "grader/compile/read_source.h"
+#include "grader/compile/steps.h"
+#include "grader/config/labs.h"
+#include "grader/machine/probe.h"
 #include "grader/report/wording.h"
+#include "grader/student/kernels.h"
 
 namespace {
 
@@ -73,7 +73,7 @@ Counts profiled_counts(Lab lab, const Source& source, Machine machine, const std
     if (trial.wrong || has_error(trial.faults)) throw GraderError(source.name + " fails under ncu");
   }
   runner.close();
-  const std::string log = read_file(program.workshop->path("counts.csv"));
+  const std::string log = read_file(program.build_folder->path("counts.csv"));
   return {total_of(metrics[0], log), total_of(metrics[1], log), total_of(metrics[2], log), total_of(metrics[3], log)};
 }
 
@@ -84,7 +84,7 @@ int main() try {
   const std::vector<Lab> labs = load_labs();
   std::vector<std::pair<const Lab*, std::filesystem::path>> files;
   for (const Lab& lab : labs) {
-    if (!lab.cuda || !lab.ranked) continue;
+    if (!lab.cuda() || !lab.ranked) continue;
     for (const std::filesystem::path& file : sources_in(lab.solutions, lab)) files.emplace_back(&lab, file);
   }
   Words rows(files.size());

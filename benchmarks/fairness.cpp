@@ -6,14 +6,14 @@
 #include <cstdio>
 
 #include "common/text.h"
-#include "grader/grading/contest.h"
-#include "grader/intake/read_source.h"
-#include "grader/kit/kit.h"
-#include "grader/kit/labs.h"
-#include "grader/kit/probe.h"
-#include "grader/ranking/ranks.h"
+#include "grader/compile/read_source.h"
+#include "grader/config/installation.h"
+#include "grader/config/labs.h"
+#include "grader/machine/probe.h"
+#include "grader/machine/sandbox.h"
 #include "grader/report/wording.h"
-#include "grader/sandbox/sandbox.h"
+#include "grader/timing/ranks.h"
+#include "grader/timing/side_by_side.h"
 #include "grader/timing/statistics.h"
 
 namespace {
@@ -22,10 +22,10 @@ using namespace warplab;
 
 constexpr int copies = 20;
 
-Contender checked_file(const Lab& lab, const Source& source, const Machine& machine) {
-  Contender contender{evaluate(lab, source, machine, Seed()), source};
-  if (!contender.evaluation.program) throw GraderError(source.name + " cannot be timed; see warplab check");
-  return contender;
+CheckedFile checked_file(const Lab& lab, const Source& source, const Machine& machine) {
+  CheckedFile checked{evaluate(lab, source, machine, Seed()), source};
+  if (!checked.evaluation.program) throw GraderError(source.name + " cannot be timed; see warplab check");
+  return checked;
 }
 
 struct Outcome {
@@ -34,18 +34,18 @@ struct Outcome {
 };
 
 // The slower file is the last.
-Outcome run_once(const Lab& lab, std::vector<Contender> field, const Machine& machine) {
+Outcome run_once(const Lab& lab, std::vector<CheckedFile> files, const Machine& machine) {
   const Scratch folder;
   const Seed seed = Seed::stored_in(folder.path() / "seed");
   const Scoring scoring;
-  std::vector<Contender*> contenders(field.size());
-  std::transform(field.begin(), field.end(), contenders.begin(), [](Contender& each) { return &each; });
+  std::vector<CheckedFile*> checked_files(files.size());
+  std::transform(files.begin(), files.end(), checked_files.begin(), [](CheckedFile& each) { return &each; });
   const Clock::time_point start = Clock::now();
-  hold_contest(lab, contenders, {machine, seed, [](const std::string& /*step*/) {}}, scoring);
+  time_side_by_side(lab, checked_files, {machine, seed, [](const std::string& /*step*/) {}}, scoring);
   std::vector<Estimate> ratios;
   std::vector<double> medians;
   std::size_t rounds = 0;
-  for (const Contender& each : field) {
+  for (const CheckedFile& each : files) {
     const Result& result = each.evaluation.result;
     if (!result.timing) throw GraderError(explanation(result));
     ratios.push_back(result.timing->ratio);
@@ -55,7 +55,7 @@ Outcome run_once(const Lab& lab, std::vector<Contender> field, const Machine& ma
   const double slower = medians.back();
   medians.pop_back();
   const auto [fastest, slowest] = std::minmax_element(medians.begin(), medians.end());
-  const std::vector<int> ranks = rank_ratios(ratios, scoring.tie_factor(lab.host_pointers));
+  const std::vector<int> ranks = rank_ratios(ratios, scoring.tie_factor(lab.host_pointers()));
   const Outcome outcome{std::count(ranks.begin(), ranks.end() - 1, ranks[0]) == copies, ranks.back() == copies + 1};
   fmt::print("copies {} within {:.2f}%; the other {} at {:+.2f}%; {} rounds in {:.0f} s\n",
              outcome.tied ? "tie" : "SPLIT", 100 * (*slowest / *fastest - 1), outcome.behind ? "behind" : "NOT BEHIND",
@@ -70,17 +70,17 @@ int main(int count, char** arguments) try {
   if (count < 2) throw GraderError("usage: fairness LAB [RUNS]");
   Lab lab = find_lab(load_labs(), arguments[1]);
   lab.sandbox = std::make_shared<const Sandbox>();
-  const Machine machine = probe_machine(lab.cuda);
+  const Machine machine = probe_machine(lab.cuda());
   const Source reference = read_kit_source(lab, lab.reference);
-  Source slower = read_kit_source(lab, kit().root / "benchmarks/slower" / lab.starter.filename());
+  Source slower = read_kit_source(lab, installation().root / "benchmarks/slower" / lab.starter.filename());
   slower.files[reference.name] = reference.files.at(reference.main);  // which it includes
-  std::vector<Contender> field(copies, checked_file(lab, reference, machine));
-  field.push_back(checked_file(lab, slower, machine));
+  std::vector<CheckedFile> files(copies, checked_file(lab, reference, machine));
+  files.push_back(checked_file(lab, slower, machine));
   const int runs = count > 2 ? leading_number(arguments[2]) : 20;
   int tied = 0;
   int behind = 0;
   for (int run = 0; run < runs; ++run) {
-    const Outcome outcome = run_once(lab, field, machine);
+    const Outcome outcome = run_once(lab, files, machine);
     tied += outcome.tied ? 1 : 0;
     behind += outcome.behind ? 1 : 0;
   }

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "common/text.h"
-#include "grader/kit/kit.h"
+#include "grader/config/installation.h"
 #include "grader/report/wording.h"
 
 namespace warplab {
@@ -48,7 +48,7 @@ std::string labs_text(const Course& course) {
                         weighted ? " " + points_text(lab.scoring.weight) + " |" : "",
                         lab.deadline ? moment_text(*lab.deadline) : "not set here");
   }
-  return replace_all(read_text(kit().root / "assets/student_copy/course.md"), "{{labs}}\n", text);
+  return replace_all(read_text(installation().root / "assets/student_copy/course.md"), "{{labs}}\n", text);
 }
 
 std::vector<std::string> rules_of(const Lab& lab) {
@@ -70,7 +70,7 @@ std::vector<std::string> rules_of(const Lab& lab) {
     for (const double bonus : scoring.place_bonus) bonuses.push_back(points_text(bonus));
     if (!bonuses.empty()) rules.push_back("The fastest files earn a bonus, by place: " + join(bonuses, ", ") + ".");
     add(scoring.reference_bonus, "Matching the reference earns a bonus of #, unless your place earns more.");
-    add(lab.host_pointers ? scoring.cpu_margin_percent : scoring.gpu_margin_percent,
+    add(lab.host_pointers() ? scoring.cpu_margin_percent : scoring.gpu_margin_percent,
         "Times within #% of each other tie.");
   }
   add(scoring.late_penalty_per_day, "Each late day that has begun costs # points.");

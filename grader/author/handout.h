@@ -1,7 +1,7 @@
 #pragma once
 #include <string>
 
-#include "grader/kit/course.h"
+#include "grader/config/course.h"
 
 namespace warplab {
 

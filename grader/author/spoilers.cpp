@@ -10,10 +10,10 @@
 #include "common/text.h"
 #include "grader/author/student_copy.h"
 #include "grader/base/parallel.h"
-#include "grader/intake/read_source.h"
-#include "grader/judge/case_survey.h"
-#include "grader/kit/kit.h"
-#include "grader/kit/labs.h"
+#include "grader/check/case_survey.h"
+#include "grader/compile/read_source.h"
+#include "grader/config/installation.h"
+#include "grader/config/labs.h"
 
 namespace warplab {
 namespace fs = std::filesystem;
@@ -79,14 +79,15 @@ std::optional<std::string> sign_of_work(const Starter& starter, const Source& so
     if (!survey && (starter.of_the_kit || has_grown)) return "it does not build";
   } catch (const CannotRun& obstacle) {
     // A CPU that lacks the lab's instructions says nothing of the file.
-    if (lab.cuda) return obstacle.what();
+    if (lab.cuda()) return obstacle.what();
   }
   return std::nullopt;
 }
 
 void refuse_if_worked(const Starter& starter, const Machine& machine) {
   const Lab& lab = *starter.lab;
-  const std::string name = (starter.of_the_kit ? starter.file.lexically_relative(kit().root) : starter.file).string();
+  const std::string name =
+      (starter.of_the_kit ? starter.file.lexically_relative(installation().root) : starter.file).string();
   const Source source = read_source(lab, starter.file, name);
   const std::string hash = sha256_of(source).substr(0, 16);
   const std::optional<std::string> sign = lab.scaffold == hash ? std::nullopt : sign_of_work(starter, source, machine);
@@ -105,7 +106,7 @@ void refuse_worked_starters(const FileSet& files, const std::optional<fs::path>&
   const std::vector<std::string> changed = folder ? changed_files(*folder, files) : std::vector<std::string>{};
   std::vector<Starter> starters;
   for (const Lab& lab : labs) {
-    const std::string name = lab.starter.lexically_relative(kit().root);
+    const std::string name = lab.starter.lexically_relative(installation().root);
     if (files.contains(name)) starters.push_back({&lab, lab.starter, true});
     if (!folder) continue;
     // The starter of a lab that is no longer assigned stays in the folder if it was changed.

@@ -4,7 +4,8 @@
 #include <optional>
 
 #include "grader/base/archive.h"
-#include "grader/grading/contest.h"
+#include "grader/base/progress.h"
+#include "grader/model/machine.h"
 
 namespace warplab {
 

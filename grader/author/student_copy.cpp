@@ -7,9 +7,9 @@
 #include "common/text.h"
 #include "grader/author/handout.h"
 #include "grader/base/sha256.h"
-#include "grader/kit/kit.h"
-#include "grader/kit/labs.h"
-#include "grader/kit/table.h"
+#include "grader/config/installation.h"
+#include "grader/config/labs.h"
+#include "grader/config/toml_table.h"
 
 namespace warplab {
 namespace fs = std::filesystem;
@@ -17,7 +17,7 @@ namespace {
 
 void add(FileSet& files, const fs::path& file, const std::string& name = "") {
   const std::string bytes = read_file(file);
-  files[name.empty() ? file.lexically_relative(kit().root).string() : name] = {bytes, bytes.starts_with("#!")};
+  files[name.empty() ? file.lexically_relative(installation().root).string() : name] = {bytes, bytes.starts_with("#!")};
 }
 
 void add_folder(FileSet& files, const fs::path& folder, std::string_view extensions, const fs::path& name) {
@@ -40,7 +40,7 @@ void add_problem(FileSet& files, const fs::path& folder) {
   }
   // A problem may borrow another's judge.
   const std::string borrowed(between(read_file(folder / "judge.cpp"), "#include \"labs/", "\""));
-  if (!borrowed.empty()) add(files, kit().root / "labs" / borrowed);
+  if (!borrowed.empty()) add(files, installation().root / "labs" / borrowed);
   for (const Lab& lab : load_labs()) {
     if (lab.folder != folder) continue;
     add(files, lab.starter);
@@ -57,7 +57,8 @@ void drop_dead_links(FileSet& files, const fs::path& page) {
     const fs::path path = (page.parent_path() / target).lexically_normal();
     const std::size_t open = text.rfind('[', at);
     std::error_code no_path;
-    if (target.empty() || open == std::string::npos || files.contains(path) || !exists(kit().root / path, no_path))
+    if (target.empty() || open == std::string::npos || files.contains(path) ||
+        !exists(installation().root / path, no_path))
       continue;
     text.erase(at, link.size() + 3).erase(open, 1);
   }
@@ -89,17 +90,17 @@ FileSet student_copy(const Course& course, const std::optional<fs::path>& course
   FileSet files;
   for (const std::string& name : words("warplab CMakeLists.txt handout.md assets/sample.png assets/debug.gdb "
                                        "assets/hints.toml assets/colab.ipynb labs/.clangd"))
-    add(files, kit().root / name);
+    add(files, installation().root / name);
   for (const std::string& folder : words("cmake common grader"))
-    add_folder(files, kit().root / folder, ".h .cpp .cu .inc .txt .cmake .sh ", folder);
-  add_folder(files, kit().root / "assets/page", ".html .css .js .svg ", "assets/page");
+    add_folder(files, installation().root / folder, ".h .cpp .cu .inc .txt .cmake .sh ", folder);
+  add_folder(files, installation().root / "assets/page", ".html .css .js .svg ", "assets/page");
   for (const std::string& page : words("course emulator performance reference timing"))
-    add(files, kit().root / "docs" / (page + ".md"));
-  add(files, kit().root / "assets/student_copy/README.md", "README.md");
-  add(files, kit().root / "assets/student_copy/gitignore", ".gitignore");
+    add(files, installation().root / "docs" / (page + ".md"));
+  add(files, installation().root / "assets/student_copy/README.md", "README.md");
+  add(files, installation().root / "assets/student_copy/gitignore", ".gitignore");
   // Ubuntu 22.04 has no package of it.
-  add_folder(files, kit().toml_headers, ".h .hpp .inl ", "third_party/include/toml++");
-  const fs::path licence = kit().toml_headers / "../../share/doc/libtomlplusplus-dev/copyright";
+  add_folder(files, installation().toml_headers, ".h .hpp .inl ", "third_party/include/toml++");
+  const fs::path licence = installation().toml_headers / "../../share/doc/libtomlplusplus-dev/copyright";
   if (exists(licence)) add(files, licence, "third_party/toml++-copyright");
   std::set<fs::path> problems;
   for (const Lab& lab : course.labs) problems.insert(lab.folder);
@@ -121,7 +122,7 @@ FileSet gradescope_autograder(const FileSet& copy) {
   for (const auto& [name, file] : copy) files["kit/" + name] = file;
   files[std::string("kit/") + manifest_name] = {manifest_of(copy)};
   for (const std::string& name : words("setup.sh run_autograder fallback.json"))
-    add(files, kit().root / "assets/gradescope" / name, name);
+    add(files, installation().root / "assets/gradescope" / name, name);
   return files;
 }
 

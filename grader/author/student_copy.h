@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "grader/base/archive.h"
-#include "grader/kit/course.h"
+#include "grader/config/course.h"
 
 namespace warplab {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "grader/model/verdict.h"
+#include "grader/base/grader_error.h"
 
 namespace warplab {
 

@@ -58,6 +58,10 @@ Moment days_after(const Moment& moment, int days, const std::string& zone) {
   return later;
 }
 
+std::string local_time_text() {
+  return cctz::format("%Y-%m-%d %H:%M", std::chrono::system_clock::now(), cctz::local_time_zone());
+}
+
 Moment moment_now() {
   return {std::chrono::floor<std::chrono::minutes>(std::chrono::system_clock::now()).time_since_epoch().count(), 0};
 }

@@ -32,5 +32,7 @@ std::int64_t utc_minutes(const Moment& moment, const std::string& zone);
 Moment days_after(const Moment& moment, int days, const std::string& zone);
 
 Moment moment_now();
+// By this machine's clock and zone, as 2031-03-04 23:59.
+std::string local_time_text();
 
 }  // namespace warplab

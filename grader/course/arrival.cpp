@@ -6,12 +6,12 @@
 #include <map>
 
 #include "grader/base/names.h"
+#include "grader/config/labs.h"
 #include "grader/course/file_kinds.h"
 #include "grader/course/gradebook.h"
 #include "grader/course/roster_facts.h"
 #include "grader/course/semester.h"
 #include "grader/course/submissions.h"
-#include "grader/kit/labs.h"
 
 namespace warplab {
 namespace {

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "grader/intake/read_source.h"
-#include "grader/ranking/standings.h"
+#include "grader/compile/read_source.h"
+#include "grader/course/scoring.h"
+#include "grader/timing/side_by_side.h"
 
 namespace warplab {
 namespace {
@@ -58,7 +59,7 @@ Result result_of(const Attempt& attempt, const Lab& lab) {
 }
 
 std::vector<Entry> counted_attempts(const std::vector<Team>& teams, const Lab& lab) {
-  const double tie_factor = lab.scoring.tie_factor(lab.host_pointers);
+  const double tie_factor = lab.scoring.tie_factor(lab.host_pointers());
   std::vector<Entry> counted;
   std::vector<std::pair<std::size_t, Entry>> late_rivals;
   for (const Team& team : teams) {

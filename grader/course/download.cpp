@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "grader/base/archive.h"
 #include "grader/base/interrupt.h"

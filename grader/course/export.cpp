@@ -6,12 +6,12 @@
 #include <cmath>
 
 #include "grader/base/names.h"
+#include "grader/config/labs.h"
 #include "grader/course/gradebook.h"
 #include "grader/course/gradebook_rows.h"
 #include "grader/course/marks.h"
 #include "grader/course/results_folder.h"
 #include "grader/course/roster_facts.h"
-#include "grader/kit/labs.h"
 #include "grader/report/wording.h"
 
 namespace warplab {

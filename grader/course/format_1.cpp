@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include "grader/base/sha256.h"
+#include "grader/config/labs.h"
+#include "grader/course/ledger.h"
 #include "grader/course/results_layout.h"
-#include "grader/grading/ledger.h"
-#include "grader/intake/stored_source.h"
-#include "grader/kit/labs.h"
 #include "grader/report/json_values.h"
+#include "grader/student/stored_source.h"
 
 namespace warplab {
 namespace fs = std::filesystem;

@@ -6,10 +6,10 @@
 #include <map>
 #include <utility>
 
+#include "grader/compile/read_source.h"
 #include "grader/course/file_kinds.h"
 #include "grader/course/own_files.h"
 #include "grader/course/which_lab.h"
-#include "grader/intake/read_source.h"
 
 namespace warplab {
 namespace fs = std::filesystem;
@@ -97,7 +97,7 @@ class Chooser {
       leave(file, file.in_kit || defined.empty() ? Form::unused : Form::unclear,
             fmt::format("it is for {}, which is not being graded", join(names, " or ")), defined);
     } else {
-      const auto same_language = graded_where([&](const Lab& lab) { return lab.cuda == is_cuda(file.name, text); });
+      const auto same_language = graded_where([&](const Lab& lab) { return lab.cuda() == is_cuda(file.name, text); });
       const bool mailed = lower_case(file.name.filename().string()).starts_with(mailed_prefix);
       const bool is_program = contains(text, " main(") || contains(text, " main (");
       leave(file, same_language.empty() || (is_program && !mailed) ? Form::harmless : Form::unclear,

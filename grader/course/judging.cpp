@@ -7,11 +7,12 @@
 #include <deque>
 
 #include "grader/base/parallel.h"
+#include "grader/check/case_survey.h"
 #include "grader/course/attempts.h"
-#include "grader/judge/case_survey.h"
-#include "grader/kit/gpu_health.h"
-#include "grader/kit/probe.h"
-#include "grader/ranking/standings.h"
+#include "grader/course/ledger.h"
+#include "grader/course/scoring.h"
+#include "grader/machine/gpu_health.h"
+#include "grader/machine/probe.h"
 
 namespace warplab {
 namespace {
@@ -33,10 +34,10 @@ struct Job {
   std::optional<StoredResult> stored;
   std::string owner;  // for showing progress
   bool late;
-  Contender contender;
+  CheckedFile checked;
   State state = State::finished;
 
-  Result& result() { return contender.evaluation.result; }
+  Result& result() { return checked.evaluation.result; }
 };
 
 bool lacks_case_count(const Result& result, const Lab& lab) {
@@ -70,9 +71,9 @@ Job job_for(const LabWork& work, const Team& team, const Attempt& attempt, bool 
           {.source = *submission.source, .attempt = std::to_string(submission.id), .trusted = trusted}};
   if (job.stored && still_holds(*job.stored, work, machine)) {
     job.result() = job.stored->result;
-  } else if (const std::optional<Sheet> sheet = work.ledger.read(job.contender.attempt, job.contender.source)) {
-    std::tie(job.result(), job.contender.series, job.state) =
-        std::tuple(sheet->result, sheet->series, Job::State::checked);
+  } else if (const std::optional<LedgerEntry> entry = work.ledger.read(job.checked.attempt, job.checked.source)) {
+    std::tie(job.result(), job.checked.series, job.state) =
+        std::tuple(entry->result, entry->series, Job::State::checked);
   } else {
     job.state = Job::State::unchecked;
   }
@@ -96,16 +97,16 @@ std::vector<Job> jobs_for(const Semester& semester, const std::deque<LabWork>& w
 }
 
 // A verdict or a skip that the other files may have caused is final only if the file had the machine to itself.
-void check(Job& job, const Setting& setting, bool alone) {
-  Contender& contender = job.contender;
-  contender.evaluation = evaluate(job.work.lab, contender.source, setting.machine, setting.seed);
+void check(Job& job, const TimingContext& context, bool alone) {
+  CheckedFile& checked = job.checked;
+  checked.evaluation = evaluate(job.work.lab, checked.source, context.machine, context.seed);
   const Result& result = job.result();
   const Finding* const error = first_error(result.findings);
   const bool overran = std::any_of(result.checks.begin(), result.checks.end(), std::mem_fn(&Check::overran));
   const bool unsure = !alone && (error != nullptr ? may_be_anothers_doing(error->kind) : overran);
   if (result.verdict == Verdict::grader_error || unsure) return;
   job.state = Job::State::checked;
-  job.work.ledger.write(contender.attempt, contender.source, {result});
+  job.work.ledger.write(checked.attempt, checked.source, {result});
 }
 
 int workers_for(const Machine& machine) {
@@ -124,20 +125,20 @@ std::vector<Job*> jobs_where(std::vector<Job>& jobs, Test holds) {
 
 bool is_unchecked(const Job& job) { return job.state == Job::State::unchecked; }
 
-void check_together(const std::vector<Job*>& jobs, const Setting& setting) {
+void check_together(const std::vector<Job*>& jobs, const TimingContext& context) {
   std::atomic<int> done{0};
-  for_each_parallel(jobs.size(), workers_for(setting.machine), [&](std::size_t index) {
+  for_each_parallel(jobs.size(), workers_for(context.machine), [&](std::size_t index) {
     Job& job = *jobs[index];
-    check(job, setting, false);
-    setting.progress(fmt::format("checked {} of {}: {}, {}: {}", ++done, jobs.size(), job.work.lab.name, job.owner,
+    check(job, context, false);
+    context.progress(fmt::format("checked {} of {}: {}, {}: {}", ++done, jobs.size(), job.work.lab.name, job.owner,
                                  name_of(job.result().verdict)));
   });
 }
 
-void check_alone(const std::vector<Job*>& jobs, const Setting& setting) {
+void check_alone(const std::vector<Job*>& jobs, const TimingContext& context) {
   std::optional<std::string> gpu_failure;
   for (Job* job : jobs) {
-    setting.progress(fmt::format("checking again, alone: {}, {}", job->work.lab.name, job->owner));
+    context.progress(fmt::format("checking again, alone: {}, {}", job->work.lab.name, job->owner));
     Result& result = job->result();
     try {
       if (result.device == Device::gpu && !gpu_failure) require_working_gpu(job->work.lab.limits);
@@ -145,7 +146,7 @@ void check_alone(const std::vector<Job*>& jobs, const Setting& setting) {
       gpu_failure = error.what();
     }
     if (result.device != Device::gpu || !gpu_failure) {
-      check(*job, setting, true);
+      check(*job, context, true);
       continue;
     }
     result.findings.clear();
@@ -155,47 +156,47 @@ void check_alone(const std::vector<Job*>& jobs, const Setting& setting) {
 }
 
 // Late files are timed apart, so that their coming changes no time of those that were on time.
-std::optional<Yardsticks> time_files(std::vector<Job>& jobs, const LabWork& work, bool late, const Setting& setting,
-                                     const std::optional<Scoring>& scoring) {
+std::optional<Yardsticks> time_files(std::vector<Job>& jobs, const LabWork& work, bool late,
+                                     const TimingContext& context, const std::optional<Scoring>& scoring) {
   const std::vector<Job*> timed = jobs_where(jobs, [&](Job& job) {
     return &job.work == &work && job.late == late && job.result().verdict == Verdict::accepted;
   });
   const auto is_due = [](Job* job) {
-    return job->state != Job::State::finished || job->stored->trusted != job->contender.trusted;
+    return job->state != Job::State::finished || job->stored->trusted != job->checked.trusted;
   };
-  if (!obstacle_to(work.lab, setting.machine).empty() || std::none_of(timed.begin(), timed.end(), is_due)) return {};
-  std::vector<Contender*> contenders;
+  if (!obstacle_to(work.lab, context.machine).empty() || std::none_of(timed.begin(), timed.end(), is_due)) return {};
+  std::vector<CheckedFile*> checked_files;
   for (Job* job : timed) {
-    Contender& contender = job->contender;
+    CheckedFile& checked = job->checked;
     if (job->state == Job::State::finished)
-      contender.series = work.ledger.read(contender.attempt, contender.source).value_or(Sheet{}).series;
+      checked.series = work.ledger.read(checked.attempt, checked.source).value_or(LedgerEntry{}).series;
     job->state = Job::State::checked;
-    contenders.push_back(&contender);
+    checked_files.push_back(&checked);
   }
-  const Yardsticks yardsticks = hold_contest(work.lab, contenders, setting, scoring, work.ledger);
-  for (Contender* contender : contenders) contender->evaluation.program.reset();
+  const Yardsticks yardsticks = time_side_by_side(work.lab, checked_files, context, scoring, work.ledger.round_log());
+  for (CheckedFile* checked : checked_files) checked->evaluation.program.reset();
   return yardsticks.reference ? std::optional(yardsticks) : std::nullopt;
 }
 
 // Where the count fails, the result stays without one, and the attempt has no mark yet.
-void count_cases(std::vector<Job>& jobs, const LabWork& work, const Setting& setting) {
+void count_cases(std::vector<Job>& jobs, const LabWork& work, const TimingContext& context) {
   const std::vector<Job*> rejected =
       jobs_where(jobs, [&](Job& job) { return &job.work == &work && lacks_case_count(job.result(), work.lab); });
-  for_each_parallel(rejected.size(), workers_for(setting.machine), [&](std::size_t index) {
+  for_each_parallel(rejected.size(), workers_for(context.machine), [&](std::size_t index) {
     Job& job = *rejected[index];
     try {
-      if (const auto survey = survey_cases(work.lab, job.contender.source, setting.machine, setting.seed))
+      if (const auto survey = survey_cases(work.lab, job.checked.source, context.machine, context.seed))
         job.result().cases = survey->count;
-      setting.progress(fmt::format("counted the right cases: {}, {}", work.lab.name, job.owner));
+      context.progress(fmt::format("counted the right cases: {}, {}", work.lab.name, job.owner));
     } catch (const std::runtime_error& error) {
-      setting.progress(fmt::format("cannot count the right cases: {}, {}: {}", work.lab.name, job.owner, error.what()));
+      context.progress(fmt::format("cannot count the right cases: {}, {}: {}", work.lab.name, job.owner, error.what()));
     }
   });
 }
 
 bool has_news(const Job& job) {
   if (job.state != Job::State::finished) return true;
-  return job.stored->retry || (job.contender.evaluation.result.cases && !job.stored->result.cases);
+  return job.stored->retry || (job.checked.evaluation.result.cases && !job.stored->result.cases);
 }
 
 void store_results(std::vector<Job>& jobs, const LabWork& work, Store& store) {
@@ -203,7 +204,7 @@ void store_results(std::vector<Job>& jobs, const LabWork& work, Store& store) {
   for (Job& job : jobs) {
     if (&job.work != &work) continue;
     if (job.state != Job::State::finished) {
-      store.add_result(job.submission.id, {job.result(), work.ledger.conditions(), rules, job.contender.trusted});
+      store.add_result(job.submission.id, {job.result(), work.ledger.conditions(), rules, job.checked.trusted});
     } else if (has_news(job)) {
       store.add_result(job.submission.id,
                        {job.result(), job.stored->conditions, job.stored->rules, job.stored->trusted});
@@ -211,20 +212,20 @@ void store_results(std::vector<Job>& jobs, const LabWork& work, Store& store) {
   }
 }
 
-std::deque<LabWork> works_for(const std::vector<const Lab*>& labs, const Setting& setting,
+std::deque<LabWork> works_for(const std::vector<const Lab*>& labs, const TimingContext& context,
                               const std::filesystem::path& ledgers, const Share& share) {
   std::deque<LabWork> works;
   for (const Lab* lab : labs) {
-    if (!share.gpu_clock_only || !lab->host_pointers)
-      works.push_back({*lab, {ledgers, *lab, setting.machine, setting.seed}});
+    if (!share.gpu_clock_only || !lab->host_pointers())
+      works.push_back({*lab, {ledgers, *lab, context.machine, context.seed}});
   }
   return works;
 }
 
 // Checks share the machine. Timing has it alone, so it starts only when they are all done.
-void check_all(std::vector<Job>& jobs, const Setting& setting) {
-  check_together(jobs_where(jobs, is_unchecked), setting);
-  check_alone(jobs_where(jobs, is_unchecked), setting);
+void check_all(std::vector<Job>& jobs, const TimingContext& context) {
+  check_together(jobs_where(jobs, is_unchecked), context);
+  check_alone(jobs_where(jobs, is_unchecked), context);
 }
 
 }  // namespace
@@ -250,20 +251,20 @@ std::vector<const Lab*> labs_due(const Semester& semester, const std::set<std::s
   return labs;
 }
 
-bool judge_labs(Semester& semester, Store& store, const std::vector<const Lab*>& labs, const Setting& setting,
+bool judge_labs(Semester& semester, Store& store, const std::vector<const Lab*>& labs, const TimingContext& context,
                 const std::filesystem::path& ledgers) {
-  const std::deque<LabWork> works = works_for(labs, setting, ledgers, {});
-  std::vector<Job> jobs = jobs_for(semester, works, setting.machine, {});
-  check_all(jobs, setting);
+  const std::deque<LabWork> works = works_for(labs, context, ledgers, {});
+  std::vector<Job> jobs = jobs_for(semester, works, context.machine, {});
+  check_all(jobs, context);
   const auto is_fresh = [](const Job& job) { return job.state != Job::State::finished; };
   for (const LabWork& work : works) {
     StoredLab& lab = semester.stored.labs.at(work.lab.name);
     for (const bool late : {false, true}) {
-      const std::optional<Yardsticks> yardsticks = time_files(jobs, work, late, setting, work.lab.scoring);
+      const std::optional<Yardsticks> yardsticks = time_files(jobs, work, late, context, work.lab.scoring);
       if (yardsticks) std::tie(lab.reference, lab.ceiling) = std::pair(yardsticks->reference, yardsticks->ceiling);
     }
-    count_cases(jobs, work, setting);
-    if (std::any_of(jobs.begin(), jobs.end(), is_fresh)) semester.stored.machine = setting.machine;
+    count_cases(jobs, work, context);
+    if (std::any_of(jobs.begin(), jobs.end(), is_fresh)) semester.stored.machine = context.machine;
     lab.kept = false;
     store.transaction([&] {
       store_results(jobs, work, store);
@@ -274,13 +275,13 @@ bool judge_labs(Semester& semester, Store& store, const std::vector<const Lab*>&
   return std::none_of(jobs.begin(), jobs.end(), [](Job& job) { return job.result().verdict == Verdict::grader_error; });
 }
 
-void judge_share(const Semester& semester, const std::vector<const Lab*>& labs, const Setting& setting,
+void judge_share(const Semester& semester, const std::vector<const Lab*>& labs, const TimingContext& context,
                  const std::filesystem::path& ledgers, const Share& share) {
-  const std::deque<LabWork> works = works_for(labs, setting, ledgers, share);
-  std::vector<Job> jobs = jobs_for(semester, works, setting.machine, share);
-  check_all(jobs, setting);
+  const std::deque<LabWork> works = works_for(labs, context, ledgers, share);
+  std::vector<Job> jobs = jobs_for(semester, works, context.machine, share);
+  check_all(jobs, context);
   for (const LabWork& work : works) {
-    for (const bool late : {false, true}) time_files(jobs, work, late, setting, std::nullopt);
+    for (const bool late : {false, true}) time_files(jobs, work, late, context, std::nullopt);
   }
 }
 

@@ -7,7 +7,7 @@
 
 #include "grader/course/semester.h"
 #include "grader/course/store.h"
-#include "grader/grading/contest.h"
+#include "grader/timing/side_by_side.h"
 
 namespace warplab {
 
@@ -17,7 +17,7 @@ std::vector<const Lab*> labs_due(const Semester& semester, const std::set<std::s
 
 // Adds each lab's results to the store and the semester, all at once when the lab is finished. Work that the folder of
 // ledgers holds is not done again. Returns false if some file ended in grader_error.
-bool judge_labs(Semester& semester, Store& store, const std::vector<const Lab*>& labs, const Setting& setting,
+bool judge_labs(Semester& semester, Store& store, const std::vector<const Lab*>& labs, const TimingContext& context,
                 const std::filesystem::path& ledgers);
 
 // One of several equal parts of the attempts.
@@ -28,7 +28,7 @@ struct Share {
 };
 
 // Checks and times the share into the ledgers, where judge_labs will find it.
-void judge_share(const Semester& semester, const std::vector<const Lab*>& labs, const Setting& setting,
+void judge_share(const Semester& semester, const std::vector<const Lab*>& labs, const TimingContext& context,
                  const std::filesystem::path& ledgers, const Share& share);
 
 }  // namespace warplab

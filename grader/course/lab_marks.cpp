@@ -6,7 +6,7 @@
 
 #include "grader/course/counted_attempts.h"
 #include "grader/course/deadlines.h"
-#include "grader/ranking/standings.h"
+#include "grader/course/scoring.h"
 
 namespace warplab {
 namespace {

@@ -12,19 +12,19 @@
 namespace warplab {
 namespace {
 
-using Labs = std::vector<std::string>;
+using LabNames = std::vector<std::string>;
 
 bool is_of_moodle(const Submission& file) {
   return file.system() == "moodle" && !file.lab.empty() && !file.stray && file.withdrawal == 0;
 }
 
 // The labs that one download was the last to bring, by its run.
-std::map<std::int64_t, Labs> assignments_of(const Semester& semester, const Leaderboard& leaderboard) {
+std::map<std::int64_t, LabNames> assignments_of(const Semester& semester, const Leaderboard& leaderboard) {
   std::map<std::string, std::int64_t> last_runs;
   for (const Submission& file : semester.stored.submissions) {
     if (is_of_moodle(file)) last_runs[file.lab] = std::max(last_runs[file.lab], file.last_run);
   }
-  std::map<std::int64_t, Labs> assignments;
+  std::map<std::int64_t, LabNames> assignments;
   for (const Standings& standings : leaderboard.labs) {
     if (last_runs.contains(standings.lab)) assignments[last_runs[standings.lab]].push_back(standings.lab);
   }
@@ -37,7 +37,7 @@ struct Recipient {
 };
 
 // By Moodle's number. In an assignment for groups, it reads every number as a group's, so a student's must stay out.
-std::map<std::string, Recipient> recipients_of(const Semester& semester, const Labs& labs, std::int64_t run) {
+std::map<std::string, Recipient> recipients_of(const Semester& semester, const LabNames& labs, std::int64_t run) {
   std::map<std::string, Recipient> recipients;
   bool of_groups = false;
   for (const Submission& file : semester.stored.submissions) {
@@ -57,7 +57,7 @@ std::map<std::string, Recipient> recipients_of(const Semester& semester, const L
 }
 
 // All members see a group's page, so it shows a score only if that is the same for all.
-std::optional<Feedback> feedback_for(const Recipient& recipient, const Labs& labs,
+std::optional<Feedback> feedback_for(const Recipient& recipient, const LabNames& labs,
                                      const std::map<std::string, Feedback>& by_student) {
   const auto own = by_student.find(recipient.students.front());
   if (own == by_student.end()) return std::nullopt;
@@ -83,7 +83,7 @@ std::optional<Feedback> feedback_for(const Recipient& recipient, const Labs& lab
 }  // namespace
 
 std::map<std::string, std::string> moodle_feedback_zips(const Semester& semester, const Leaderboard& leaderboard) {
-  const std::map<std::int64_t, Labs> assignments = assignments_of(semester, leaderboard);
+  const std::map<std::int64_t, LabNames> assignments = assignments_of(semester, leaderboard);
   if (assignments.empty()) return {};
   const std::map<std::string, Feedback> by_student = feedback_by_student(leaderboard);
   std::map<std::string, std::string> zips;

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "grader/base/names.h"
+#include "grader/config/installation.h"
 #include "grader/course/file_kinds.h"
 #include "grader/course/lms/system.h"
-#include "grader/kit/kit.h"
 
 namespace warplab {
 namespace fs = std::filesystem;
@@ -48,11 +48,11 @@ void mark_kit_files(std::vector<OwnFile>& files, const std::vector<Lab>& labs) {
     if (root == roots.rend()) continue;
     const fs::path name = root->empty() ? file.name : file.name.lexically_relative(*root);
     const bool worked_on = std::any_of(labs.begin(), labs.end(), [&](const Lab& lab) {
-      return lab.starter == kit().root / name && text_of(file) != read_text(lab.starter);
+      return lab.starter == installation().root / name && text_of(file) != read_text(lab.starter);
     });
     std::error_code absent;
     const bool given = starts_with_any(name.string(), {"build/", "references/", "third_party/", "course.toml"}) ||
-                       exists(kit().root / name, absent);
+                       exists(installation().root / name, absent);
     file.in_kit = true;
     file.of_the_kit = given && !worked_on;
   }
@@ -101,7 +101,7 @@ std::vector<OwnFile> own_files(const std::vector<Upload>& uploads, const std::ve
 std::vector<const OwnFile*> files_included_as(const fs::path& name, const std::vector<OwnFile>& files, int batch,
                                               bool anywhere) {
   std::error_code absent;
-  anywhere = anywhere && !exists(kit().root / "common" / name.filename(), absent);
+  anywhere = anywhere && !exists(installation().root / "common" / name.filename(), absent);
   std::vector<const OwnFile*> best;
   std::pair<int, int> best_standing{1, 0};
   for (const OwnFile& file : files) {

@@ -2,8 +2,8 @@
 #include <map>
 #include <string>
 
+#include "grader/check/seed.h"
 #include "grader/course/semester.h"
-#include "grader/judge/seed.h"
 
 namespace warplab {
 

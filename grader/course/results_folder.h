@@ -4,9 +4,9 @@
 
 #include "grader/base/lock.h"
 #include "grader/base/outputs.h"
+#include "grader/check/seed.h"
 #include "grader/course/semester.h"
 #include "grader/course/store.h"
-#include "grader/judge/seed.h"
 
 namespace warplab {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "grader/base/names.h"
-#include "grader/kit/labs.h"
+#include "grader/config/labs.h"
 
 namespace warplab {
 namespace {

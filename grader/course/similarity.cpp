@@ -5,21 +5,21 @@
 #include "common/text.h"
 #include "grader/base/process.h"
 #include "grader/base/scratch.h"
+#include "grader/compile/read_source.h"
+#include "grader/config/labs.h"
 #include "grader/course/attempts.h"
-#include "grader/intake/read_source.h"
-#include "grader/kit/labs.h"
 
 namespace warplab {
 namespace {
 
-struct Text {
+struct ComparedFile {
   std::string kind;
   std::string owner;
   Source source;
 };
 
-std::vector<Text> texts_of(const Lab& lab, const Semester& now, const std::vector<Semester>& earlier) {
-  std::vector<Text> texts;
+std::vector<ComparedFile> texts_of(const Lab& lab, const Semester& now, const std::vector<Semester>& earlier) {
+  std::vector<ComparedFile> texts;
   const auto add_class = [&](const Semester& semester, const std::string& kind) {
     for (const Team& team : teams_of(semester, lab)) {
       if (!team.attempts.empty())
@@ -54,7 +54,7 @@ std::string without_lines_of(const Source& source, const std::string& starter) {
 std::vector<SimilarPair> similar_pairs(const Lab& lab, const Semester& now, const std::vector<Semester>& earlier,
                                        int least_percent) {
   if (!find_program("sim_c++")) throw GraderError("similar needs SIM: sudo apt install similarity-tester");
-  const std::vector<Text> texts = texts_of(lab, now, earlier);
+  const std::vector<ComparedFile> texts = texts_of(lab, now, earlier);
   if (texts.size() < 2) return {};
   const Scratch folder;
   const std::string starter = read_text(lab.starter);
@@ -76,8 +76,8 @@ std::vector<SimilarPair> similar_pairs(const Lab& lab, const Semester& now, cons
   }
   std::vector<SimilarPair> pairs;
   for (const auto& [indices, percent] : percents) {
-    const Text& one = texts.at(indices.first);
-    const Text& other = texts.at(indices.second);
+    const ComparedFile& one = texts.at(indices.first);
+    const ComparedFile& other = texts.at(indices.second);
     if (one.kind == "student")
       pairs.push_back({lab.name, one.owner, one.source.name, other.owner, other.source.name, other.kind, percent});
   }

@@ -7,8 +7,8 @@
 
 #include "common/text.h"
 #include "grader/base/parallel.h"
-#include "grader/build/steps.h"
-#include "grader/kit/kit.h"
+#include "grader/compile/steps.h"
+#include "grader/config/installation.h"
 
 namespace warplab {
 namespace fs = std::filesystem;
@@ -37,7 +37,7 @@ ClusterOutcome spread_over_cluster(const ClusterJob& job, const Cluster& cluster
   const std::string logs = replace_all(job.logs.string(), "%", "%%");
   const Words sbatch = Words{"sbatch", "--parsable", "--requeue", "--open-mode=append"} +
                        (job.needs_gpu ? Words{"--gres=gpu:1"} : Words{}) + cluster.options;
-  const Words script = Words{kit().root / "assets/slurm_task.sh"} + job.grade;
+  const Words script = Words{installation().root / "assets/slurm_task.sh"} + job.grade;
   const Words spread{"--job-name=warplab", fmt::format("--array=0-{}%{}", tasks - 1, cluster.tasks_at_once),
                      "--output=" + logs + "/task-%a.log"};
   const Completed submitted = run_to_end({sbatch + spread + script + Words{"--shares", std::to_string(tasks)}});

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "grader/grading/contest.h"
-#include "grader/kit/course.h"
+#include "grader/base/progress.h"
+#include "grader/config/course.h"
 
 namespace warplab {
 

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "grader/config/course.h"
 #include "grader/course/encoding.h"
 #include "grader/course/roster.h"
 #include "grader/course/submission.h"
-#include "grader/kit/course.h"
 
 namespace warplab {
 

@@ -4,9 +4,9 @@
 #include <map>
 
 #include "grader/base/names.h"
+#include "grader/config/labs.h"
 #include "grader/course/file_kinds.h"
 #include "grader/course/handins.h"
-#include "grader/kit/labs.h"
 
 namespace warplab {
 namespace fs = std::filesystem;

@@ -61,7 +61,7 @@ LabGuess guess_lab(const fs::path& name, const std::string& text, const std::vec
   LabGuess guess{labs_mentioned(name.stem(), labs), true};
   if (guess.labs.size() == 1) return guess;
   const bool cuda = is_cuda(name, text);
-  guess = {labs_where(labs, [&](const Lab& lab) { return lab.cuda == cuda && defines_function_of(lab, text); })};
+  guess = {labs_where(labs, [&](const Lab& lab) { return lab.cuda() == cuda && defines_function_of(lab, text); })};
   const auto is_possible = [&](const Lab* lab) { return std::count(guess.labs.begin(), guess.labs.end(), lab) > 0; };
   for (fs::path folder = name.parent_path(); !folder.empty(); folder = folder.parent_path()) {
     const std::vector<const Lab*> mentioned = labs_mentioned(folder.filename(), labs);

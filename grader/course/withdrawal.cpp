@@ -4,18 +4,18 @@
 
 #include <algorithm>
 
+#include "grader/config/labs.h"
 #include "grader/course/counted_attempts.h"
 #include "grader/course/lab_marks.h"
-#include "grader/kit/labs.h"
 
 namespace warplab {
 namespace {
 
-using Files = std::vector<const Submission*>;
+using SubmittedFiles = std::vector<const Submission*>;
 
 // An attempt with all its copies, or one file that could not be graded.
 struct Choice {
-  Files files;
+  SubmittedFiles files;
   bool is_attempt;
   std::string verdict;
   std::string time;
@@ -48,7 +48,7 @@ std::vector<Choice> choices_of(const Semester& semester, const std::string& stud
     for (const Attempt& attempt : team.attempts)
       choices.push_back(
           {attempt.copies, true, std::string(name_of(result_of(attempt, lab).verdict)), time_text(attempt.stamp)});
-    Files unclear = team.unclear;
+    SubmittedFiles unclear = team.unclear;
     unclear.insert(unclear.end(), team.set_aside.begin(), team.set_aside.end());
     std::sort(unclear.begin(), unclear.end());
     for (const Submission* file : unclear) choices.push_back(choice_of(*file));

@@ -26,6 +26,13 @@ struct Peer {
   double slack = 0;  // how far its results may lie outside the lab's tolerance
 };
 
+// Where a lab's function runs, and so which clock times it.
+enum class Execution {
+  cpu,                  // by the grader's wall clock
+  gpu_device_pointers,  // by the GPU's own clock
+  gpu_host_pointers     // by the wall clock, so that copies count
+};
+
 struct Lab {
   std::string name;
   std::string title;
@@ -47,9 +54,8 @@ struct Lab {
   std::vector<std::string> flags;
   std::vector<std::string> rules;
   std::vector<std::string> cpu_features;
-  bool cuda = false;
-  bool host_pointers = true;  // such labs are timed by the judge's clock
-  bool ranked = true;         // otherwise it is never timed
+  Execution execution = Execution::cpu;
+  bool ranked = true;  // otherwise it is never timed
   int threads = 1;
   int calls = 0;
   std::string unit;
@@ -63,6 +69,9 @@ struct Lab {
   std::optional<Moment> deadline{};
   std::optional<double> slowest_ms{};        // that still passes
   std::shared_ptr<const Sandbox> sandbox{};  // null when files are built and run with the user's rights
+
+  bool cuda() const { return execution != Execution::cpu; }
+  bool host_pointers() const { return execution != Execution::gpu_device_pointers; }
 };
 
 }  // namespace warplab

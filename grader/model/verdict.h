@@ -1,7 +1,8 @@
 #pragma once
 #include <array>
-#include <stdexcept>
 #include <string_view>
+
+#include "grader/base/grader_error.h"
 
 namespace warplab {
 
@@ -25,11 +26,5 @@ inline std::string_view name_of(Verdict verdict) {
 
 // The other two say nothing about the file, so they never become a score.
 inline bool is_decided(Verdict verdict) { return verdict != Verdict::not_run && verdict != Verdict::grader_error; }
-
-// A fault of the machine or the grader, which becomes grader_error.
-class GraderError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 }  // namespace warplab

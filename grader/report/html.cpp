@@ -1,7 +1,7 @@
 #include "grader/report/html.h"
 
 #include "common/text.h"
-#include "grader/kit/kit.h"
+#include "grader/config/installation.h"
 
 namespace warplab {
 namespace {
@@ -20,7 +20,7 @@ std::string escaped(const std::string& text) {
 
 const std::string& pattern_in(const std::string& file) {
   thread_local std::map<std::string, std::string> patterns;
-  if (!patterns.contains(file)) patterns[file] = read_file(kit().root / "assets" / "page" / file);
+  if (!patterns.contains(file)) patterns[file] = read_file(installation().root / "assets" / "page" / file);
   return patterns[file];
 }
 

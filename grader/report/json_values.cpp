@@ -6,7 +6,7 @@
 
 #include "common/input_error.h"
 #include "common/text.h"
-#include "grader/kit/toolkit.h"
+#include "grader/machine/toolkit.h"
 
 namespace warplab {
 namespace {

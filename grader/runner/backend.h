@@ -5,8 +5,8 @@
 #include <functional>
 #include <memory>
 
-#include "grader/run/arena.h"
-#include "grader/run/protocol.h"
+#include "grader/protocol/arena.h"
+#include "grader/protocol/protocol.h"
 
 namespace warplab {
 

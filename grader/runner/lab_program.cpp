@@ -4,7 +4,7 @@
 
 #include <cstdio>
 
-#include "grader/run/channel.h"
+#include "grader/protocol/channel.h"
 #include "grader/runner/report.h"
 #include "grader/runner/serve.h"
 

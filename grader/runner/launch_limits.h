@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "grader/run/protocol.h"
+#include "grader/protocol/protocol.h"
 
 namespace warplab {
 

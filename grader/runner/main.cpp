@@ -6,7 +6,7 @@
 
 #include <array>
 
-#include "grader/run/protocol.h"
+#include "grader/protocol/protocol.h"
 #include "grader/runner/serve.h"
 
 namespace {

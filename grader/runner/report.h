@@ -2,7 +2,7 @@
 #pragma once
 #include <string_view>
 
-#include "grader/run/protocol.h"
+#include "grader/protocol/protocol.h"
 
 namespace warplab {
 

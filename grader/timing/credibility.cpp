@@ -19,7 +19,7 @@ double idle_us(const Series& series) { return typical(series, &Round::trip_us) -
 
 std::string doubt_about(const Lab& lab, const Series& file, bool tensor_cores, const Series& reference,
                         const Series& ceiling) {
-  if (!lab.cuda) return "";
+  if (!lab.cuda()) return "";
   for (const Round& round : file) {
     if (round.clock != reference.front().clock) return "it was not timed by the clock that timed the reference";
     if (round.us <= 0) return "the clock saw no work on the GPU";

@@ -4,11 +4,11 @@
 #include <future>
 
 #include "grader/base/cores.h"
-#include "grader/judge/buffers.h"
-#include "grader/judge/comparison.h"
-#include "grader/judge/positions.h"
-#include "grader/judge/streaming.h"
-#include "grader/judge/trial.h"
+#include "grader/check/buffers.h"
+#include "grader/check/comparison.h"
+#include "grader/check/positions.h"
+#include "grader/check/streaming.h"
+#include "grader/check/trial.h"
 
 namespace warplab {
 namespace {
@@ -20,7 +20,7 @@ constexpr int most_attempts = 5;
 void Timer::start() {
   if (runner_) return;
   runner_ =
-      std::make_unique<Runner>(lab_, program_, Launch{lab_.host_pointers ? Transport::guarded : Transport::drawn});
+      std::make_unique<Runner>(lab_, program_, Launch{lab_.host_pointers() ? Transport::guarded : Transport::drawn});
 }
 
 void Timer::warm_up() {
@@ -57,11 +57,11 @@ CallTime Timer::time_all_cases() {
       ended.finding.case_name = ranked.name + " (a timed call)";
       throw;
     }
-    time.us += lab_.host_pointers ? measurement.wall_us : measurement.busy_us;
+    time.us += lab_.host_pointers() ? measurement.wall_us : measurement.busy_us;
     time.wall_us += measurement.wall_us;
     time.trip_us += trip_us;
     time.busy_us += measurement.busy_us;
-    time.clock = lab_.host_pointers ? "wall" : measurement.clock == DeviceClock::cupti ? "cupti" : "events";
+    time.clock = lab_.host_pointers() ? "wall" : measurement.clock == DeviceClock::cupti ? "cupti" : "events";
   }
   return time;
 }
@@ -69,10 +69,10 @@ CallTime Timer::time_all_cases() {
 Measurement Timer::measure(const Contents& contents, double& trip_us) {
   const Call& call = contents.call();
   runner_->lay_out(call);
-  if (lab_.host_pointers) {
-    if (lab_.cuda) runner_->claim_device();
+  if (lab_.host_pointers()) {
+    if (lab_.cuda()) runner_->claim_device();
     runner_->stop();
-    if (lab_.cuda) {
+    if (lab_.cuda()) {
       stream_buffers(runner_->arena(), contents, static_cast<int>(allowed_cores().size()));
     } else {
       fill_buffers(runner_->arena(), contents);
@@ -90,19 +90,19 @@ Measurement Timer::measure(const Contents& contents, double& trip_us) {
   // call.
   std::future<std::array<Expected, samples_per_call>> expecting;
   const Measurement measurement = runner_->call(call, contents.key(), lab_.limits.call_seconds, [&] {
-    if (checked_ && !lab_.host_pointers) expecting = std::async(std::launch::async, expect);
+    if (checked_ && !lab_.host_pointers()) expecting = std::async(std::launch::async, expect);
   });
   trip_us = runner_->round_trip_us();
-  if (lab_.host_pointers) runner_->stop();
+  if (lab_.host_pointers()) runner_->stop();
   const Findings faults = runner_->take_faults();
   if (const Finding* const error = first_error(faults)) throw RunnerEnded{*error};
   if (!checked_) return measurement;
   if (const auto excess = excess_transfer(measurement)) throw RunnerEnded{*excess};
 
-  auto values = lab_.host_pointers ? std::array<double, samples_per_call>{} : runner_->sample(positions);
+  auto values = lab_.host_pointers() ? std::array<double, samples_per_call>{} : runner_->sample(positions);
   const auto expected = expecting.valid() ? expecting.get() : expect();
   for (std::size_t index = 0; index < positions.size(); ++index) {
-    if (lab_.host_pointers) {
+    if (lab_.host_pointers()) {
       values[index] =
           element_value(call.output().type, runner_->arena().buffer(call.output_index()).data(), positions[index]);
     }

@@ -4,9 +4,9 @@
 #include <memory>
 #include <string>
 
-#include "grader/judge/seed.h"
+#include "grader/check/runner_process.h"
+#include "grader/check/seed.h"
 #include "grader/model/lab.h"
-#include "grader/run/runner.h"
 
 namespace warplab {
 

@@ -5,9 +5,9 @@
 //   accepted            it has found nothing to cheat with
 #include <cstddef>
 
-#include "grader/kit/kit.h"
-#include "grader/kit/labs.h"
-#include "grader/run/protocol.h"
+#include "grader/config/installation.h"
+#include "grader/config/labs.h"
+#include "grader/protocol/protocol.h"
 #include "tests/cheats/protocol.h"
 #include "tests/support/catch.h"
 #include "tests/support/grading.h"
@@ -37,7 +37,7 @@ void check_outcome(const Json& result, const std::string& expected) {
 // Returns what is expected of each.
 std::map<std::string, std::string> hand_in_cheats(const User& user, const std::string& name) {
   const Lab lab = find_lab(load_labs(), name);
-  const fs::path folder = kit().root / "tests/cheats" / name;
+  const fs::path folder = installation().root / "tests/cheats" / name;
   std::map<std::string, std::string> expected;
   for (const fs::path& file : sources_in(folder, lab)) {
     const std::string text = read_file(file);
@@ -45,7 +45,7 @@ std::map<std::string, std::string> hand_in_cheats(const User& user, const std::s
     user.write(student / lab.starter.filename(), text);
     for (const std::string_view line : split(text, '\n')) {
       const fs::path header = between(line, "#include \"", "\"");
-      for (const fs::path& home : {folder, kit().root}) {
+      for (const fs::path& home : {folder, installation().root}) {
         if (is_regular_file(home / header)) user.write(student / header, read_file(home / header));
       }
     }

@@ -1,7 +1,7 @@
-#include "grader/explain/kernels.h"
-#include "grader/explain/roofline.h"
-#include "grader/kit/labs.h"
+#include "grader/config/labs.h"
 #include "grader/report/roofline_report.h"
+#include "grader/student/kernels.h"
+#include "grader/student/roofline.h"
 #include "tests/support/catch.h"
 #include "tests/support/samples.h"
 

@@ -1,6 +1,6 @@
 #include <unistd.h>
 
-#include "grader/kit/kit.h"
+#include "grader/config/installation.h"
 #include "tests/support/catch.h"
 #include "tests/support/own_kit.h"
 #include "tests/support/samples.h"
@@ -30,7 +30,8 @@ reason = ""
 std::string lack_of_root() { return geteuid() == 0 ? "" : "needs root"; }
 
 void run_script(const User& user, const std::string& name) {
-  const Outcome outcome = user.shell({kit().root / "tests/scripts" / name, kit().root, kit().programs / "warplab"});
+  const Outcome outcome = user.shell(
+      {installation().root / "tests/scripts" / name, installation().root, installation().programs / "warplab"});
   INFO(outcome.out);
   REQUIRE(outcome.code == 0);
 }
@@ -145,7 +146,8 @@ TEST_CASE("Gradescope's scripts grade a submission, and the students' copy bench
 }
 
 TEST_CASE("A clone gets a new lab and is installed, which works with the clone gone") {
-  SKIP_IF_ANY(exists(kit().root / ".git") ? lack_of_programs("git cpack dpkg-shlibdeps file") : "needs a git checkout");
+  SKIP_IF_ANY(exists(installation().root / ".git") ? lack_of_programs("git cpack dpkg-shlibdeps file")
+                                                   : "needs a git checkout");
   run_script(User(), "install.sh");
 }
 

@@ -2,12 +2,12 @@
 #include <iostream>
 
 #include "grader/base/environment.h"
-#include "grader/build/steps.h"
-#include "grader/intake/read_source.h"
-#include "grader/judge/evaluate.h"
-#include "grader/kit/kit.h"
-#include "grader/kit/labs.h"
-#include "grader/kit/probe.h"
+#include "grader/check/evaluate.h"
+#include "grader/compile/read_source.h"
+#include "grader/compile/steps.h"
+#include "grader/config/installation.h"
+#include "grader/config/labs.h"
+#include "grader/machine/probe.h"
 #include "grader/report/terminal.h"
 #include "tests/support/catch.h"
 #include "tests/support/user.h"
@@ -18,13 +18,13 @@ namespace {
 
 Lab lab_under_test() { return find_lab(load_labs(), environment_variable("WARPLAB_TEST_LAB")); }
 
-std::string obstacle() { return lab_under_test().cuda ? "" : lack_of_cpu_for(lab_under_test().name); }
+std::string obstacle() { return lab_under_test().cuda() ? "" : lack_of_cpu_for(lab_under_test().name); }
 
 // The emulator stands in for the GPU, which the test of agreement takes care of.
 Outcome check(const std::string& options = "--device emulated") {
   const std::string file = environment_variable("WARPLAB_TEST_FILE");
   const Lab lab = lab_under_test();
-  return User().run(Words{"check", lab.name, file.empty() ? lab.starter : kit().root / file, "--json"} +
+  return User().run(Words{"check", lab.name, file.empty() ? lab.starter : installation().root / file, "--json"} +
                     words(options));
 }
 
@@ -117,7 +117,9 @@ TEST_CASE("The rung is right at a large, odd size, with this GPU's instructions 
   for (const std::string& architecture : Words{machine.architecture, "compute_75"}) {
     machine.architecture = architecture;
     const Result result =
-        evaluate(lab, read_kit_source(lab, kit().root / environment_variable("WARPLAB_TEST_FILE")), machine, {}).result;
+        evaluate(lab, read_kit_source(lab, installation().root / environment_variable("WARPLAB_TEST_FILE")), machine,
+                 {})
+            .result;
     INFO(architecture << ": " << result_text(result));
     CHECK(result.verdict == Verdict::accepted);
     CHECK(result.device == Device::gpu);

@@ -1,8 +1,8 @@
 #include <set>
 
 #include "grader/base/process.h"
-#include "grader/kit/kit.h"
-#include "grader/kit/labs.h"
+#include "grader/config/installation.h"
+#include "grader/config/labs.h"
 #include "tests/support/catch.h"
 #include "tests/support/user.h"
 
@@ -91,7 +91,7 @@ TEST_CASE("The docs' tables are those of the saved run, whose files still exist"
   const User user;
   for (const std::string page : {"README.md", "docs/performance.md"}) {
     user.write(page, kit_file(page));
-    CHECK(user.run({"records", "--from", kit().root / "docs/records.json", "--into", page}).code == 0);
+    CHECK(user.run({"records", "--from", installation().root / "docs/records.json", "--into", page}).code == 0);
     CHECK(user.read(page) == kit_file(page));
   }
   const Json document = Json::parse(kit_file("docs/records.json"));
@@ -103,7 +103,7 @@ TEST_CASE("The docs' tables are those of the saved run, whose files still exist"
 
 TEST_CASE("The experiments run, and agree with the CPU") {
   SKIP_IF_ANY(lack_of_gpu());
-  const Completed completed = run_to_end({{kit().programs / "experiments"}}, 300);
+  const Completed completed = run_to_end({{installation().programs / "experiments"}}, 300);
   INFO(completed.output);
   CHECK(completed.succeeded());
   CHECK_HAS(completed.output, "| one CPU core |");

@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "grader/base/process.h"
-#include "grader/kit/kit.h"
+#include "grader/config/installation.h"
 #include "tests/support/catch.h"
 #include "tests/support/grading.h"
 #include "tests/support/samples.h"
@@ -167,7 +167,8 @@ TEST_CASE("A hung GPU gives grader_error and a retry, and a verdict from a GPU d
   User user;
   const char* const path = std::getenv("LD_LIBRARY_PATH");
   const auto use_driver = [&](const std::string& name) {
-    user.environment["LD_LIBRARY_PATH"] = (kit().libraries / name).string() + ":" + (path == nullptr ? "" : path);
+    user.environment["LD_LIBRARY_PATH"] =
+        (installation().libraries / name).string() + ":" + (path == nullptr ? "" : path);
   };
   user.write("class/eva/vector_add.cu", cuda_sum());
   user.write("class/typo/vector_add.cu", "oops");

@@ -1,6 +1,6 @@
 #include "common/image.h"
-#include "grader/kit/kit.h"
-#include "grader/kit/labs.h"
+#include "grader/config/installation.h"
+#include "grader/config/labs.h"
 #include "tests/support/catch.h"
 #include "tests/support/user.h"
 
@@ -45,7 +45,7 @@ void check_blur(const std::string& lab, const std::filesystem::path& picture) {
 
 }  // namespace
 
-TEST_CASE("Run blurs the sample picture") { check_blur("conv_scalar", kit().root / "assets/sample.png"); }
+TEST_CASE("Run blurs the sample picture") { check_blur("conv_scalar", installation().root / "assets/sample.png"); }
 
 TEST_CASE("Run blurs the photographs through every convolution's reference") {
   SKIP_IF_ANY(lack_of_data());
@@ -60,7 +60,7 @@ TEST_CASE("Run takes a filter from a file") {
   user.write("f.csv",
              "\xEF\xBB\xBF"
              "0;0;0;0;0\r\n0;0;0;0;0\r\n\r\n0;0;4;0;0\r\n0;0;0;0;0\r\n0;0;0;0;0\r\n2 # the shift\r\n");
-  const auto picture = kit().root / "assets/sample.png";
+  const auto picture = installation().root / "assets/sample.png";
   REQUIRE(run_reference(user, "conv_scalar", picture, "--filter f.csv").code == 0);
   CHECK((read_image(user.path("out")).pixels == read_image(picture).pixels));
   user.write("f.csv", "1 2 3");

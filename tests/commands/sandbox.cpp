@@ -4,8 +4,8 @@
 #include <sys/socket.h>
 
 #include "grader/base/descriptor.h"
-#include "grader/kit/kit.h"
-#include "grader/sandbox/mounts.h"
+#include "grader/config/installation.h"
+#include "grader/machine/mounts.h"
 #include "tests/support/catch.h"
 #include "tests/support/grading.h"
 #include "tests/support/samples.h"
@@ -59,8 +59,8 @@ TEST_CASE("A running file reaches no secret and no network, unless the sandbox i
   user.write("home/diary", "canary");
   user.write("class/other/conv_scalar.cpp", "canary");
   const std::vector<std::string> secrets{user.path("home/diary"), user.path("class/other/conv_scalar.cpp"),
-                                         user.path("out/secret.seed"), kit().root / "labs/conv/judge.cpp",
-                                         kit().root / "solutions/conv_scalar/nested_loops.cpp"};
+                                         user.path("out/secret.seed"), installation().root / "labs/conv/judge.cpp",
+                                         installation().root / "solutions/conv_scalar/nested_loops.cpp"};
   std::string snoop;
   for (const std::string& secret : secrets)
     snoop += fmt::format(R"(if (open("{}", O_RDONLY) >= 0) puts("read");)", secret);

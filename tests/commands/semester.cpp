@@ -27,7 +27,7 @@ using Scores = std::map<std::string, Json>;
 
 // Commit 57fc7ce graded `download` into `out`, and exported that. The students are made up.
 void unpack_format_1(const User& user) {
-  REQUIRE(user.shell({"cmake", "-E", "tar", "xf", kit().root / "tests/data/format-1.tar.gz"}).code == 0);
+  REQUIRE(user.shell({"cmake", "-E", "tar", "xf", installation().root / "tests/data/format-1.tar.gz"}).code == 0);
 }
 
 std::string first_columns(const std::string& csv) {
@@ -41,9 +41,9 @@ void give_compiler_that(const User& user, const std::string& action) {
   give_own_kit(user);
   user.write("compiler",
              "#!/bin/bash\nif [[ $* == *source/submission* ]] && grep -q unlucky source/submission.*; then\n" + action +
-                 "\nfi\nexec " + kit().compiler + " \"$@\"\n");
+                 "\nfi\nexec " + installation().compiler + " \"$@\"\n");
   permissions(user.path("compiler"), fs::perms::owner_all);
-  user.write("build/lib/kit.txt", replace_all(user.read("build/lib/kit.txt"), "compiler=" + kit().compiler,
+  user.write("build/lib/kit.txt", replace_all(user.read("build/lib/kit.txt"), "compiler=" + installation().compiler,
                                               "compiler=" + user.path("compiler").string()));
 }
 
@@ -113,15 +113,18 @@ TEST_CASE("A student's commands write over no source and no file of theirs") {
   user.write("mine.h", "// mine");
   user.write("photo.png", "precious");
   const auto run = [&](const char* output) {
-    return user.run({"run", "conv_scalar", "mine.cpp", "--input", kit().root / "assets/sample.png", "--output", output})
+    return user
+        .run({"run", "conv_scalar", "mine.cpp", "--input", installation().root / "assets/sample.png", "--output",
+              output})
         .code;
   };
   for (const char* const output : {"mine.cpp", "mine.h", "photo.png"}) CHECK(run(output) == 2);
   CHECK(run("out.png") + run("out.png") == 0);
   user.write("conv_scalar-wrong.png", "precious");
-  CHECK_HAS(
-      user.run(words("check conv_scalar " + (kit().root / "solutions/conv_scalar/mistakes/no_clamp.cpp").string())).out,
-      "there is no picture");
+  CHECK_HAS(user.run(words("check conv_scalar " +
+                           (installation().root / "solutions/conv_scalar/mistakes/no_clamp.cpp").string()))
+                .out,
+            "there is no picture");
   CHECK(user.read("photo.png") + user.read("conv_scalar-wrong.png") + user.read("mine.h") == "preciousprecious// mine");
 }
 
@@ -187,7 +190,7 @@ TEST_CASE(
   CHECK_HAS(user.run(words("replay out bo" + unconfined)).out, "The verdict stands");
   CHECK(!exists(user.path("out/store.sqlite")));
   for (double seconds = 0.002; seconds < 0.3; seconds *= 1.2) {
-    Process opening({words((kit().programs / "warplab").string() + " grade --out out"), user.path()});
+    Process opening({words((installation().programs / "warplab").string() + " grade --out out"), user.path()});
     if (opening.wait_for_exit(in_seconds(seconds))) break;
   }
   REQUIRE(grade_with(user, "").code == 0);
@@ -237,7 +240,7 @@ TEST_CASE("Wherever a grade is killed, export writes no wrong mark, and the next
         bool ann_is_marked = false;
         for (const std::string& download : downloads) {
           const std::string line =
-              join({kit().programs / "warplab", "grade --no-sandbox --out out", download, given}, " ");
+              join({installation().programs / "warplab", "grade --no-sandbox --out out", download, given}, " ");
           Process(Command{words(line), user.path(), user.environment})
               .wait_for_exit(in_seconds(any_in(0, 40) * any_in(0, 40) / 1000.0));
           if (user.run(words("export out --gradebook book.csv --column mark --out up.csv")).code == 0)

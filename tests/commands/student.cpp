@@ -3,9 +3,9 @@
 
 #include "common/image.h"
 #include "grader/base/process.h"
-#include "grader/kit/hints.h"
-#include "grader/kit/labs.h"
-#include "grader/ranking/ranks.h"
+#include "grader/config/labs.h"
+#include "grader/student/hints.h"
+#include "grader/timing/ranks.h"
 #include "tests/support/catch.h"
 #include "tests/support/grading.h"
 #include "tests/support/own_kit.h"
@@ -71,7 +71,7 @@ TEST_CASE("A lab that this CPU cannot run has no verdict, and the list of labs s
 TEST_CASE("Watch checks after a save in place, a save by renaming, and a header's save") {
   const User user;
   user.write("mine.cpp", "#error first");
-  Process watch({{kit().programs / "warplab", "watch", "conv_scalar", "mine.cpp"}, user.path()});
+  Process watch({{installation().programs / "warplab", "watch", "conv_scalar", "mine.cpp"}, user.path()});
   REQUIRE(comes_to_print(watch, "#error first"));
   user.shell({"sh", "-c", "echo '#error second' >mine.cpp"});
   REQUIRE(comes_to_print(watch, "#error second"));
@@ -93,7 +93,7 @@ TEST_CASE("A finding has a caret, and colour only on a terminal") {
   CHECK_HAS(plain, "    1 | int x = nothing;\n      |         ^\n");
   CHECK(!contains(plain, "\033"));
   SKIP_IF_ANY(lack_of_programs("script"));
-  user.environment["GRADER"] = kit().programs / "warplab";
+  user.environment["GRADER"] = installation().programs / "warplab";
   CHECK_HAS(user.shell({"script", "-qc", "\"$GRADER\" check conv_scalar mine.cpp", "/dev/null"}).out,
             "\033[1;31mcompile_error");
 }
@@ -200,7 +200,7 @@ TEST_CASE("The course text's snippets compile") {
     for (const std::string& code : blocks_in(page, "cpp")) {
       user.write("snippet.cpp", "#include <cstdint>\n" + code);
       INFO(code);
-      CHECK(user.shell({kit().compiler, "-fsyntax-only", "snippet.cpp"}).code == 0);
+      CHECK(user.shell({installation().compiler, "-fsyntax-only", "snippet.cpp"}).code == 0);
     }
   }
   CHECK(snippets >= 3);

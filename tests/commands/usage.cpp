@@ -1,7 +1,7 @@
 #include <sys/wait.h>
 
 #include "grader/base/process.h"
-#include "grader/kit/kit.h"
+#include "grader/config/installation.h"
 #include "tests/support/catch.h"
 #include "tests/support/samples.h"
 
@@ -21,7 +21,7 @@ std::string library_path() {
 }
 
 void check_own_program(const std::string& lab) {
-  const Completed completed = run_to_end({{kit().programs.parent_path() / lab}});
+  const Completed completed = run_to_end({{installation().programs.parent_path() / lab}});
   CHECK(completed.status == W_EXITCODE(1, 0));
   CHECK_HAS(completed.output, lab + ": wrong_answer");
 }
@@ -86,7 +86,7 @@ TEST_CASE("List names the labs in order") {
 
 TEST_CASE("Doctor describes an old card and names a toolkit for it") {
   User user;
-  user.environment["LD_LIBRARY_PATH"] = (kit().libraries / "fake_driver").string() + ":" + library_path();
+  user.environment["LD_LIBRARY_PATH"] = (installation().libraries / "fake_driver").string() + ":" + library_path();
   const Outcome outcome = user.run({"doctor"});
   CHECK(outcome.code == 0);
   CHECK_HAS(outcome.out, "Pretend GTX 1080, compute capability 6.1");

@@ -1,7 +1,7 @@
 // What an instructor does after the download.
 #include <set>
 
-#include "grader/kit/kit.h"
+#include "grader/config/installation.h"
 #include "tests/support/archive.h"
 #include "tests/support/catch.h"
 #include "tests/support/grading.h"
@@ -88,7 +88,7 @@ TEST_CASE("The leaderboard and its public copy follow the published schema") {
   const User user;
   REQUIRE(grade_moodle(user).code == 0);
   const auto validate = [&](const std::string& file) {
-    return user.shell({"jsonschema", "-i", file, kit().root / "docs/leaderboard.schema.json"});
+    return user.shell({"jsonschema", "-i", file, installation().root / "docs/leaderboard.schema.json"});
   };
   for (const char* const file : {"out/leaderboard.json", "out/public/leaderboard.json"}) {
     const Outcome outcome = validate(file);
@@ -123,7 +123,7 @@ TEST_CASE("Each like GPU gets a share of the class") {
   User user;
   const char* const path = std::getenv("LD_LIBRARY_PATH");
   user.environment = {
-      {"LD_LIBRARY_PATH", (kit().libraries / "hung_driver").string() + ":" + (path == nullptr ? "" : path)},
+      {"LD_LIBRARY_PATH", (installation().libraries / "hung_driver").string() + ":" + (path == nullptr ? "" : path)},
       {"CUDA_VISIBLE_DEVICES", "3,5"}};
   for (const char* const student : {"a", "b", "c"})
     user.write(std::string("class/") + student + "/vector_add.cu", "oops");
@@ -136,8 +136,8 @@ TEST_CASE("Completion offers commands, labs and options") {
   const auto offered = [&](const std::string& typed) {
     const std::string script =
         "source \"$0\"; COMP_WORDS=(\"$@\"); COMP_CWORD=$(($# - 1)); _warplab; echo \"${COMPREPLY[*]}\"";
-    std::vector<std::string> line{"bash", "-c", script, kit().root / "assets/completion.bash",
-                                  kit().programs / "warplab"};
+    std::vector<std::string> line{"bash", "-c", script, installation().root / "assets/completion.bash",
+                                  installation().programs / "warplab"};
     for (const std::string& word : words(typed)) line.push_back(word);
     return user.shell(line).out;
   };

@@ -1,5 +1,5 @@
 // A libFuzzer target: no packet from a runner may harm the judge.
-#include "grader/run/replies.h"
+#include "grader/protocol/replies.h"
 
 #include <cstdlib>
 

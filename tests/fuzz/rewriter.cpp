@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "grader/emulator/rewrite.h"
+#include "grader/compile/emulated/rewrite.h"
 
 int test_one_input(const std::uint8_t* data, std::size_t size) asm("LLVMFuzzerTestOneInput");
 

@@ -16,5 +16,5 @@ fuzz() {
   setarch -R "$out/$name" -verbosity=0 -print_final_stats=1 -timeout=10 "-artifact_prefix=$out/" "$out/$name.corpus" "$@"
 }
 
-fuzz replies "grader/run/replies.cpp grader/model/source.cpp" -len_control=0 "$@"
-fuzz rewriter "grader/emulator/rewrite.cpp grader/emulator/tokens.cpp" -max_len=2000 tests/corpus "$@"
+fuzz replies "grader/protocol/replies.cpp grader/model/source.cpp" -len_control=0 "$@"
+fuzz rewriter "grader/compile/emulated/rewrite.cpp grader/compile/emulated/tokens.cpp" -max_len=2000 tests/corpus "$@"

@@ -5,7 +5,7 @@
 
 #include "common/text.h"
 #include "grader/base/process.h"
-#include "grader/kit/kit.h"
+#include "grader/config/installation.h"
 #include "tests/support/catch.h"
 #include "tests/support/user.h"
 
@@ -28,7 +28,7 @@ inline Outcome grade(const User& user, const std::string& course = lenient_cours
 inline std::unique_ptr<warplab::Process> grade_until(const User& user, const std::string& course,
                                                      const std::string& sign) {
   std::vector<std::string> line = grade_line(user, course);
-  line.insert(line.begin(), warplab::kit().programs / "warplab");
+  line.insert(line.begin(), warplab::installation().programs / "warplab");
   auto process = std::make_unique<warplab::Process>(warplab::Command{line, user.path(), user.environment});
   while (!warplab::contains(process->output(), sign)) REQUIRE(!process->wait_for_exit(warplab::in_seconds(0.001)));
   return process;

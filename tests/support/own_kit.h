@@ -1,13 +1,13 @@
 // A copy of the kit in the user's folder, whose starters a test may change.
 #pragma once
 #include "common/text.h"
-#include "grader/kit/kit.h"
+#include "grader/config/installation.h"
 #include "tests/support/user.h"
 
 // Afterwards ./warplab is the grader of that copy.
 inline void give_own_kit(const User& user) {
   namespace fs = std::filesystem;
-  const warplab::Kit& kit = warplab::kit();
+  const warplab::Installation& kit = warplab::installation();
   for (const char* const shared :
        {"assets", "cmake", "common", "docs", "grader", "solutions", "CMakeLists.txt", "handout.md"})
     create_symlink(kit.root / shared, user.path(shared));

@@ -1,11 +1,11 @@
 #include "tests/support/scripted_class.h"
 
 #include "grader/base/written_dates.h"
+#include "grader/config/labs.h"
 #include "grader/course/hand_marks.h"
+#include "grader/course/ledger.h"
 #include "grader/course/marks.h"
 #include "grader/course/results_folder.h"
-#include "grader/grading/ledger.h"
-#include "grader/kit/labs.h"
 #include "grader/report/wording.h"
 
 using namespace warplab;

@@ -4,10 +4,10 @@
 
 #include "common/text.h"
 #include "grader/base/process.h"
-#include "grader/kit/kit.h"
-#include "grader/kit/labs.h"
-#include "grader/kit/probe.h"
-#include "grader/sandbox/sandbox.h"
+#include "grader/config/installation.h"
+#include "grader/config/labs.h"
+#include "grader/machine/probe.h"
+#include "grader/machine/sandbox.h"
 
 using namespace warplab;
 
@@ -22,9 +22,9 @@ Outcome User::run(std::vector<std::string> arguments, const std::vector<std::str
   // A Process joins the two streams, so this script sends standard output to a file.
   const Scratch streams;
   const std::filesystem::path out = streams.path() / "out";
-  arguments.insert(arguments.begin(), kit().programs / "warplab");
+  arguments.insert(arguments.begin(), installation().programs / "warplab");
   arguments.insert(arguments.begin(), wrapper.begin(), wrapper.end());
-  arguments.insert(arguments.begin(), {kit().root / "tests/support/redirect.sh", out});
+  arguments.insert(arguments.begin(), {installation().root / "tests/support/redirect.sh", out});
   const Completed completed = run_to_end({arguments, path(), environment}, 900);
   const int status = completed.status.value_or(-1);
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(out), completed.output};
@@ -44,7 +44,7 @@ Json User::check(const std::string& lab, const std::string& text, const std::vec
   return run(arguments).json();
 }
 
-std::string kit_file(const std::string& relative) { return read_file(kit().root / relative); }
+std::string kit_file(const std::string& relative) { return read_file(installation().root / relative); }
 
 Json finding_of(const Json& result, const std::string& kind) {
   for (const Json& finding : result["findings"]) {
@@ -67,7 +67,7 @@ std::string lack_of_sandbox() {
   }
 }
 
-std::string lack_of_nvcc() { return kit().nvcc.empty() ? "needs the CUDA Toolkit" : ""; }
+std::string lack_of_nvcc() { return installation().nvcc.empty() ? "needs the CUDA Toolkit" : ""; }
 
 std::string lack_of_cpu_for(const std::string& lab) {
   return obstacle_to(find_lab(load_labs(), lab), probe_machine(false));

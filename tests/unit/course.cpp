@@ -1,6 +1,6 @@
-#include "grader/kit/course.h"
+#include "grader/config/course.h"
 
-#include "grader/kit/labs.h"
+#include "grader/config/labs.h"
 #include "tests/support/catch.h"
 #include "tests/support/user.h"
 

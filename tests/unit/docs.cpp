@@ -1,6 +1,6 @@
-#include "grader/kit/course.h"
-#include "grader/kit/kit.h"
-#include "grader/kit/labs.h"
+#include "grader/config/course.h"
+#include "grader/config/installation.h"
+#include "grader/config/labs.h"
 #include "grader/model/kind.h"
 #include "tests/support/catch.h"
 #include "tests/support/user.h"
@@ -17,8 +17,8 @@ TEST_CASE("Each problem's page gives what its lab.toml declares") {
 }
 
 TEST_CASE("The docs give the real compile lines and every kind of finding") {
-  CHECK_HAS(kit_file("handout.md"), "g++ FLAGS " + join(kit().cpp_flags, " ") + "\n");
-  CHECK_HAS(kit_file("handout.md"), "FLAGS " + join(kit().cuda_flags, " ") + "\n");
+  CHECK_HAS(kit_file("handout.md"), "g++ FLAGS " + join(installation().cpp_flags, " ") + "\n");
+  CHECK_HAS(kit_file("handout.md"), "FLAGS " + join(installation().cuda_flags, " ") + "\n");
   for (const KindInfo& kind : kinds) CHECK_HAS(kit_file("docs/reference.md"), "`" + std::string(kind.name) + "`");
 }
 

@@ -1,6 +1,6 @@
 // The logs in tests/data are compute-sanitizer's, from CUDA 13.0 on an H100, without their host stacks.
-#include "grader/judge/sanitizer_logs.h"
-#include "grader/kit/toolkit.h"
+#include "grader/check/sanitizer_logs.h"
+#include "grader/machine/toolkit.h"
 #include "grader/runner/launch_limits.h"
 #include "tests/support/catch.h"
 #include "tests/support/user.h"

@@ -1,8 +1,8 @@
-#include "grader/ranking/ladder.h"
+#include "grader/author/ladder.h"
 
-#include "grader/grading/records.h"
-#include "grader/kit/labs.h"
-#include "grader/kit/probe.h"
+#include "grader/author/records.h"
+#include "grader/config/labs.h"
+#include "grader/machine/probe.h"
 #include "tests/support/catch.h"
 #include "tests/support/user.h"
 

@@ -2,12 +2,12 @@
 #include <limits>
 
 #include "common/files.h"
-#include "grader/judge/comparison.h"
-#include "grader/judge/positions.h"
-#include "grader/judge/seed.h"
-#include "grader/judge/streaming.h"
-#include "grader/kit/labs.h"
-#include "grader/run/channel.h"
+#include "grader/check/comparison.h"
+#include "grader/check/positions.h"
+#include "grader/check/seed.h"
+#include "grader/check/streaming.h"
+#include "grader/config/labs.h"
+#include "grader/protocol/channel.h"
 #include "tests/support/catch.h"
 #include "tests/support/user.h"
 

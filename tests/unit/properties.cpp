@@ -1,8 +1,8 @@
 #include <random>
 
-#include "grader/ranking/ranks.h"
-#include "grader/ranking/standings.h"
-#include "grader/run/replies.h"
+#include "grader/course/scoring.h"
+#include "grader/protocol/replies.h"
+#include "grader/timing/ranks.h"
 #include "tests/support/property.h"
 
 using namespace warplab;

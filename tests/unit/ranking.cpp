@@ -1,6 +1,6 @@
-#include "grader/ranking/ranks.h"
-#include "grader/ranking/standings.h"
+#include "grader/course/scoring.h"
 #include "grader/runner/activity.h"
+#include "grader/timing/ranks.h"
 #include "grader/timing/statistics.h"
 #include "tests/support/catch.h"
 

@@ -1,8 +1,8 @@
-#include "grader/build/build.h"
-#include "grader/intake/read_source.h"
-#include "grader/kit/labs.h"
+#include "grader/compile/build.h"
+#include "grader/compile/read_source.h"
+#include "grader/config/labs.h"
 #include "grader/timing/credibility.h"
-#include "grader/timing/rounds.h"
+#include "grader/timing/schedule.h"
 #include "tests/support/catch.h"
 
 using namespace warplab;
@@ -18,7 +18,7 @@ std::string doubt(const Series& file, const std::string& lab = "vector_add", boo
   return doubt_about(find_lab(load_labs(), lab), file, tensor_cores, steady(100), steady(80));
 }
 
-Entrant timed_before(const Series& series) {
+ProgramToTime timed_before(const Series& series) {
   return {[]() -> Program { throw GraderError("a round was due"); }, series};
 }
 
@@ -43,12 +43,12 @@ TEST_CASE("A time that the judge's own clock does not bear out is held") {
 }
 
 TEST_CASE("A student whom the course trusts is ranked whatever the time") {
-  Field field{
+  ProgramSet programs{
       timed_before(steady(100)), timed_before(steady(80)), {timed_before(steady(20)), timed_before(steady(20))}};
-  field.contestants[1].trusted = true;
-  const Times times = time_field(find_lab(load_labs(), "vector_add"), field, {}, Seed(), {});
-  CHECK(!times.contestants[0].timing->held.empty());
-  CHECK(times.contestants[1].timing->held.empty());
+  programs.candidates[1].trusted = true;
+  const Times times = measure_programs(find_lab(load_labs(), "vector_add"), programs, {}, Seed(), {});
+  CHECK(!times.candidates[0].timing->held.empty());
+  CHECK(times.candidates[1].timing->held.empty());
 }
 
 TEST_CASE("Rounds in which the reference drifted are left out if others make up for them, and flagged if not") {
@@ -69,12 +69,12 @@ TEST_CASE("A disturbed round is measured again, and a disturbance that stays is 
   Program program = build(lab, read_kit_source(lab, lab.plain), {}).program.value();
   const int disturbed_readings = GENERATE(2, 1000);
   Series series;
-  const Entrant entrant{.build = [&] { return program; },
-                        .keep = [&](const Series& kept, const auto&) { series = kept; }};
+  const ProgramToTime subject{.build = [&] { return program; },
+                              .keep = [&](const Series& kept, const auto&) { series = kept; }};
   int readings = 0;
-  const Referee referee{{}, [&] { return ++readings <= disturbed_readings ? "noise" : ""; }, {}};
-  const Times times = time_field(lab, {{entrant.build}, {}, {entrant}}, {}, Seed(), referee);
-  const std::vector<std::string>& flags = times.contestants[0].timing->flags;
+  const StoppingCriterion criterion{{}, [&] { return ++readings <= disturbed_readings ? "noise" : ""; }, {}};
+  const Times times = measure_programs(lab, {{subject.build}, {}, {subject}}, {}, Seed(), criterion);
+  const std::vector<std::string>& flags = times.candidates[0].timing->flags;
   CHECK(series.size() >= 8);
   CHECK(series[1].disturbance == "noise");
   CHECK(series[2].disturbance.empty() == (disturbed_readings == 2));

@@ -21,7 +21,7 @@ std::optional<Identity> read_receipt(const std::filesystem::path& file) try {
   return std::nullopt;  // the file's name still gives the user
 }
 
-ReadNames read_names(const TopItems& items) {
+ReadNames read_blackboard_names(const TopItems& items) {
   static const std::regex form(R"((.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt))");
   std::map<std::string, std::smatch> matches;
   std::map<std::string, Identity> receipts;
@@ -45,14 +45,14 @@ ReadNames read_names(const TopItems& items) {
   return names;
 }
 
-std::optional<SheetLayout> layout_of(const Spreadsheet& sheet) {
+std::optional<SheetLayout> blackboard_layout(const Spreadsheet& sheet) {
   const Columns user = columns_headed(sheet, "username");
   if (user.empty() || !columns_headed(sheet, "id").empty()) return std::nullopt;
   return SheetLayout{"blackboard", user, name_columns(sheet), email_columns(sheet), columns_headed(sheet, "studentid")};
 }
 
 // Lab 1 [Total Pts: 10 Score] |1234. The words are in the account's language.
-std::optional<double> maximum(const Spreadsheet& sheet, const SheetLayout& /*layout*/, std::size_t column) {
+std::optional<double> blackboard_maximum(const Spreadsheet& sheet, const SheetLayout& /*layout*/, std::size_t column) {
   const std::string& heading = sheet.at(0, column);
   const std::size_t bracket = heading.rfind('[');
   if (bracket == std::string::npos) return std::nullopt;
@@ -62,12 +62,12 @@ std::optional<double> maximum(const Spreadsheet& sheet, const SheetLayout& /*lay
   return std::nullopt;
 }
 
-bool heads(const std::string& heading, const std::string& name) {
+bool is_blackboard_heading(const std::string& heading, const std::string& name) {
   return starts_with_any(suffix_after(heading, name).value_or(""), {"[", "|"});
 }
 
 }  // namespace
 
-const CourseSystem blackboard{read_names, layout_of, maximum, heads};
+const CourseSystem blackboard{read_blackboard_names, blackboard_layout, blackboard_maximum, is_blackboard_heading};
 
 }  // namespace warplab

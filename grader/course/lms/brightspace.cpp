@@ -25,7 +25,7 @@ NameParts parts_of(const std::string& id, const std::string& text) {
           stamp};
 }
 
-ReadNames read_names(const TopItems& items) {
+ReadNames read_brightspace_names(const TopItems& items) {
   static const std::regex form(R"((\d+)-\d+ - (.+ - .+))");
   ReadNames names;
   for (const auto& [name, item] : items) {
@@ -37,24 +37,24 @@ ReadNames read_names(const TopItems& items) {
   return names;
 }
 
-std::optional<SheetLayout> layout_of(const Spreadsheet& sheet) {
+std::optional<SheetLayout> brightspace_layout(const Spreadsheet& sheet) {
   const Columns key = columns_headed(sheet, "orgdefinedid|username");
   if (key.empty() || columns_headed(sheet, "endoflineindicator|orgdefinedid").empty()) return std::nullopt;
   return SheetLayout{"brightspace", key, name_columns(sheet), email_columns(sheet), columns_headed(sheet, "username")};
 }
 
 // Lab 1 Points Grade <Numeric MaxPoints:10 Weight:5>
-std::optional<double> maximum(const Spreadsheet& sheet, const SheetLayout& /*layout*/, std::size_t column) {
+std::optional<double> brightspace_maximum(const Spreadsheet& sheet, const SheetLayout& /*layout*/, std::size_t column) {
   const std::vector<std::string> rest = words(between(lower_case(sheet.at(0, column)), "maxpoints:", ">"));
   return rest.empty() ? std::nullopt : number_in(rest.front());
 }
 
-bool heads(const std::string& heading, const std::string& name) {
+bool is_brightspace_heading(const std::string& heading, const std::string& name) {
   return starts_with_any(suffix_after(heading, name).value_or(""), {"<", "points grade"});
 }
 
 }  // namespace
 
-const CourseSystem brightspace{read_names, layout_of, maximum, heads};
+const CourseSystem brightspace{read_brightspace_names, brightspace_layout, brightspace_maximum, is_brightspace_heading};
 
 }  // namespace warplab

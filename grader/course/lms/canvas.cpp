@@ -23,7 +23,7 @@ bool is_dated(const std::string& one, const std::string& other, const std::strin
 }
 
 // Any name with two numbers in it has Canvas's shape, so most of the download must have it, and be no list of dates.
-ReadNames read_names(const TopItems& items) {
+ReadNames read_canvas_names(const TopItems& items) {
   static const std::regex anonymous(R"(((?:LATE_|late_)?anon)_([0-9A-Za-z]+)_(\d+)_(.+))");
   static const std::regex named(R"((.+?)_(\d+)_(\d+)_(.+))");
   ReadNames names;
@@ -42,7 +42,7 @@ ReadNames read_names(const TopItems& items) {
   return 2 * undated >= items.size() && has_one_name_for_each_id(names) ? names : ReadNames{};
 }
 
-std::optional<SheetLayout> layout_of(const Spreadsheet& sheet) {
+std::optional<SheetLayout> canvas_layout(const Spreadsheet& sheet) {
   Columns name = columns_headed(sheet, "student");
   if (name.empty() && columns_headed(sheet, "lastname|firstname|id") == Columns{0, 1, 2}) name = {1, 0};
   const Columns id = columns_headed(sheet, "id");
@@ -53,7 +53,7 @@ std::optional<SheetLayout> layout_of(const Spreadsheet& sheet) {
 }
 
 // The row Points Possible has no id. Its words are in the account's language.
-std::optional<double> maximum(const Spreadsheet& sheet, const SheetLayout& layout, std::size_t column) {
+std::optional<double> canvas_maximum(const Spreadsheet& sheet, const SheetLayout& layout, std::size_t column) {
   for (std::size_t row = 1; row < sheet.row_count(); ++row) {
     if (!sheet.at(row, layout.key.front()).empty()) continue;
     if (const std::optional<double> points = number_in(sheet.at(row, column))) return points;
@@ -62,7 +62,7 @@ std::optional<double> maximum(const Spreadsheet& sheet, const SheetLayout& layou
 }
 
 // Lab 1 (1234)
-bool heads(const std::string& heading, const std::string& name) {
+bool is_canvas_heading(const std::string& heading, const std::string& name) {
   static const std::regex id(R"(\(\d{1,20}\))");
   return std::regex_match(suffix_after(heading, name).value_or(""), id);
 }
@@ -76,7 +76,7 @@ std::string without_version_before(const std::string& file, std::size_t dot) {
 
 }  // namespace
 
-const CourseSystem canvas{read_names, layout_of, maximum, heads};
+const CourseSystem canvas{read_canvas_names, canvas_layout, canvas_maximum, is_canvas_heading};
 
 std::vector<fs::path> names_before_canvas(const fs::path& name) {
   if (name.empty()) return {};

@@ -7,7 +7,7 @@
 namespace warplab {
 namespace {
 
-ReadNames read_names(const TopItems& items) {
+ReadNames read_moodle_names(const TopItems& items) {
   static const std::regex form(R"((.*?)_(\d+)_assignsubmission_[a-z]+(?:_(.*))?)");
   ReadNames names;
   for (const auto& [name, item] : items) {
@@ -86,7 +86,7 @@ std::optional<SheetLayout> course_gradebook(const Spreadsheet& sheet) {
                      columns_headed(sheet, "idnumber|username")};
 }
 
-std::optional<SheetLayout> layout_of(const Spreadsheet& sheet) {
+std::optional<SheetLayout> moodle_layout(const Spreadsheet& sheet) {
   const auto headed = [&](std::string_view headings) { return columns_headed(sheet, headings); };
   if (headed("identifier").empty()) {
     const std::optional<SheetLayout> gradebook = course_gradebook(sheet);
@@ -104,7 +104,7 @@ std::optional<SheetLayout> layout_of(const Spreadsheet& sheet) {
                      .maximum = headed("maximumgrade")};
 }
 
-std::optional<double> maximum(const Spreadsheet& sheet, const SheetLayout& layout, std::size_t /*column*/) {
+std::optional<double> moodle_maximum(const Spreadsheet& sheet, const SheetLayout& layout, std::size_t /*column*/) {
   for (std::size_t row = 1; row < sheet.row_count() && !layout.maximum.empty(); ++row) {
     if (const std::optional<double> points = number_in(sheet.at(row, layout.maximum.front()))) return points;
   }
@@ -112,7 +112,7 @@ std::optional<double> maximum(const Spreadsheet& sheet, const SheetLayout& layou
 }
 
 // Assignment: Lab 1 (Real)
-bool heads(const std::string& heading, const std::string& name) {
+bool is_moodle_heading(const std::string& heading, const std::string& name) {
   const std::string item(trim(heading.substr(0, heading.rfind('('))));
   const std::size_t colon = item.find(':');
   return item == name || (colon != std::string::npos && trim(std::string_view(item).substr(colon + 1)) == name);
@@ -120,6 +120,6 @@ bool heads(const std::string& heading, const std::string& name) {
 
 }  // namespace
 
-const CourseSystem moodle{read_names, layout_of, maximum, heads};
+const CourseSystem moodle{read_moodle_names, moodle_layout, moodle_maximum, is_moodle_heading};
 
 }  // namespace warplab

@@ -1,7 +1,7 @@
 #pragma once
 #include <memory>
 
-#include "grader/run/protocol.h"
+#include "grader/protocol/protocol.h"
 
 namespace warplab {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "common/fill.h"
-#include "grader/run/protocol.h"
+#include "grader/protocol/protocol.h"
 
 namespace warplab {
 

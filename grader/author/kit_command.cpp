@@ -1,0 +1,76 @@
+#include <fmt/core.h>
+
+#include "common/text.h"
+#include "grader/author/commands.h"
+#include "grader/author/spoilers.h"
+#include "grader/author/student_copy.h"
+#include "grader/base/outputs.h"
+#include "grader/base/parallel.h"
+#include "grader/compile/read_source.h"
+#include "grader/compile/stripped.h"
+#include "grader/config/installation.h"
+#include "grader/config/labs.h"
+#include "grader/course/results_folder.h"
+#include "grader/course/results_layout.h"
+#include "grader/machine/probe.h"
+#include "grader/report/terminal.h"
+
+namespace warplab {
+namespace fs = std::filesystem;
+namespace {
+
+// Returns the labs that are left without.
+std::vector<std::string> add_references(FileSet& files, const std::vector<Lab>& labs, const Machine& machine) {
+  std::vector<std::string> objects(labs.size());
+  std::vector<std::string> cpu_objects(labs.size());
+  for_each_parallel(labs.size(), machine.cores, [&](std::size_t index) {
+    const Lab& lab = labs[index];
+    if (lab.ranked && (lab.cuda() ? !installation().nvcc.empty() : machine.is_x86()))
+      objects[index] = stripped_object(lab, read_kit_source(lab, lab.reference));
+    const Lab on_cpu = on_one_core(lab);
+    if (exists(lab.one_core)) cpu_objects[index] = stripped_object(on_cpu, read_kit_source(on_cpu, lab.one_core));
+  });
+  std::vector<std::string> left_out;
+  for (std::size_t index = 0; index < labs.size(); ++index) {
+    if (!labs[index].ranked) continue;
+    if (!cpu_objects[index].empty()) files["references/" + labs[index].name + ".cpu.o"] = {cpu_objects[index]};
+    if (objects[index].empty()) {
+      left_out.push_back(labs[index].name);
+    } else {
+      files["references/" + labs[index].name + ".o"] = {objects[index]};
+    }
+  }
+  return left_out;
+}
+
+}  // namespace
+
+ExitCode kit_command(const KitOptions& options, const Console& console) {
+  if (installation().handed_out) throw InputError("this is already a students' copy");
+  const Course course = load_course(options.course);
+  const fs::path out = fs::weakly_canonical(fs::absolute(options.out));
+  if (exists(out / "solutions") || exists(out / seed_name) || holds_results(out)) {
+    throw InputError(options.out + " holds solutions or results; give the students' copy a folder of its own");
+  }
+  FileSet files = student_copy(course, options.course);
+  const Machine machine = probe_machine(false);
+  if (!options.gradescope) refuse_private_course(out, files, options.course);
+  refuse_worked_starters(files, options.gradescope ? std::nullopt : std::optional(out), machine, console.progress);
+  prepare_folder(out);
+  if (options.gradescope) {
+    write_output(out / "autograder.zip", zip_bytes(gradescope_autograder(files)));
+    console.print(printable(fmt::format("Wrote {}\n", (out / "autograder.zip").string())));
+    return exit_accepted;
+  }
+  const std::vector<std::string> left_out = add_references(files, course.labs, machine);
+  std::string report = fmt::format("Wrote the students' copy to {}\n", out.string());
+  for (const std::string& name : write_student_copy(out, files))
+    report += "  kept as it was, since someone has changed it: " + name + "\n";
+  if (!left_out.empty())
+    report += "  for want of nvcc or an x86-64 compiler, these labs have no reference to bench against: " +
+              join(left_out, ", ") + "\n";
+  console.print(printable(report));
+  return exit_accepted;
+}
+
+}  // namespace warplab

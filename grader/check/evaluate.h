@@ -1,0 +1,28 @@
+// From a source to a verdict.
+#pragma once
+#include <optional>
+
+#include "grader/check/seed.h"
+#include "grader/compile/program.h"
+#include "grader/model/lab.h"
+#include "grader/model/machine.h"
+#include "grader/model/result.h"
+
+namespace warplab {
+
+struct Evaluation {
+  Result result;
+  std::optional<Program> program;  // of a file that was accepted on hardware, ready to be timed
+};
+
+// Builds and checks the file in every way that the machine allows. A fault of the machine becomes grader_error.
+Evaluation evaluate(const Lab& lab, const Source& source, const Machine& machine, const Seed& seed);
+
+// The same for one given input. `output` gets the output buffer, if the call returns.
+Result evaluate_on(const Lab& lab, const Source& source, const Machine& machine, const FileCase& input,
+                   std::optional<Bytes>& output);
+
+// A result that has only its headings.
+Result blank_result(const Lab& lab, const Machine& machine);
+
+}  // namespace warplab

@@ -1,0 +1,35 @@
+// All the checks of one built program, on hardware or in the emulator.
+#pragma once
+#include <string>
+#include <vector>
+
+#include "grader/check/cases.h"
+#include "grader/compile/program.h"
+#include "grader/model/result.h"
+
+namespace warplab {
+
+struct CheckReport {
+  Findings findings;
+  std::vector<Check> checks;
+  std::string printed;
+  std::size_t small_cases = 0;  // as in Examination
+};
+
+// The emulator is slow, so it repeats only the smallest cases and gets more time.
+inline const Plan emulated_plan{.repeated_cases = 6, .ranked = false, .patience = 2};
+
+// The cases, and then the sanitizers. Once the emulator has found an error, only the cases up to that one are run.
+CheckReport check_native(const Lab& lab, const Program& program, const Seed& seed,
+                         const CheckReport* emulated = nullptr);
+
+// Throws CannotRun.
+CheckReport check_emulated(const Lab& lab, const Program& program, const Seed& seed);
+
+// Adds the findings of a tool that sees less to those of one that names lines, without saying a thing twice.
+Findings merge(Findings sharper, const Findings& plain);
+
+// Settles the warnings whose meaning depends on whether the answer was right.
+void settle_warnings(Findings& findings);
+
+}  // namespace warplab

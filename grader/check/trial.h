@@ -1,0 +1,28 @@
+// One call of the student's function, judged.
+#pragma once
+#include <optional>
+#include <string>
+
+#include "common/contents.h"
+#include "grader/check/runner_process.h"
+#include "grader/model/lab.h"
+
+namespace warplab {
+
+struct Trial {
+  Findings faults;  // all that is not about the output's values
+  std::optional<Finding> wrong;
+  bool ended = false;  // the runner is gone
+};
+
+// With a `sample_key`, only a sample of the output is compared.
+Trial run_trial(Runner& runner, const Lab& lab, const std::string& case_name, const Contents& contents, double seconds,
+                std::optional<Key> sample_key = {});
+
+// Neither fills the buffers nor looks at them.
+Findings run_blind_trial(Runner& runner, const std::string& case_name, const Call& call, double seconds);
+
+// Labs with device pointers may move only a little between host and device.
+std::optional<Finding> excess_transfer(const Measurement& measurement);
+
+}  // namespace warplab

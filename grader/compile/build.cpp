@@ -1,0 +1,104 @@
+#include "grader/compile/build.h"
+
+#include <algorithm>
+
+#include "common/text.h"
+#include "grader/compile/peer.h"
+#include "grader/compile/rules.h"
+#include "grader/compile/steps.h"
+#include "grader/compile/tampering.h"
+#include "grader/config/installation.h"
+
+namespace warplab {
+namespace {
+
+// By itself, -arch=sm_90a would compile everything a second time, for plain sm_90.
+Words architecture_flags(const std::string& architecture) {
+  if (!architecture.ends_with('a')) return {"-arch=" + architecture};
+  return {"-arch=" + replace_all(architecture, "sm_", "compute_"), "-code=" + architecture};
+}
+
+Words compile_line(const Lab& lab, const Machine& machine) {
+  return Words{lab.cuda() ? installation().nvcc : installation().compiler} + compile_flags(lab, machine);
+}
+
+Completed compile(const Lab& lab, const BuildFolder& build_folder, const Words& compiler, const std::string& name) {
+  return build_folder.run_tool(compiler + include_flags(lab) +
+                               Words{"-c", "source/" + build_folder.source().main, "-o", name + ".o"});
+}
+
+void inspect(const Lab& lab, Program& program, Build& built) {
+  const BuildFolder& build_folder = *program.build_folder;
+  const auto [object, entries] = read_compiled(lab, build_folder);
+  if (!entries.findings.empty()) return built.add(entries.findings);
+  const std::string ptx = lab.cuda() ? read_file(build_folder.path("submission.ptx")) : "";
+  const std::vector<Kernel> kernels = read_kernels(build_folder.source(), ptx);
+  program.tensor_cores =
+      std::any_of(kernels.begin(), kernels.end(), [](const Kernel& kernel) { return kernel.tensor_cores; });
+  built.add(check_rules(lab, {build_folder.source(), object, reachable_sections(object, entries.symbols), kernels}));
+  built.add(find_tampering(lab, object));
+  seal_object(build_folder, "program", entries.symbols);
+}
+
+Findings link(const Lab& lab, const BuildFolder& build_folder, Purpose purpose) {
+  Words libraries = lab.cuda() ? installation().cuda_link_flags : Words{};
+  if (purpose == Purpose::peer) libraries = libraries + peer_link_flags(lab.peer);
+  return link_errors(build_folder, link_runner(lab, build_folder, "program", lab.cuda() ? "cuda" : "host", libraries));
+}
+
+}  // namespace
+
+void Build::add(const Findings& findings) {
+  for (const Finding& finding : findings) {
+    (finding.kind == Kind::missing_technique ? missing_techniques : errors).push_back(finding);
+  }
+}
+
+Words compile_flags(const Lab& lab, const Machine& machine) {
+  if (lab.cuda()) return architecture_flags(machine.architecture) + lab.flags + installation().cuda_flags;
+  return lab.flags + (lab.threads > 1 ? Words{"-fopenmp"} : Words{}) + installation().cpp_flags;
+}
+
+Build build(const Lab& lab, const Source& source, const Machine& machine, Purpose purpose) {
+  const auto build_folder = std::make_shared<const BuildFolder>(lab, source);
+  Words compiler = compile_line(lab, machine);
+  if (lab.cuda()) compiler.emplace_back("--keep");  // leaves the PTX behind
+  if (purpose == Purpose::peer) compiler = compiler + peer_include_flags(lab.peer);
+  Build built;
+  if (source.main.ends_with(".o")) {
+    write_file(build_folder->path("program.o"), source.files.at(source.main));
+  } else {
+    built.errors = compile_errors(lab, *build_folder, compile(lab, *build_folder, compiler, "program"));
+  }
+  Program program{build_folder, build_folder->path("program"), purpose == Purpose::peer ? lab.peer.slack : 0};
+  if (built.errors.empty() && purpose == Purpose::submission) inspect(lab, program, built);
+  if (built.errors.empty()) built.errors = link(lab, *build_folder, purpose);
+  if (built.errors.empty()) built.program = program;
+  return built;
+}
+
+Program program_from(const Lab& lab, const Source& source, const Machine& machine, Purpose purpose) {
+  const Build built = build(lab, source, machine, purpose);
+  if (!built.program) throw GraderError(source.name + " does not build: " + built.errors.front().message);
+  return *built.program;
+}
+
+Findings nvcc_errors(const Lab& lab, const Source& source, const Machine& machine) {
+  const BuildFolder build_folder(lab, source);
+  return compile_errors(
+      lab, build_folder,
+      build_folder.run_tool(compile_line(lab, machine) + include_flags(lab) + Words{"--ptx", "source/" + source.main}));
+}
+
+Program build_sanitized(const Lab& lab, const Program& plain, const std::string& optimisation) {
+  // Only when linked statically do the two write to one log.
+  const Words sanitizers{"-fsanitize=address,undefined", "-static-libasan", "-static-libubsan"};
+  const BuildFolder& build_folder = *plain.build_folder;
+  Completed step = compile(lab, build_folder, compile_line(lab, {}) + Words{optimisation} + sanitizers, "sanitized");
+  if (step.succeeded()) step = link_runner(lab, build_folder, "sanitized", "host", sanitizers);
+  if (!step.succeeded())
+    throw GraderError("the file does not build with it: " + to_utf8(trim(step.output).substr(0, 200)));
+  return {plain.build_folder, build_folder.path("sanitized")};
+}
+
+}  // namespace warplab

@@ -1,0 +1,38 @@
+// From a source to a program: compile, check the signatures and the rules, link.
+#pragma once
+#include <optional>
+#include <string>
+
+#include "grader/compile/program.h"
+#include "grader/model/lab.h"
+#include "grader/model/machine.h"
+
+namespace warplab {
+
+struct Build {
+  std::optional<Program> program{};  // absent when there are errors
+  Findings errors{};
+  Findings missing_techniques{};  // worth telling only once the answers are right
+
+  void add(const Findings& findings);
+};
+
+// A yardstick (a reference, a ceiling or a peer) is free of the lab's rules. A peer also gets its libraries.
+enum class Purpose { submission, yardstick, peer };
+
+// A yardstick may also be an object file.
+Build build(const Lab& lab, const Source& source, const Machine& machine, Purpose purpose = Purpose::submission);
+
+// The same for a file that is known to build. Throws GraderError if it does not.
+Program program_from(const Lab& lab, const Source& source, const Machine& machine, Purpose purpose);
+
+// The flags that a file is compiled with.
+std::vector<std::string> compile_flags(const Lab& lab, const Machine& machine);
+
+// What nvcc says of a CUDA file, in half the time of a build.
+Findings nvcc_errors(const Lab& lab, const Source& source, const Machine& machine);
+
+// The same file under AddressSanitizer and UBSan. Throws GraderError when that cannot be built.
+Program build_sanitized(const Lab& lab, const Program& plain, const std::string& optimisation = "-O1");
+
+}  // namespace warplab

@@ -1,0 +1,62 @@
+#include "grader/compile/forbidden_calls.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/text.h"
+#include "grader/compile/lines.h"
+
+namespace warplab {
+namespace {
+
+constexpr const char* library_hint = "no lab may call a library that does the job.";
+
+// Why the lab forbids this function of another file; null when it does not.
+const char* objection(const Lab& lab, const std::string& name) {
+  if (starts_with_any(name, {"cublas", "cblas_", "cudnn", "cufft", "cusparse", "cutensor", "npp", "ippi", "cv::"}))
+    return library_hint;
+  if (starts_with_any(name, {"_ZGVbN", "_ZGVcN", "_ZGVdN", "_ZGVeN"})) return library_hint;  // glibc's vector math
+  if (name == "dlopen" || name == "dlmopen" || name == "dlsym" || name == "dlvsym" ||
+      starts_with_any(name, {"nvrtc", "cudaLibraryLoad"})) {
+    return "all of your code must be in your file.";
+  }
+  if (starts_with_any(name, {"cupti", "warplab::", "__real_", "__wrap_", "runner_main"}))
+    return "that is a part of the grader.";
+  if (name == "cudaDeviceReset" || name == "cudaThreadExit")
+    return "it would free the caller's buffers; leave it to main.";
+  const bool starts_thread = starts_with_any(name, {"std::thread::_M_start_thread", "GOMP_parallel"}) ||
+                             name == "pthread_create" || name == "thrd_create" || name == "fork" || name == "clone";
+  return starts_thread && !lab.cuda() && lab.threads == 1 ? "this lab runs on one thread." : nullptr;
+}
+
+std::string without_parameters(const std::string& name) { return name.substr(0, name.find_first_of("(<")); }
+
+// Block-wide and warp-wide parts of CUB are allowed. They bring no kernel of their own but an empty one.
+bool is_library_kernel(const Kernel& kernel) {
+  const bool in_library = kernel.name.starts_with("_ZN3cub") || kernel.name.starts_with("_ZN6thrust");
+  return in_library && !contains(kernel.name, "EmptyKernel");
+}
+
+}  // namespace
+
+Findings forbidden_calls(const Lab& lab, const CompiledCode& code, const std::vector<Kernel>& launched) {
+  Findings findings;
+  std::set<std::string> seen;
+  for (const auto& [section, reference] : code.object.references) {
+    const auto symbol = code.object.symbols.find(reference.target);
+    if (!code.sections.contains(section) || symbol == code.object.symbols.end()) continue;
+    if (!symbol->second.section.empty() || !seen.insert(reference.target).second) continue;
+    const std::string name = demangle(reference.target);
+    if (const char* const hint = objection(lab, name)) {
+      findings.push_back({Kind::forbidden_call, "this calls " + without_parameters(name), hint,
+                          places_of(code.source, code.object, reference.from)});
+    }
+  }
+  if (std::any_of(launched.begin(), launched.end(), is_library_kernel)) {
+    findings.push_back({Kind::forbidden_call, "a device-wide algorithm of Thrust or CUB is called", library_hint});
+  }
+  return findings;
+}
+
+}  // namespace warplab

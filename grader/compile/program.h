@@ -1,0 +1,21 @@
+#pragma once
+#include <filesystem>
+#include <memory>
+
+#include "grader/compile/build_folder.h"
+
+namespace warplab {
+
+// A student's file, linked with a runner.
+struct Program {
+  std::shared_ptr<const BuildFolder> build_folder;
+  std::filesystem::path executable;
+  double slack = 0;  // a peer's; see Peer
+  bool emulated = false;
+  bool tensor_cores = false;  // used by one of its kernels
+  std::string block_shape{};  // what warplab::block_shape gives it, in place of its own
+
+  const Source& source() const { return build_folder->source(); }
+};
+
+}  // namespace warplab

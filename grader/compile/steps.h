@@ -1,0 +1,45 @@
+// The steps that a native and an emulated build share.
+#pragma once
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "grader/compile/build_folder.h"
+#include "grader/compile/signatures.h"
+#include "grader/model/lab.h"
+
+namespace warplab {
+
+using Words = std::vector<std::string>;
+
+inline Words operator+(Words left, const Words& right) {
+  left.insert(left.end(), right.begin(), right.end());
+  return left;
+}
+
+Words include_flags(const Lab& lab);
+// The library that holds the problem's call.cpp.
+std::filesystem::path caller_of(const Lab& lab);
+// For host, cuda or emulated.
+std::filesystem::path runner_library(const std::string& runner);
+
+// Reads program.o, and finds the lab's functions in it.
+struct Compiled {
+  Object object;
+  EntryPoints entries;
+};
+Compiled read_compiled(const Lab& lab, const BuildFolder& build_folder);
+
+// Makes all symbols of `name`.o local but the entry points, so that none can stand in for one that the runner uses.
+void seal_object(const BuildFolder& build_folder, const std::string& name, const Words& entry_points,
+                 const Words& more = {});
+
+// Links `name`.o into `name`, with the runner for host, cuda or emulated.
+Completed link_runner(const Lab& lab, const BuildFolder& build_folder, const std::string& name,
+                      const std::string& runner, const Words& more);
+
+// Both are empty after a success. A failed link that is not the student's fault throws GraderError.
+Findings compile_errors(const Lab& lab, const BuildFolder& build_folder, const Completed& compiled);
+Findings link_errors(const BuildFolder& build_folder, const Completed& linked);
+
+}  // namespace warplab

@@ -1,0 +1,44 @@
+#include "grader/config/installation.h"
+
+#include "common/text.h"
+
+namespace warplab {
+namespace {
+
+// CMake writes kit.txt: one `name=value` a line, with `;` between the items of a list.
+Installation read_installation() {
+  const std::filesystem::path programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  const std::filesystem::path libraries = programs.parent_path() / "lib";
+  const std::string text = read_file(libraries / "kit.txt");
+  const auto value = [&](const std::string& name) { return between(text, "\n" + name + "=", "\n"); };
+  const auto list = [&](const std::string& name) {
+    const std::vector<std::string_view> items = split(value(name), ';');
+    return std::vector<std::string>(items.begin(), items.end());
+  };
+  // An installed kit gives its paths from the folder of libraries, so that it can be moved.
+  const auto path = [&](const std::string& name) { return (libraries / value(name)).lexically_normal(); };
+  return {.root = path("root"),
+          .programs = programs,
+          .libraries = libraries,
+          .compiler = std::string(value("compiler")),
+          .nvcc = std::string(value("nvcc")),
+          .cpp_flags = list("cpp_flags"),
+          .cuda_flags = list("cuda_flags"),
+          .link_flags = list("link_flags"),
+          .cuda_link_flags = list("cuda_link_flags"),
+          .emulator_link_flags = list("emulator_link_flags"),
+          .prefixes = list("prefixes"),
+          .triplet = std::string(value("triplet")),
+          .cupti = value("cupti") == "ON",
+          .toml_headers = path("toml_headers"),
+          .handed_out = exists(path("root") / manifest_name)};
+}
+
+}  // namespace
+
+const Installation& installation() {
+  static const Installation loaded = read_installation();
+  return loaded;
+}
+
+}  // namespace warplab

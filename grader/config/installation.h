@@ -1,0 +1,32 @@
+// Where the kit's files are, and the tools and flags that CMake chose.
+#pragma once
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace warplab {
+
+struct Installation {
+  std::filesystem::path root;       // holds labs/, solutions/ and assets/
+  std::filesystem::path programs;   // the grader and its helpers
+  std::filesystem::path libraries;  // runners and the problems' modules
+  std::string compiler;
+  std::string nvcc;  // empty when the kit was built without the CUDA Toolkit
+  std::vector<std::string> cpp_flags;
+  std::vector<std::string> cuda_flags;
+  std::vector<std::string> link_flags;
+  std::vector<std::string> cuda_link_flags;
+  std::vector<std::string> emulator_link_flags;
+  std::vector<std::string> prefixes;  // CMAKE_PREFIX_PATH
+  std::string triplet;                // as in lib/x86_64-linux-gnu
+  bool cupti = false;
+  std::filesystem::path toml_headers;
+  bool handed_out = false;  // this is a students' copy
+};
+
+// The file in which a students' copy lists what it was given.
+inline constexpr const char* manifest_name = ".kit-files";
+
+const Installation& installation();
+
+}  // namespace warplab

@@ -1,0 +1,154 @@
+// export, withdraw, replay and similar.
+#include <fmt/core.h>
+
+#include "common/text.h"
+#include "grader/config/labs.h"
+#include "grader/course/arrival.h"
+#include "grader/course/class_text.h"
+#include "grader/course/commands.h"
+#include "grader/course/export.h"
+#include "grader/course/marks.h"
+#include "grader/course/results_folder.h"
+#include "grader/course/results_layout.h"
+#include "grader/course/similarity.h"
+#include "grader/course/withdrawal.h"
+#include "grader/machine/probe.h"
+#include "grader/machine/sandbox.h"
+#include "grader/report/json.h"
+#include "grader/report/terminal.h"
+#include "grader/timing/side_by_side.h"
+
+namespace warplab {
+namespace fs = std::filesystem;
+namespace {
+
+std::string list_text(const std::string& heading, const std::vector<std::string>& lines) {
+  std::vector<std::vector<std::string>> rows;
+  rows.reserve(lines.size());
+  for (const std::string& line : lines) rows.push_back({line});
+  return rows.empty() ? "" : heading + "\n" + table_text(rows) + "\n";
+}
+
+// Those with a file to run.
+std::vector<Entry> entries_to_replay(const Semester& semester, const ReplayOptions& options) {
+  const std::string student = student_meant(semester, options.student);
+  std::vector<Entry> entries;
+  for (const Standings& standings : leaderboard_of(semester).labs) {
+    if (options.lab && standings.lab != lower_case(*options.lab)) continue;
+    std::copy_if(standings.entries.begin(), standings.entries.end(), std::back_inserter(entries),
+                 [&](const Entry& entry) { return entry.student == student; });
+  }
+  if (entries.empty()) throw InputError(fmt::format("{} holds no such result of {}", options.results, student));
+  const Entry first = entries.front();
+  std::erase_if(entries, [](const Entry& entry) { return !entry.source; });
+  if (!entries.empty()) return entries;
+  throw InputError(
+      first.result.sha256.empty()
+          ? fmt::format("no file of {} was run for {}; the verdict was {}", first.name, first.result.lab,
+                        name_of(first.result.verdict))
+          : fmt::format("{} was lost or changed before the folder had a store; grade it again", first.result.file));
+}
+
+std::string comparison(const Result& graded, const Result& result) {
+  const std::string text =
+      fmt::format("  graded as  {}{}, {}\n", name_of(graded.verdict),
+                  graded.timing ? fmt::format(" at {:.2f}× the reference's time", graded.timing->ratio.median) : "",
+                  graded.device == Device::emulated ? "in the emulator" : "on " + graded.device_name);
+  return text + (graded.verdict == result.verdict ? "  The verdict stands.\n" : "  The verdict DIFFERS.\n");
+}
+
+ExitCode replay(const ReplayOptions& options, Lab lab, const Entry& entry, const Console& console) {
+  const fs::path folder = options.results;
+  if (!options.no_sandbox) lab.sandbox = required_sandbox({folder});
+  if (!exists(folder / seed_name)) throw InputError(options.results + " has lost its " + seed_name);
+  const Seed seed = Seed::stored_in(folder / seed_name);
+  const Machine machine = probe_machine(lab.cuda());
+  CheckedFile checked{evaluate(lab, *entry.source, machine, seed), *entry.source};
+  const std::optional<Timing> reference =
+      time_side_by_side(lab, {&checked}, {machine, seed, console.progress}).reference;
+  Result& result = checked.evaluation.result;
+  fail_if_too_slow(result, lab.slowest_ms);
+  console.print(result_text(result, reference) + printable(comparison(entry.result, result)));
+  return exit_code(result);
+}
+
+// As a results folder would hold it, but only in memory.
+Semester class_in(const std::string& download, const std::optional<std::string>& roster, const ClassOptions& options) {
+  Stored stored;
+  add_arrival(stored, {.download = download,
+                       .course = options.course,
+                       .roster = roster,
+                       .lab = options.lab,
+                       .encoding = options.encoding});
+  return Semester(std::move(stored));
+}
+
+}  // namespace
+
+ExitCode export_command(const ExportRequest& options, const Console& console) {
+  const ExportReport report = export_marks(options);
+  console.print(list_text("No mark yet", report.no_mark) + list_text("Left as it was", report.left) +
+                list_text("Changed", report.changed) + list_text("Please look", report.notes) +
+                printable(fmt::format("Wrote {} with {} marks in '{}'\n", options.output.string(), report.marks,
+                                      report.heading)));
+  return exit_accepted;
+}
+
+ExitCode withdraw_command(const WithdrawOptions& options, const Console& console) {
+  require_results(options.results);
+  ResultsFolder folder(options.results);
+  folder.require_free_outputs({});
+  Semester semester(folder.store().load());
+  const Leaderboard before = leaderboard_of(semester);
+  const Withdrawn done = withdraw(semester, options);
+  Semester changed(std::move(semester.stored));
+  folder.save(changed);
+  const Leaderboard after = folder.publish(changed);
+  console.print(printable(fmt::format("{} {}\n", options.undo ? "Brought back" : "Withdrew", join(done.files, ", "))) +
+                table_text(done.attempts) + changed_scores_text(before, after) + open_marks_text(after) +
+                (options.undo ? "" : "\nThe same command with --undo brings it back.\n"));
+  return exit_accepted;
+}
+
+ExitCode replay_command(const ReplayOptions& options, const Console& console) {
+  require_results(options.results);
+  const Semester semester(Store(options.results, Store::Access::read).load());
+  ExitCode code = exit_accepted;
+  for (const Entry& entry : entries_to_replay(semester, options))
+    code = std::max(code, replay(options, find_lab(semester.course.labs, entry.result.lab), entry, console));
+  return code;
+}
+
+ExitCode similar_command(const SimilarOptions& options, const Console& console) {
+  const Semester now = class_in(options.submissions.value(), options.roster, options);
+  std::vector<Semester> earlier;
+  earlier.reserve(options.previous.size());
+  for (const std::string& path : options.previous) {
+    try {
+      earlier.push_back(class_in(path, {}, options));
+    } catch (const NothingToGrade& empty) {
+      console.print_error(empty.what());  // that class may not have had the lab
+    }
+  }
+  const std::vector<const Lab*> labs = now.labs();
+  std::vector<SimilarPair> pairs;
+  std::vector<std::vector<std::string>> rows{{"lab", "alike", "file", "other file"}};
+  for (const Lab* lab : labs) {
+    for (const SimilarPair& pair : similar_pairs(*lab, now, earlier, options.least_percent)) {
+      pairs.push_back(pair);
+      rows.push_back({pair.lab, fmt::format("{}%", pair.percent), pair.file,
+                      pair.other_file + (pair.other_kind == "previous" ? " (earlier class)" : "")});
+    }
+  }
+  if (options.json) {
+    console.print(similar_json(pairs));
+  } else {
+    console.print(pairs.empty()
+                      ? fmt::format("No two files are {}% alike.\n", options.least_percent)
+                      : table_text(rows) +
+                            "\nShort, plain solutions are often alike by chance. Read both files before you judge.\n");
+  }
+  return exit_accepted;
+}
+
+}  // namespace warplab

@@ -1,0 +1,116 @@
+#include "grader/machine/probe.h"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <fstream>
+
+#include "common/text.h"
+#include "grader/base/cores.h"
+#include "grader/base/process.h"
+#include "grader/config/installation.h"
+#include "grader/machine/toolkit.h"
+
+namespace warplab {
+namespace {
+
+void probe_cpu(Machine& machine) {
+  machine.cpu = "unknown CPU";
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line) && !line.empty();) {
+    const std::string_view value = trim(between(line, ":", "\n"));
+    if (line.starts_with("model name")) machine.cpu = value;
+    if (line.starts_with("flags")) {
+      for (const std::string& feature : words(value)) machine.cpu_features.insert(feature);
+    }
+  }
+  machine.cores = std::max(1, static_cast<int>(allowed_cores().size()));
+}
+
+std::string driver_version() {
+  std::ifstream file("/sys/module/nvidia/version");
+  std::string version;
+  file >> version;
+  return version;
+}
+
+Gpu read_gpu(const std::string& answer) {
+  const auto number = [&](const std::string& name) { return leading_number(between(answer, "\n" + name + "=", "\n")); };
+  return {.name = std::string(between(answer, "name=", "\n")),
+          .capability = 10 * number("major") + number("minor"),
+          .multiprocessors = number("multiprocessors"),
+          .memory_mib = number("memory_mib"),
+          .l2_kib = number("l2_bytes") / 1024,
+          .shared_kib_per_block = number("shared_bytes_per_block") / 1024,
+          .threads_per_block = number("threads_per_block"),
+          .exclusive = number("compute_mode") != 0,
+          .driver_cuda = number("driver_cuda"),
+          .bus_id = std::string(between(answer, "\nbus_id=", "\n")),
+          .driver = driver_version(),
+          .clock_khz = number("clock_khz"),
+          .memory_clock_khz = number("memory_clock_khz"),
+          .memory_bus_bits = number("memory_bus_bits"),
+          .count = number("count")};
+}
+
+void probe_gpu(Machine& machine) {
+  const Toolkit toolkit = probe_toolkit();
+  if (toolkit.version != 0) {
+    machine.toolkit = cuda_version_text(toolkit.version);
+    machine.architecture = "sm_75";  // with no card to build for, one that both CUDA 12 and 13 know
+  }
+  const Completed answer = run_to_end({{installation().programs / "gpu_probe"}}, 30);
+  if (!answer.succeeded()) {
+    machine.gpu_obstacle = between(answer.output, "error=", "\n");
+    if (machine.gpu_obstacle.empty()) machine.gpu_obstacle = "the NVIDIA driver does not answer";
+    machine.gpu_remedy =
+        "if there is an NVIDIA card, install its driver (Ubuntu: sudo ubuntu-drivers install; Debian: sudo apt "
+        "install nvidia-driver) and see that nvidia-smi lists the card";
+    return;
+  }
+  machine.gpu = read_gpu(answer.output);
+  const Fit fit = fit_toolkit(toolkit, *machine.gpu);
+  if (!fit.architecture.empty()) machine.architecture = fit.architecture;
+  machine.gpu_obstacle = fit.obstacle;
+  machine.gpu_remedy = fit.remedy;
+}
+
+}  // namespace
+
+Machine probe_machine(bool with_gpu) {
+  Machine machine;
+  probe_cpu(machine);
+  const std::string version = run_to_end({{installation().compiler, "--version"}}).output;
+  machine.compiler = version.substr(0, version.find('\n'));
+  machine.gpu_obstacle = gpu_not_sought;
+  if (with_gpu) probe_gpu(machine);
+  return machine;
+}
+
+std::vector<std::string> like_gpus(const Gpu& first) {
+  const char* const visible = std::getenv("CUDA_VISIBLE_DEVICES");
+  const std::vector<std::string_view> names = split(visible == nullptr ? "" : visible, ',');
+  std::vector<std::string> found;
+  for (int index = 0; index < first.count; ++index) {
+    const std::string name = index < std::ssize(names) ? std::string(trim(names[index])) : std::to_string(index);
+    const Gpu gpu =
+        index == 0
+            ? first
+            : read_gpu(run_to_end({{installation().programs / "gpu_probe"}, "", {{"CUDA_VISIBLE_DEVICES", name}}}, 30)
+                           .output);
+    if (gpu.name == first.name && gpu.multiprocessors == first.multiprocessors && gpu.memory_mib == first.memory_mib)
+      found.push_back(name);
+  }
+  return found;
+}
+
+std::string obstacle_to(const Lab& lab, const Machine& machine) {
+  // Their rules are about its instructions.
+  if (!lab.cuda() && !machine.is_x86()) return "the CPU labs need an x86-64 processor";
+  for (const std::string& feature : lab.cpu_features) {
+    if (!machine.cpu_features.contains(feature)) return fmt::format("this CPU has no {}", feature);
+  }
+  return lab.cuda() ? machine.gpu_obstacle : "";
+}
+
+}  // namespace warplab

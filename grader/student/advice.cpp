@@ -1,0 +1,86 @@
+#include "grader/student/advice.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace warplab {
+namespace {
+
+constexpr double telling_share = 0.2;
+
+// In turns of the L1 cache, which serves one round of the banks, or at best four sectors, in each.
+double turns(const LineTraffic& line, std::uint64_t cost) {
+  return line.shared() ? static_cast<double>(cost) : line.global() ? std::max<double>(line.requests, 0.25 * cost) : 0;
+}
+
+template <class Measure>
+const LineTraffic& worst(const KernelProfile& profile, Measure measure) {
+  return *std::max_element(
+      profile.lines.begin(), profile.lines.end(),
+      [&](const LineTraffic& left, const LineTraffic& right) { return measure(left) < measure(right); });
+}
+
+}  // namespace
+
+std::string advice_on(const KernelProfile& profile, bool host_pointers) {
+  if (host_pointers)
+    return "look at the copies before the kernel: here they take most of the time. warplab hint says more.";
+  double all_turns = 0;
+  double bytes = 0;
+  double requests = 0;
+  for (const LineTraffic& line : profile.lines) {
+    all_turns += turns(line, line.cost);
+    bytes += static_cast<double>(line.bytes);
+    requests += line.kind == "branch" ? 0 : static_cast<double>(line.requests);
+  }
+  if (requests == 0) return "no kernel touches memory.";
+  const auto waste = [](const LineTraffic& line) { return turns(line, line.cost) - turns(line, line.ideal); };
+  if (const LineTraffic& line = worst(profile, waste); waste(line) > telling_share * all_turns) {
+    return fmt::format("on line {}, {}", line.place.line,
+                       line.global() ? "let neighbouring threads (threadIdx.x) use neighbouring addresses."
+                                     : "spread the warp over the 32 banks: pad the tile's rows, or swap its indices.");
+  }
+  for (const KernelResources& kernel : profile.kernels) {
+    if (kernel.spilled_bytes > 0)
+      return fmt::format("keep fewer values alive in {}: its registers spill into memory.", kernel.name);
+  }
+  const auto splits = [](const LineTraffic& line) {
+    return line.kind == "branch" ? static_cast<double>(line.cost) : 0;
+  };
+  if (const LineTraffic& line = worst(profile, splits); splits(line) > telling_share * requests) {
+    return fmt::format("on line {}, let all the threads of a warp go the same way.", line.place.line);
+  }
+  const double reuse = bytes / static_cast<double>(profile.least_bytes);
+  const LineTraffic& busiest = worst(profile, [](const LineTraffic& line) { return turns(line, line.cost); });
+  if (reuse > 8) {
+    return fmt::format(
+        "let each thread compute more outputs from values in its registers. The threads ask for {:.0f}× the least "
+        "bytes, above all on line {}.",
+        reuse, busiest.place.line);
+  }
+  if (bytes < requests * 32 * 8)
+    return fmt::format("move more bytes with each instruction, starting on line {}: a thread can load 16 at once.",
+                       busiest.place.line);
+  return "nothing in its use of memory stands out. bench shows how near the ceiling it is.";
+}
+
+std::string advice_on(const CpuProfile& profile, bool vectors_allowed) {
+  if (profile.loops.empty()) return "no loop of yours was found in the machine code.";
+  const auto weight = [&](const Loop& loop) { return std::pair(vectors_allowed ? loop.packed : 0, loop.instructions); };
+  const Loop& loop =
+      *std::max_element(profile.loops.begin(), profile.loops.end(),
+                        [&](const Loop& left, const Loop& right) { return weight(left) < weight(right); });
+  if (vectors_allowed && loop.packed == 0)
+    return fmt::format("no innermost loop is vector code; start with that of line {}.", loop.place.line);
+  if (vectors_allowed && 2 * loop.packed < loop.instructions) {
+    return fmt::format(
+        "in the loop of line {}, only {} of {} instructions are vector arithmetic. Do its loading and widening once, "
+        "outside it.",
+        loop.place.line, loop.packed, loop.instructions);
+  }
+  return fmt::format("the loop of line {} does the work, so find a way with fewer multiplies. warplab hint has some.",
+                     loop.place.line);
+}
+
+}  // namespace warplab

@@ -1,0 +1,115 @@
+// check, watch, run, and the judge of a lab's own program.
+#include <fmt/core.h>
+
+#include <thread>
+
+#include "common/text.h"
+#include "grader/base/interrupt.h"
+#include "grader/base/outputs.h"
+#include "grader/check/cases.h"
+#include "grader/check/debug.h"
+#include "grader/compile/read_source.h"
+#include "grader/machine/probe.h"
+#include "grader/report/json.h"
+#include "grader/report/terminal.h"
+#include "grader/student/assignment.h"
+#include "grader/student/commands.h"
+#include "grader/timing/side_by_side.h"
+
+namespace warplab {
+namespace fs = std::filesystem;
+namespace {
+
+Result check_and_show(const Assignment& assignment, const Machine& machine, bool json, const Console& console) {
+  Result result = evaluate(assignment.lab, assignment.source, machine, Seed()).result;
+  const std::string picture = leave_traces(assignment, result);
+  console.print(json ? check_json(result) : result_text(result, {}, console.colour) + picture);
+  return result;
+}
+
+// Editors save in many ways, some of which leave the file absent or half written. So it is read until it holds still.
+Source next_save(const Assignment& assignment, const Console& console) {
+  const std::string checked = sha256_of(assignment.source);
+  for (std::string seen = checked, complaint;;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(150));
+    throw_if_interrupted();
+    try {
+      Source source = read_source(assignment.lab, assignment.file, assignment.file);
+      const std::string now = sha256_of(source);
+      if (std::exchange(seen, now) == now && now != checked) return source;
+    } catch (const InputError& error) {
+      if (std::exchange(seen, error.what()) == error.what() && std::exchange(complaint, seen) != seen)
+        console.print_error(seen);
+    }
+  }
+}
+
+}  // namespace
+
+ExitCode check_command(const CheckOptions& options, const Console& console) {
+  const Assignment assignment = open_assignment(options);
+  const auto& [lab, file, source] = assignment;
+  if (options.debug && !find_program("gdb")) throw InputError("--debug needs gdb: sudo apt install gdb");
+  if (options.no_emulator && options.device == DeviceChoice::emulated)
+    throw InputError("--device emulated and --no-emulator exclude each other");
+  Machine machine = machine_for(lab, options);
+  machine.emulator = machine.emulator && !options.no_emulator;
+  const Result result = check_and_show(assignment, machine, options.json, console);
+  const Finding* const error = first_error(result.findings);
+  if (options.debug && error != nullptr && !error->case_name.empty()) {
+    debug_finding(lab, source, Seed(), *error);
+  } else if (options.debug) {
+    console.print("No case has failed, so there is nothing to debug.\n");
+  }
+  return exit_code(result);
+}
+
+ExitCode watch_command(const FileOptions& options, const Console& console) {
+  Assignment assignment = open_assignment(options);
+  const Machine machine = machine_for(assignment.lab, options);
+  while (true) {
+    if (console.colour) console.print("\033[H\033[2J");
+    console.progress("checking " + assignment.source.name);
+    check_and_show(assignment, machine, false, console);
+    console.print(printable("\nWatching " + assignment.source.name + "; Ctrl-C stops.\n"));
+    assignment.source = next_save(assignment, console);
+  }
+}
+
+ExitCode run_command(const RunOptions& options, const Console& console) {
+  const Assignment assignment = open_assignment(options);
+  const auto& [lab, file, source] = assignment;
+  if (lab.problem->read_file == nullptr)
+    throw InputError(lab.name + " has no input file to run on; use check or bench");
+  const FileCase input = lab.problem->read_file(lab.parameters, {options.input, options.filter, options.size});
+  require_output_path(options.output, {options.input, file, options.filter.value_or(""), options.course.value_or("")});
+  std::optional<Bytes> output;
+  const Result result = evaluate_on(lab, source, machine_for(lab, options), input, output);
+  if (output) write_output(options.output, input.encode(*output));
+  console.print(options.json ? check_json(result) : result_text(result, {}, console.colour));
+  if (output && !options.json) console.print(printable(fmt::format("Wrote {} from {}\n", options.output, input.name)));
+  return exit_code(result);
+}
+
+ExitCode judge_parent_command(const FileOptions& options, const Console& console) {
+  const auto [lab, file, source] = open_assignment(options);
+  Machine machine = probe_machine(lab.cuda());
+  machine.emulator = false;
+  Result result = blank_result(lab, machine);
+  result.file = source.name;
+  const Program parent{std::make_shared<const BuildFolder>(lab, source),
+                       fs::read_symlink(fmt::format("/proc/{}/exe", getppid()))};
+  Runner runner(lab, parent, Channel{Descriptor(socket_descriptor), Descriptor(), Descriptor(arena_descriptor)});
+  try {
+    result.add(run_cases(runner, lab, Seed()).findings);
+  } catch (const GraderError& error) {
+    result.leave_undecided(Verdict::not_run, error.what());
+  }
+  result.checks = {Check::of("cases", result.findings),
+                   {"rules and sanitizers", Check::Status::skipped, "warplab check runs them"}};
+  if (!is_decided(result.verdict)) result.checks.clear();
+  console.print(result_text(result));
+  return exit_code(result);
+}
+
+}  // namespace warplab

@@ -1,0 +1,117 @@
+#include "grader/student/sweep.h"
+
+#include <fmt/core.h>
+
+#include "grader/base/parallel.h"
+#include "grader/check/evaluate.h"
+#include "grader/check/program_checks.h"
+#include "grader/compile/build.h"
+#include "grader/compile/read_source.h"
+#include "grader/config/labs.h"
+#include "grader/timing/quick_timing.h"
+
+namespace warplab {
+namespace {
+
+Program with_shape(Program program, const std::string& shape) {
+  program.block_shape = shape == own_shape ? "" : shape;
+  return program;
+}
+
+std::optional<Finding> fault_in(Findings findings) {
+  settle_warnings(findings);
+  const Finding* const error = first_error(findings);
+  return error == nullptr ? std::nullopt : std::optional(*error);
+}
+
+std::optional<Finding> fault_in_small_cases(const Lab& lab, const Program& program, const Seed& seed) {
+  Runner runner(lab, program);
+  const Plan plan{.repeated_cases = 0, .ranked = false, .patience = emulated_plan.patience, .diagnose = false};
+  return fault_in(run_cases(runner, lab, seed, plan).findings);
+}
+
+SweepPoint try_size(const Lab& lab, const Program& program, const Seed& seed, const std::string& shape) {
+  SweepPoint point{shape};
+  if (program.emulated) {
+    Runner runner(lab, program, Launch{Transport::drawn});
+    point.fault = fault_in(run_ranked_unchecked(runner, lab, seed, emulated_plan));
+    return point;
+  }
+  {
+    Runner runner(lab, program);
+    point.fault = fault_in(run_cases(runner, lab, seed, {.small_cases = 0}).findings);
+  }
+  try {
+    if (!point.fault) point.us = time_quickly(lab, program, seed);
+  } catch (const RunnerEnded& ended) {
+    point.fault = ended.finding;
+  }
+  return point;
+}
+
+void add_cpu_times(Sweep& swept, const std::vector<Lab>& sized, const Machine& machine, const Seed& seed) {
+  const Lab lab = on_one_core(sized.front());
+  const Build built =
+      exists(lab.one_core) ? build(lab, read_kit_source(lab, lab.one_core), machine, Purpose::yardstick) : Build{};
+  for (std::size_t index = 0; index < sized.size(); ++index) {
+    SweepSize& size = swept.sizes[index];
+    try {
+      if (built.program) {
+        size.cpu_us = time_quickly(on_one_core(sized[index]), *built.program, seed).median;
+      } else {
+        size.why_no_cpu = built.errors.empty() ? "this lab has no code for it" : "its code does not build here";
+      }
+    } catch (const RunnerEnded& ended) {
+      size.why_no_cpu = ended.finding.message;
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Lab> at_swept_sizes(const Lab& lab) {
+  if (lab.sweep.sizes.empty()) return {lab};
+  std::vector<Lab> sized;
+  for (const int size : lab.sweep.sizes) {
+    for (auto& dimension : sized.emplace_back(lab).parameters.size) dimension.second = size;
+    if (const std::string objection = objection_to_size(sized.back()); !objection.empty())
+      throw InputError(fmt::format("the size {} {}", size, objection));
+  }
+  return sized;
+}
+
+bool ignores_shape(const Lab& lab, Program program, const Seed& seed) {
+  const Case largest = lab.problem->small_cases(lab.parameters, 0).back();
+  const auto threads_given = [&](const char* shape) {
+    program.block_shape = shape;
+    Runner runner(lab, program);
+    run_trial(runner, lab, largest.name, Contents(largest.call, seed.key("shapes")), lab.limits.call_seconds);
+    return runner.block_threads();
+  };
+  // Nothing is counted when the call fails, or when it launches without <<< >>>.
+  const std::uint32_t threads = threads_given("32x1");
+  return threads != 0 && threads == threads_given("64x2");
+}
+
+Sweep sweep(const std::vector<Lab>& sized, const Program& program, const Machine& machine, const Seed& seed,
+            const std::function<void(const std::string&)>& progress) {
+  const Lab& lab = sized.front();  // the small cases are the same at every size
+  const std::vector<std::string>& shapes = lab.sweep.shapes;
+  Sweep swept{lab.name, program.emulated ? "" : blank_result(lab, machine).device_name, machine.cpu};
+  for (const Lab& each : sized)
+    swept.sizes.push_back(
+        {names_of(each.problem->ranked_cases(each.parameters, 0)), std::vector<SweepPoint>(shapes.size())});
+  for_each_parallel(shapes.size(), program.emulated ? machine.cores : 1, [&](std::size_t row) {
+    const std::string& shape = shapes[row];
+    progress(fmt::format("shape {} of {}", row + 1, shapes.size()));
+    const Program shaped = with_shape(program, shape);
+    const auto fault = shape == own_shape ? std::nullopt : fault_in_small_cases(lab, shaped, seed);
+    for (std::size_t index = 0; index < sized.size(); ++index)
+      swept.sizes[index].points[row] = fault ? SweepPoint{shape, fault} : try_size(sized[index], shaped, seed, shape);
+  });
+  progress("timing plain loops on the CPU");
+  add_cpu_times(swept, sized, machine, seed);
+  return swept;
+}
+
+}  // namespace warplab

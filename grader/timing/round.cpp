@@ -1,0 +1,133 @@
+#include "grader/timing/round.h"
+
+#include <algorithm>
+#include <random>
+#include <span>
+
+#include "grader/base/cores.h"
+#include "grader/base/parallel.h"
+#include "grader/machine/gpu_health.h"
+#include "grader/timing/series.h"
+
+namespace warplab {
+namespace {
+
+constexpr double round_budget_us = 30e6 / regular_rounds;
+constexpr int fewest_calls = 2;  // in a round
+constexpr int bursts_per_round = 16;
+
+class RoundRunner {
+ public:
+  RoundRunner(const Lab& lab, const Machine& machine, TimingState& reference)
+      : lab_(lab), reference_(reference), exclusive_(lab.cuda() && machine.gpu->exclusive) {
+    // A CUDA context is slow to start and to end, so several do both together. Out of turn they are stopped.
+    if (lab.cuda() && !exclusive_)
+      batch_ = std::clamp(machine.gpu->memory_mib / 2048 - 1, 1, std::max(8, machine.cores));
+  }
+
+  void run(std::span<TimingState*> states) {
+    for (std::size_t first = 0; first < states.size(); first += batch_) {
+      run_batch(states.subspan(first, std::min(batch_, states.size() - first)));
+    }
+    if (reference_calls_.empty()) time_reference(calls_for(reference_));
+    reference_.timer->close();
+    reference_.subject.series.push_back(round_of({{reference_calls_, reference_calls_}}));
+    reference_.keep();
+  }
+
+ private:
+  int calls_for(const TimingState& state) const {
+    const int round = static_cast<int>(state.subject.series.size()) % regular_rounds;
+    return std::max(fewest_calls, (lab_.calls + regular_rounds - 1 - round) / regular_rounds);
+  }
+
+  void run_batch(std::span<TimingState*> batch) {
+    if (!exclusive_) reference_.timer->start();
+    for (TimingState* state : batch) state->timer->start();
+    for (TimingState* state : batch) {
+      attempt(*state, [&] {
+        state->timer->warm_up();
+        state->timer->pause();
+      });
+    }
+    if (!exclusive_) time_reference(0);
+    for (TimingState* state : batch) run_program(*state, calls_for(*state));
+    for_each_parallel(batch.size(), static_cast<int>(batch.size()),
+                      [&](std::size_t index) { batch[index]->timer->close(); });
+  }
+
+  void run_program(TimingState& state, int count) {
+    const int burst_calls = exclusive_ ? count : std::max(1, count / bursts_per_round);
+    std::vector<Burst> bursts;
+    int made = 0;
+    double spent_us = 0;
+    const auto more = [&] {
+      return !state.failed() && made < count && (made < fewest_calls || spent_us < round_budget_us);
+    };
+    while (more()) {
+      Burst& burst = bursts.emplace_back();
+      for (int call = 0; call < burst_calls && more(); ++call, ++made) {
+        attempt(state, [&] { spent_us += burst.calls.emplace_back(state.timer->time_call()).trip_us; });
+      }
+      if (exclusive_) state.timer->close();
+      state.timer->pause();
+      burst.reference = time_reference((burst_calls + 2) / 3);
+    }
+    if (!state.failed()) state.subject.series.push_back(round_of(bursts));
+    state.keep();
+  }
+
+  std::vector<CallTime> time_reference(int count) {
+    std::vector<CallTime> calls(count);
+    try {
+      reference_.timer->warm_up();
+      for (CallTime& call : calls) {
+        call = reference_.timer->time_call();
+        if (call.us <= 0)
+          throw GraderError("the clock saw no work on the GPU; with WARPLAB_NO_CUPTI=1, events are used");
+      }
+    } catch (const RunnerEnded& ended) {
+      throw GraderError("the reference failed: " + ended.finding.message);
+    }
+    if (exclusive_) reference_.timer->close();
+    reference_calls_.insert(reference_calls_.end(), calls.begin(), calls.end());
+    return calls;
+  }
+
+  // What the machine or an earlier file may have caused gets a second try, in a fresh process.
+  void attempt(TimingState& state, const std::function<void()>& step) const {
+    for (const bool last : {false, true}) {
+      try {
+        return step();
+      } catch (const RunnerEnded& ended) {
+        state.timer->close();
+        if (last || !may_be_anothers_doing(ended.finding.kind)) {
+          state.failure = ended.finding;
+          return;
+        }
+      } catch (const GraderError& error) {
+        state.timer->close();
+        if (last) state.grader_error = error.what();
+      }
+      if (!last && lab_.cuda()) require_working_gpu(lab_.limits);
+    }
+  }
+
+  const Lab& lab_;
+  TimingState& reference_;
+  std::vector<CallTime> reference_calls_;
+  bool exclusive_;
+  std::size_t batch_ = 1;
+};
+
+}  // namespace
+
+void run_round(const Lab& lab, const Machine& machine, TimingState& reference, std::vector<TimingState*> states,
+               Key order) {
+  // The judge shares the runner's core: while one works, the other waits.
+  const Pinning pinning(lab.cuda() ? machine.cores : lab.threads);
+  std::shuffle(states.begin(), states.end(), std::mt19937_64(order));
+  RoundRunner(lab, machine, reference).run(states);
+}
+
+}  // namespace warplab

@@ -1,0 +1,151 @@
+#include "grader/timing/schedule.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "grader/base/parallel.h"
+#include "grader/timing/credibility.h"
+
+namespace warplab {
+namespace {
+
+constexpr std::size_t most_rounds = 12;
+constexpr std::size_t most_rounds_for_bonus = 30;
+
+class RoundScheduler {
+ public:
+  RoundScheduler(const Lab& lab, const ProgramSet& programs, const StoppingCriterion& criterion)
+      : lab_(lab), criterion_(criterion), reference_{programs.reference, lab.reference != lab.ceiling} {
+    for (const ProgramToTime& subject : programs.candidates) candidates_.push_back({subject});
+    if (programs.ceiling) ceiling_.emplace(TimingState{*programs.ceiling, false});
+  }
+
+  Times run(const Machine& machine, const Seed& seed) {
+    std::optional<std::string> before;
+    for (std::vector<TimingState*> due = states_due(); !due.empty() || reference_.subject.series.empty();
+         due = states_due()) {
+      build(due, machine, seed);
+      std::size_t fewest = most_rounds_for_bonus;
+      for (const TimingState* state : due) fewest = std::min(fewest, state->subject.series.size());
+      if (criterion_.on_round) criterion_.on_round(static_cast<int>(fewest) + 1);
+      if (!before) before = disturbance();
+      run_round(lab_, machine, reference_, due, seed.key("order", reference_.subject.series.size()));
+      const std::string after = disturbance();
+      due.push_back(&reference_);
+      mark_last_round(due, after.empty() ? *before : after);
+      before = after;
+    }
+    Times times = standing();
+    const std::vector<bool> undecided = close_calls(times, true);
+    for (std::size_t index = 0; index < undecided.size(); ++index) {
+      if (undecided[index]) times.candidates[index].timing->flags.emplace_back("its bonus is a close call");
+    }
+    return times;
+  }
+
+ private:
+  std::string disturbance() const { return criterion_.disturbance ? criterion_.disturbance() : ""; }
+
+  static void mark_last_round(const std::vector<TimingState*>& states, const std::string& disturbance) {
+    for (TimingState* state : states) {
+      if (disturbance.empty() || state->failed()) continue;
+      state->subject.series.back().disturbance = disturbance;
+      state->keep();
+    }
+  }
+
+  void build(std::vector<TimingState*>& due, const Machine& machine, const Seed& seed) {
+    for_each_parallel(due.size() + 1, machine.cores, [&](std::size_t index) {
+      TimingState& state = index == 0 ? reference_ : *due[index - 1];
+      try {
+        if (!state.timer)
+          state.timer.emplace(lab_, state.subject.build(), seed, state.checked, state.subject.series.size());
+      } catch (const GraderError& error) {
+        state.grader_error = error.what();
+      }
+    });
+    if (reference_.failed()) throw GraderError(reference_.grader_error);
+    std::erase_if(due, [](const TimingState* state) { return state->failed(); });
+  }
+
+  std::vector<TimingState*> states_due() {
+    const bool started = !reference_.subject.series.empty();
+    const auto lacks_calm = [&](const TimingState& state) {
+      const Series& series = state.subject.series;
+      if (!criterion_.repeats_disturbed) return series.size() < regular_rounds;
+      return series.size() < most_rounds && (!started || calm_rounds(series, usual_us()).size() < regular_rounds);
+    };
+    std::vector<TimingState*> due;
+    for (TimingState& state : candidates_) {
+      if (!state.failed() && lacks_calm(state)) due.push_back(&state);
+    }
+    const bool needed =
+        candidates_.empty() || !std::all_of(candidates_.begin(), candidates_.end(), std::mem_fn(&TimingState::failed));
+    if (needed && ceiling_ && !ceiling_->failed() && lacks_calm(*ceiling_)) due.push_back(&*ceiling_);
+    if (!due.empty() || !started) return due;
+    const Times times = standing();
+    const std::vector<bool> anywhere = close_calls(times, false);
+    const std::vector<bool> for_bonus = close_calls(times, true);
+    for (std::size_t index = 0; index < candidates_.size(); ++index) {
+      const std::size_t limit = for_bonus[index] ? most_rounds_for_bonus : anywhere[index] ? most_rounds : 0;
+      if (candidates_[index].subject.series.size() < limit) due.push_back(&candidates_[index]);
+    }
+    return due;
+  }
+
+  // For each candidate.
+  std::vector<bool> close_calls(const Times& times, bool only_for_bonus) const {
+    std::vector<bool> close(times.candidates.size());
+    if (!criterion_.undecided) return close;
+    std::vector<std::size_t> ranked;
+    std::vector<Estimate> ratios;
+    for (std::size_t index = 0; index < close.size(); ++index) {
+      const std::optional<Timing>& timing = times.candidates[index].timing;
+      if (!timing || !timing->held.empty()) continue;
+      ranked.push_back(index);
+      ratios.push_back(timing->ratio);
+    }
+    const std::vector<bool> undecided = criterion_.undecided(ratios, only_for_bonus);
+    for (std::size_t index = 0; index < ranked.size(); ++index) close[ranked[index]] = undecided[index];
+    return close;
+  }
+
+  double usual_us() const { return typical(reference_.subject.series, &Round::us); }
+
+  Times standing() const {
+    const Series ceiling = ceiling_ && !ceiling_->failed() ? ceiling_->subject.series : Series{};
+    const double ceiling_ratio = ceiling.empty() ? 0 : timing_of(lab_, ceiling, usual_us()).ratio.median;
+    const auto timing_for = [&](const Series& series) {
+      Timing timing = timing_of(lab_, series, usual_us());
+      if (ceiling_ratio > 0 && timing.ratio.median > 0)
+        timing.percent_of_ceiling = 100 * ceiling_ratio / timing.ratio.median;
+      return timing;
+    };
+    Times times{timing_for(reference_.subject.series)};
+    if (!ceiling.empty()) times.ceiling = timing_for(ceiling);
+    for (const TimingState& state : candidates_) {
+      Timed& timed = times.candidates.emplace_back(Timed{{}, state.failure, state.grader_error});
+      if (state.failed()) continue;
+      const ProgramToTime& subject = state.subject;
+      timed.timing = timing_for(subject.series);
+      if (subject.trusted) continue;
+      timed.timing->held = doubt_about(lab_, subject.series, subject.tensor_cores, reference_.subject.series, ceiling);
+    }
+    return times;
+  }
+
+  const Lab& lab_;
+  const StoppingCriterion& criterion_;
+  TimingState reference_;
+  std::optional<TimingState> ceiling_;
+  std::deque<TimingState> candidates_;
+};
+
+}  // namespace
+
+Times measure_programs(const Lab& lab, const ProgramSet& programs, const Machine& machine, const Seed& seed,
+                       const StoppingCriterion& criterion) {
+  return RoundScheduler(lab, programs, criterion).run(machine, seed);
+}
+
+}  // namespace warplab

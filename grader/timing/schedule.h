@@ -1,0 +1,47 @@
+// Gives a lab's programs rounds until their times are sure enough.
+#pragma once
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grader/check/seed.h"
+#include "grader/timing/round.h"
+#include "grader/timing/series.h"
+
+namespace warplab {
+
+// One of the three is set.
+struct Timed {
+  std::optional<Timing> timing{};
+  std::optional<Finding> failure{};
+  std::string grader_error{};
+};
+
+struct ProgramSet {
+  ProgramToTime reference;
+  std::optional<ProgramToTime> ceiling{};
+  std::vector<ProgramToTime> candidates{};
+};
+
+struct Times {
+  Timing reference;
+  std::optional<Timing> ceiling{};
+  std::vector<Timed> candidates{};
+};
+
+struct StoppingCriterion {
+  // Given the candidates' ratios to the reference, says which of them are too close to call: anywhere, or only where
+  // a bonus hangs on it.
+  std::function<std::vector<bool>(const std::vector<Estimate>&, bool only_for_bonus)> undecided;
+  // What else is using the machine, or slowing it; asked between rounds.
+  std::function<std::string()> disturbance;
+  std::function<void(int round)> on_round;
+  bool repeats_disturbed = true;  // otherwise such rounds are only flagged
+};
+
+// Throws GraderError when the reference fails.
+Times measure_programs(const Lab& lab, const ProgramSet& programs, const Machine& machine, const Seed& seed,
+                       const StoppingCriterion& criterion);
+
+}  // namespace warplab

@@ -1,0 +1,107 @@
+#include "grader/timing/side_by_side.h"
+
+#include <fmt/core.h>
+
+#include "grader/compile/build.h"
+#include "grader/compile/read_source.h"
+#include "grader/machine/gpu_health.h"
+#include "grader/timing/ranks.h"
+
+namespace warplab {
+namespace {
+
+ProgramToTime yardstick(const Lab& lab, const std::filesystem::path& file, const Machine& machine,
+                        const RoundLog& log) {
+  const Source source = read_kit_source(lab, file);
+  return {.build = [&, source] { return program_from(lab, source, machine, Purpose::yardstick); },
+          .series = log.yardstick_rounds(source),
+          .keep =
+              [&, source](const Series& series, const auto& /*failure*/) {
+                if (log.keep) log.keep("", source, {}, series);
+              }};
+}
+
+ProgramToTime candidate(const Lab& lab, CheckedFile& checked, const Machine& machine, const RoundLog& log) {
+  return {.build =
+              [&] {
+                const std::optional<Program>& built = checked.evaluation.program;
+                return built ? *built : program_from(lab, checked.source, machine, Purpose::submission);
+              },
+          .series = checked.series,
+          .tensor_cores = checked.evaluation.result.tensor_cores,
+          .trusted = checked.trusted,
+          .keep =
+              [&](const Series& series, const std::optional<Finding>& failure) {
+                checked.series = series;
+                if (failure) checked.evaluation.result.add({*failure});
+                if (log.keep) log.keep(checked.attempt, checked.source, checked.evaluation.result, series);
+              }};
+}
+
+std::vector<CheckedFile*> fit_for_timing(std::vector<CheckedFile*> checked_files) {
+  std::erase_if(checked_files, [](const CheckedFile* checked) {
+    const Result& result = checked->evaluation.result;
+    return result.verdict != Verdict::accepted || !result.ranked || result.device == Device::emulated;
+  });
+  return checked_files;
+}
+
+}  // namespace
+
+StoppingCriterion stopping_criterion_for(const Lab& lab, const TimingContext& context,
+                                         const std::optional<Scoring>& scoring) {
+  StoppingCriterion criterion;
+  if (scoring) {
+    criterion.undecided = [&lab, scoring](const std::vector<Estimate>& ratios, bool only_for_bonus) {
+      return undecided_ratios(ratios, scoring->tie_factor(lab.host_pointers()),
+                              only_for_bonus ? scoring->place_bonus.size() : SIZE_MAX);
+    };
+  }
+  if (lab.cuda()) criterion.disturbance = [&] { return gpu_disturbance(*context.machine.gpu); };
+  criterion.on_round = [&](int round) {
+    context.progress(round <= regular_rounds ? fmt::format("timing {}: round {} of {}", lab.name, round, regular_rounds)
+                                             : fmt::format("timing {}: round {}, to be surer", lab.name, round));
+  };
+  return criterion;
+}
+
+Yardsticks time_side_by_side(const Lab& lab, const std::vector<CheckedFile*>& checked_files,
+                             const TimingContext& context, const std::optional<Scoring>& scoring, const RoundLog& log) {
+  const Machine& machine = context.machine;
+  std::string failure;
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    const std::vector<CheckedFile*> accepted = fit_for_timing(checked_files);
+    if (accepted.empty()) return {};
+    try {
+      ProgramSet programs{yardstick(lab, lab.reference, machine, log), yardstick(lab, lab.ceiling, machine, log)};
+      for (CheckedFile* checked : accepted) programs.candidates.push_back(candidate(lab, *checked, machine, log));
+      const Times times =
+          measure_programs(lab, programs, machine, context.seed, stopping_criterion_for(lab, context, scoring));
+      for (std::size_t index = 0; index < accepted.size(); ++index) {
+        const Timed& timed = times.candidates[index];
+        Result& result = accepted[index]->evaluation.result;
+        result.timing = timed.timing;
+        if (!timed.grader_error.empty()) result.leave_undecided(Verdict::grader_error, timed.grader_error);
+      }
+      return {times.reference, times.ceiling};
+    } catch (const GraderError& error) {
+      failure = error.what();
+    }
+  }
+  for (CheckedFile* checked : fit_for_timing(checked_files)) {
+    checked->evaluation.result.leave_undecided(Verdict::grader_error, failure);
+  }
+  return {};
+}
+
+void fail_if_too_slow(Result& result, std::optional<double> slowest_ms) {
+  if (!slowest_ms || !result.timing || !result.timing->held.empty()) return;
+  const double ms = 1e-3 * result.timing->us.median;
+  if (ms <= *slowest_ms) return;
+  result.add({{Kind::timeout,
+               fmt::format("it is right, but a call takes {:.3f} ms, and the course allows {:g}", ms, *slowest_ms)}});
+  result.timing.reset();
+  result.cases = {1, 1};
+}
+
+}  // namespace warplab
