@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "grader/base/names.h"
@@ -27,9 +28,27 @@ void replace_course(Stored& stored, const CourseFile& file) {
   }
 }
 
+// A roster that has other keys throughout, such as another system's, is matched by name. One that only lacks a key has
+// dropped that student, and whoever has their name is someone else.
+void note_departures(Stored& stored, const Roster& next) {
+  const std::vector<Person>& people = stored.roster.people();
+  const bool keeps_keys = std::any_of(people.begin(), people.end(),
+                                      [&](const Person& person) { return !next.find_key(person.key).empty(); });
+  for (const Person& person : next.people()) stored.departed.erase(person.key);
+  for (const Person& person : people) {
+    if (!next.find_key(person.key).empty() || folded(person.key) == folded(person.identity.name)) continue;
+    std::set<std::string> namesakes;
+    for (const std::size_t other : stored.roster.find_named(person.identity.name)) namesakes.insert(people[other].key);
+    namesakes.erase(person.key);
+    if (keeps_keys || !namesakes.empty()) stored.departed[person.key] = namesakes;
+  }
+}
+
 // A student who has handed in nothing has no submission to carry their pseudonym to a new key.
 void replace_roster(Stored& stored, const Gradebook& book) {
+  note_departures(stored, book.roster);
   for (const Person& person : stored.roster.people()) {
+    if (stored.departed.contains(person.key)) continue;
     const Roster::Match match = book.roster.find(person.identity, person.key);
     if (!match.sure() || !book.roster.find_key(person.key).empty()) continue;
     const std::string& key = book.roster.people()[*match.people.begin()].key;
@@ -67,11 +86,13 @@ std::string fingerprint_of(const Submission& submission) {
       has_example ? fmt::format(" ({}: {})", shown->file, shown->reason) : ""));
 }
 
+// Filing changes what is stored, so it gets a copy.
+Directory students_so_far(Stored stored) { return Directory(file_submissions(stored).students); }
+
 // A folder without one lab's file is most likely the wrong folder. Only what a known student has sent is kept of it.
-void require_work(std::vector<Submission>& found, const Stored& stored, const Arrival& arrival) {
+void require_work(std::vector<Submission>& found, const Stored& stored, const Directory& known,
+                  const Arrival& arrival) {
   if (std::any_of(found.begin(), found.end(), std::mem_fn(&Submission::names_lab))) return;
-  Stored copy = stored;
-  const Directory known(file_submissions(copy).students);
   std::vector<Submission> kept = found;
   std::erase_if(kept, [&](const Submission& file) {
     const bool is_open = file.lab.empty() ? !stored.labs.empty() : stored.labs.contains(file.lab) || arrival.lab;
@@ -83,8 +104,21 @@ void require_work(std::vector<Submission>& found, const Stored& stored, const Ar
   found = kept;
 }
 
-// Students who zip their whole kit hand in last week's lab again, and the odd one next week's. An assignment's own labs
-// are those for which most of its download's students have new work.
+// True if the course system has brought the lab before, and never together with any of `labs`.
+bool is_of_another_assignment(const Submission& file, const std::set<std::string>& labs, const Stored& stored) {
+  std::set<std::int64_t> own_runs;
+  std::set<std::int64_t> their_runs;
+  for (const Submission& old : stored.submissions) {
+    if (old.stray || !old.names_lab || old.system().empty() || old.system() != file.system()) continue;
+    if (old.lab == file.lab) own_runs.insert(old.first_run);
+    if (labs.contains(old.lab)) their_runs.insert(old.first_run);
+  }
+  return !own_runs.empty() &&
+         std::none_of(own_runs.begin(), own_runs.end(), [&](std::int64_t run) { return their_runs.contains(run); });
+}
+
+// Students hand in last week's lab again, above all in a zipped kit, and the odd one next week's. An assignment's own
+// labs are those for which most of its download's students have new work.
 void mark_strays(std::vector<Submission>& found, const Stored& stored) {
   std::set<std::string> earlier;
   const auto text_of = [](const Submission& file) {
@@ -98,12 +132,21 @@ void mark_strays(std::vector<Submission>& found, const Stored& stored) {
   std::map<std::string, std::set<std::string>> workers;
   for (const Submission& file : found) {
     const auto before = known.find(fingerprint_of(file));
-    const bool repeats = before != known.end() ? before->second : file.bundled && earlier.contains(text_of(file));
+    const bool repeats = before != known.end()
+                             ? before->second
+                             : (file.bundled || !file.system().empty()) && earlier.contains(text_of(file));
     if (file.names_lab && !repeats) workers[file.lab].insert(sender_text(file));
   }
   std::size_t most = 0;
   for (const auto& [lab, senders] : workers) most = std::max(most, senders.size());
-  for (Submission& file : found) file.stray = file.bundled && most > 0 && 2 * workers[file.lab].size() <= most;
+  std::set<std::string> own_labs;
+  for (const auto& [lab, senders] : workers) {
+    if (2 * senders.size() > most) own_labs.insert(lab);
+  }
+  for (Submission& file : found) {
+    file.stray = !own_labs.empty() && !file.lab.empty() && !own_labs.contains(file.lab) &&
+                 (file.bundled || is_of_another_assignment(file, own_labs, stored));
+  }
 }
 
 void add_submissions(Stored& stored, std::vector<Submission> found, std::int64_t run, const std::string& origin) {
@@ -126,6 +169,7 @@ void add_submissions(Stored& stored, std::vector<Submission> found, std::int64_t
     kept.last_run = run;
     kept.origin = origin;
     kept.reason = file.reason;
+    if (file.rival.empty()) kept.rival.clear();
     kept.stray = kept.stray && file.stray;
   }
 }
@@ -144,6 +188,22 @@ void withdraw_renamed(Stored& stored, std::int64_t run, const std::string& origi
   }
 }
 
+// A folder of mail fills up over the weeks, so the time is that of its newest files only. The same text keeps its first
+// time, and so a time that was given before can only be put earlier.
+void date_newest_files(Stored& stored, const Moment& received, std::int64_t run, const std::string& zone) {
+  const auto is_open = [&](const Submission& file) {
+    return file.last_run == run && file.counts_for_mark() && (!file.stamp.is_known() || file.stamp.from_instructor);
+  };
+  std::int64_t newest = 0;
+  for (const Submission& file : stored.submissions) newest = std::max(newest, is_open(file) ? file.first_run : 0);
+  for (Submission& file : stored.submissions) {
+    if (!is_open(file) || file.first_run != newest) continue;
+    if (!file.stamp.time || utc_minutes(received, zone) < utc_minutes(*file.stamp.time, zone))
+      file.stamp.time = received;
+    file.stamp.from_instructor = true;
+  }
+}
+
 }  // namespace
 
 std::set<std::string> add_arrival(Stored& stored, const Arrival& arrival) {
@@ -158,9 +218,11 @@ std::set<std::string> add_arrival(Stored& stored, const Arrival& arrival) {
   if (arrival.lab) labs.insert(find_lab(course.labs, *arrival.lab).name);
   if (arrival.download) {
     const std::string origin = to_utf8(weakly_canonical(absolute(*arrival.download)).string());
+    const Directory known = students_so_far(stored);
+    const auto is_student = [&](const std::string& name) { return !known.find(name, true).empty(); };
     std::vector<Submission> found =
-        read_submissions(*arrival.download, course.labs, {arrival.lab, encoding, arrival.results});
-    require_work(found, stored, arrival);
+        read_submissions(*arrival.download, course.labs, {arrival.lab, encoding, arrival.results, is_student});
+    require_work(found, stored, known, arrival);
     mark_strays(found, stored);
     for (const Submission& file : found) {
       if (file.names_lab) stored.labs.try_emplace(file.lab, StoredLab{stored.course});
@@ -176,9 +238,7 @@ std::set<std::string> add_arrival(Stored& stored, const Arrival& arrival) {
     stored.labs.try_emplace(name, StoredLab{stored.course}).first->second.named = true;
   }
   apply_roster_facts(stored, course, run, arrival.roster.has_value());
-  for (Submission& file : stored.submissions) {
-    if (file.last_run == run && !file.stamp.is_known()) file.stamp.time = arrival.received;
-  }
+  if (arrival.received) date_newest_files(stored, *arrival.received, run, course.time_zone);
   return labs;
 }
 

@@ -1,6 +1,7 @@
 #include "grader/course/attempts.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "grader/course/deadlines.h"
@@ -68,9 +69,10 @@ const Submission* last_copy(const Attempt& attempt, const std::string& zone) {
 class Builder {
  public:
   Builder(const Semester& semester, const Lab& lab)
-      : semester_(semester), zone_(semester.course.time_zone), deadlines_(semester, lab) {
+      : semester_(semester), lab_(lab.name), zone_(semester.course.time_zone), deadlines_(semester, lab) {
     for (const Submission& submission : semester.stored.submissions) {
       if (submission.form != Submission::Form::attempt || submission.withdrawal != 0) continue;
+      opened_in_.try_emplace(submission.lab, submission.first_run);
       for (const Sender& sender : submission.owners()) attempts_of_[sender.student].push_back(&submission);
     }
   }
@@ -134,7 +136,15 @@ class Builder {
     attempt.days_late = deadlines_.days_late(attempt.stamp, members);
   }
 
-  // A file that may be for any lab is settled by an attempt at any.
+  // A file that may be for any lab is settled by an attempt at any. But next week's lab does not mend this week's file.
+  bool mends(const Submission& attempt, const Submission& file) const {
+    if (!file.lab.empty()) return attempt.lab == file.lab;
+    const auto was_open = [&](const std::string& lab) {
+      return opened_in_.contains(lab) && opened_in_.at(lab) <= file.first_run;
+    };
+    return was_open(attempt.lab) || !was_open(lab_);
+  }
+
   bool is_settled(const Submission& file, const Team& team) const {
     for (const std::string& member : team.members) {
       const auto own = attempts_of_.find(member);
@@ -143,16 +153,18 @@ class Builder {
         if (!file.names_lab && attempt->file == file.file && attempt->lab != file.lab) return true;
         const bool as_new = is_before(file.stamp, attempt->stamp, zone_) ||
                             (!is_before(attempt->stamp, file.stamp, zone_) && attempt->last_run > file.first_run);
-        if (as_new && (file.lab.empty() || attempt->lab == file.lab)) return true;
+        if (as_new && mends(*attempt, file)) return true;
       }
     }
     return false;
   }
 
   const Semester& semester_;
+  const std::string& lab_;
   const std::string& zone_;
   Deadlines deadlines_;
   std::map<std::string, std::vector<const Submission*>> attempts_of_;  // by student, in every lab
+  std::map<std::string, std::int64_t> opened_in_;                      // by lab: the run that brought its first attempt
 };
 
 }  // namespace
@@ -162,8 +174,14 @@ std::vector<const Attempt*> Team::standing_attempts(const Lab& lab) const {
   for (const Attempt& attempt : attempts) {
     if (!attempt.withdrawn) standing.push_back(&attempt);
   }
-  if (lab.scoring.attempt == Scoring::Attempt::latest && !standing.empty()) return {standing.back()};
-  return standing;
+  if (lab.scoring.attempt != Scoring::Attempt::latest || standing.empty()) return standing;
+  // What only came along with another assignment was not handed in to replace anything, so it counts only if it is
+  // better.
+  const auto latest = std::find_if(standing.rbegin(), standing.rend(), [](const Attempt* attempt) {
+    return !std::all_of(attempt->copies.begin(), attempt->copies.end(), std::mem_fn(&Submission::stray));
+  });
+  if (latest == standing.rend() || latest == standing.rbegin()) return {standing.back()};
+  return {*latest, standing.back()};
 }
 
 std::vector<Team> teams_of(const Semester& semester, const Lab& lab) {

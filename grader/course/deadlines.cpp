@@ -34,16 +34,13 @@ Deadlines::Deadlines(const Semester& semester, const Lab& lab) : lab_(lab), zone
     if (extension.lab != lab.name) continue;
     Moment deadline = extension.deadline;
     if (zone_.empty() && lab.deadline) deadline.offset = lab.deadline->offset;
-    const std::set<std::string> students = semester.directory.find(extension.person);
-    if (students.size() == 1) extend(students, deadline);
+    if (const std::optional<std::string> student = semester.key_of(extension.person)) extend(*student, deadline);
   }
 }
 
-void Deadlines::extend(const std::set<std::string>& students, const Moment& deadline) {
-  for (const std::string& student : students) {
-    Moment& known = extensions_.try_emplace(student, deadline).first->second;
-    if (utc_minutes(deadline, zone_) > utc_minutes(known, zone_)) known = deadline;
-  }
+void Deadlines::extend(const std::string& student, const Moment& deadline) {
+  Moment& known = extensions_.try_emplace(student, deadline).first->second;
+  if (utc_minutes(deadline, zone_) > utc_minutes(known, zone_)) known = deadline;
 }
 
 std::optional<Moment> Deadlines::extension_of(const std::set<std::string>& students) const {
@@ -70,7 +67,17 @@ int Deadlines::days_late(const Stamp& stamp, const std::set<std::string>& studen
     return std::min(late_by(extension), late_by(lab_.deadline));
   }
   if (stamp.late) return *stamp.late && !extension ? 1 : 0;
-  return stamp.days_late.value_or(0);
+  const int days = stamp.days_late.value_or(0);
+  const std::optional<Moment> due = deadline_of(students);
+  if (!stamp.counted_from || !due) return extension ? 0 : days;
+  // Only the day is known, so a deadline that has moved by part of one saves all of it.
+  return std::max(0, days - days_between(*stamp.counted_from, *due, zone_, 0));
+}
+
+std::optional<Moment> Deadlines::deadline_of(const std::set<std::string>& students) const {
+  const std::optional<Moment> extension = extension_of(students);
+  if (!extension || !lab_.deadline) return extension ? extension : lab_.deadline;
+  return utc_minutes(*extension, zone_) > utc_minutes(*lab_.deadline, zone_) ? extension : lab_.deadline;
 }
 
 }  // namespace warplab

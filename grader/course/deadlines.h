@@ -18,9 +18,11 @@ class Deadlines {
 
   // The latest one that any of the students has.
   std::optional<Moment> extension_of(const std::set<std::string>& students) const;
+  // The lab's, or a later one that any of the students has.
+  std::optional<Moment> deadline_of(const std::set<std::string>& students) const;
 
  private:
-  void extend(const std::set<std::string>& students, const Moment& deadline);
+  void extend(const std::string& student, const Moment& deadline);
 
   const Lab& lab_;
   std::string zone_;

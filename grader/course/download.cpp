@@ -9,6 +9,7 @@
 #include "grader/base/archive.h"
 #include "grader/base/interrupt.h"
 #include "grader/base/names.h"
+#include "grader/base/sha256.h"
 #include "grader/course/file_kinds.h"
 #include "grader/course/notebook.h"
 
@@ -23,7 +24,11 @@ constexpr std::size_t most_archive_items = 10'000;
 constexpr std::uint64_t largest_download = 8192 * mebibyte;
 constexpr std::size_t most_download_items = 500'000;
 
-bool is_junk(const fs::path& name) { return name.string().starts_with('.') || name == "__MACOSX"; }
+// A hidden source file is kept, unless it is one that macOS or an editor has made.
+bool is_junk(const fs::path& name) {
+  const std::string text = name;
+  return text == "__MACOSX" || (text.starts_with('.') && (!is_source(name) || starts_with_any(text, {"._", ".#"})));
+}
 
 bool is_code(const fs::path& path) { return is_source(without_txt(path)) || is_header(without_txt(path)); }
 
@@ -117,6 +122,8 @@ class Opener {
     } catch (const InputError& error) {
       download_.items.resize(before);
       refuse(path, error.what());
+      if (access(file.c_str(), R_OK) == 0 && file_size(file) <= largest_archive)
+        download_.items.back().sha256 = sha256(read_file(file, largest_archive));
     }
   }
 

@@ -16,6 +16,7 @@ struct Item {
   std::filesystem::path stored{};        // where its bytes are; empty if they are of no use
   std::optional<std::string> refusal{};  // why it was not opened
   bool folder = false;
+  std::string sha256{};  // of an archive that was refused
 };
 
 struct Download {

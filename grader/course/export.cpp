@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "grader/base/names.h"
 #include "grader/config/labs.h"
@@ -104,8 +105,7 @@ class ColumnFiller {
     // Every worksheet's column has the same heading.
     const bool has_own_heading = gradebook.layout.participant.empty();
     for (const ExportedMark& mark : earlier) {
-      if (mark.labs == labs_ || (has_own_heading && mark.column == report_.heading))
-        earlier_[mark.row].push_back(mark.value);
+      if (mark.labs == labs_ || (has_own_heading && mark.column == report_.heading)) earlier_[mark.row].push_back(mark);
     }
   }
 
@@ -131,6 +131,7 @@ class ColumnFiller {
 
   std::string bytes() const { return gradebook_.sheet.with_numbers(column_, numbers_); }
   const std::vector<ExportedMark>& exported() const { return exported_; }
+  const std::vector<ExportedMark>& replaced() const { return replaced_; }
   const ExportReport& report() const { return report_; }
 
  private:
@@ -163,10 +164,13 @@ class ColumnFiller {
     if (capped) value = *maximum_;
     const std::optional<double> present = number_in(cell);
     const auto is_present = [&](double number) { return present && std::abs(*present - number) < rounding; };
-    const std::vector<double>& ours = earlier_[folded(person.key)];
+    const std::vector<ExportedMark>& ours = earlier_[folded(person.key)];
+    const auto uploaded = std::find_if(ours.rbegin(), ours.rend(), [&](auto& each) { return is_present(each.value); });
+    // Once a mark has reached the gradebook, an older one can only come back by hand.
+    if (uploaded != ours.rend()) replaced_.insert(replaced_.end(), std::next(uploaded), ours.rend());
     const std::string number = replace_all(points_text(value), ".", decimal_mark_);
     if (kind != Cell::empty && !is_present(value)) {
-      if (kind == Cell::mark && !request_.overwrite && std::none_of(ours.begin(), ours.end(), is_present)) {
+      if (kind == Cell::mark && !request_.overwrite && uploaded == ours.rend()) {
         return report_.left.push_back(
             fmt::format("{} keeps {}, which export did not write; --overwrite would make it {}", name, cell, number));
       }
@@ -190,9 +194,10 @@ class ColumnFiller {
   std::string labs_;
   ExportReport report_;
   double scale_ = 1;
-  std::map<std::string, std::vector<double>> earlier_;  // by row
+  std::map<std::string, std::vector<ExportedMark>> earlier_;  // by row, oldest first
   std::map<std::size_t, std::string> numbers_;
   std::vector<ExportedMark> exported_;
+  std::vector<ExportedMark> replaced_;
   int pending_ = 0;
   int late_ = 0;
   int too_high_ = 0;
@@ -226,7 +231,7 @@ ExportReport export_marks(const ExportRequest& request) {
     folder.save(semester);
     folder.publish(semester);
   }
-  folder.store().add_exported_marks(filler.exported());
+  folder.store().change_exported_marks(filler.exported(), filler.replaced());
   write_output(request.output, filler.bytes());
   ExportReport report = filler.report();
   if (const std::string& lab = labs.front().standings->lab;

@@ -49,12 +49,21 @@ class Accounts {
   std::set<std::pair<std::string, std::string>> shared_;
 };
 
-// Without a roster, those whom an earlier one has named stand in for it.
+bool is_keyed_by_name(const Link& link) { return folded(link.key) == folded(link.identity.name); }
+
+// Without a roster, those whom an earlier one has named stand in for it. Format 1 kept no roster, but it shows that it
+// had one by the students who are missing under an id. A folder that it filed under a bare name was then a stranger's.
 Roster roster_of_links(const std::vector<Submission>& submissions) {
+  const bool had_roster = std::any_of(submissions.begin(), submissions.end(), [](const Submission& file) {
+    if (!file.kept || file.form != Submission::Form::nothing) return false;
+    const std::optional<Link>& link = file.senders.front().link;
+    return link && !is_keyed_by_name(*link);
+  });
   std::map<std::string, Person> people;
   for (const Submission& submission : submissions) {
     for (const Sender& sender : submission.owners()) {
-      if (sender.link) people.try_emplace(sender.link->key, Person{sender.link->key, sender.link->identity});
+      if (sender.link && !(had_roster && is_keyed_by_name(*sender.link)))
+        people.try_emplace(sender.link->key, Person{sender.link->key, sender.link->identity});
     }
   }
   std::vector<Person> list;
@@ -155,15 +164,21 @@ class Filer {
     if (!link) return false;
     const Roster::Match& now = each.by_link;
     if (link->by_name && match.people.size() > 1) doubt(each, keys_of(match), false);
-    if (now.sure() && !(now.by_name() && earlier_keys_[key_of(now)].size() > 1)) {
+    const auto departed = stored_.departed.find(link->key);
+    const bool has_departed = departed != stored_.departed.end();
+    // Moodle's number may have passed to a namesake, so only a key, an address or an alias is more than a name.
+    const bool only_by_name = now.basis != Basis::id;
+    if (now.sure() && !(only_by_name && has_departed) && !(now.by_name() && earlier_keys_[key_of(now)].size() > 1)) {
       link = {key_of(now), person_of(now).identity, link->by_name};
       put(each, student_for(link->key, ""));
       return true;
     }
     // The student has left the roster, or the folder had none when it linked them.
-    const bool never_listed = folded(link->key) == folded(link->identity.name);
+    const bool never_listed = is_keyed_by_name(*link);
     put(each, stranger_for(link->key, link->identity.name));
-    if (never_listed || !now.people.empty()) doubt(each, keys_of(now), now.people.empty());
+    std::set<std::string> possible = keys_of(now);
+    std::erase_if(possible, [&](const std::string& key) { return has_departed && departed->second.contains(key); });
+    if (never_listed || !possible.empty()) doubt(each, possible, possible.empty());
     return true;
   }
 
@@ -312,11 +327,6 @@ std::set<std::string> Directory::find(const std::string& text, bool loosely) con
   std::set<std::string> keys;
   for (const std::size_t person : found) keys.insert(people_.people()[person].key);
   return keys;
-}
-
-std::set<std::string> Directory::find(const Link& link) const {
-  const std::set<std::string> keys = find(link.key);
-  return keys.empty() ? find(link.identity.name) : keys;
 }
 
 }  // namespace warplab

@@ -41,7 +41,6 @@ class Directory {
 
   // Returns keys. With `loosely`, one word of a name will do.
   std::set<std::string> find(const std::string& text, bool loosely = false) const;
-  std::set<std::string> find(const Link& link) const;
 
  private:
   Roster people_;

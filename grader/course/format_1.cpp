@@ -4,6 +4,7 @@
 
 #include "grader/base/sha256.h"
 #include "grader/config/labs.h"
+#include "grader/course/deadlines.h"
 #include "grader/course/ledger.h"
 #include "grader/course/results_layout.h"
 #include "grader/report/json_values.h"
@@ -43,6 +44,7 @@ class Reader {
     Stored& stored = old_.stored;
     if (stored.labs.empty()) return {};
     if (leaderboard.is_null()) stored.course = stored.labs.begin()->second.rules;
+    note_deadlines();
     for (const Submission& submission : stored.submissions) adopt_outputs_of(submission);
     for (const char* const page : {"summary.html", "leaderboard.html", "public/leaderboard.html"}) adopt_page(page);
     if (!document_with(folder_ / "public/leaderboard.json", "labs").is_null()) adopt("public/leaderboard.json");
@@ -93,7 +95,7 @@ class Reader {
     if (!labs_.contains(name)) {
       const fs::path file = folder_ / "graded" / (name + ".toml");
       const CourseFile rules = exists(file) ? course_file(file) : CourseFile{};
-      old_.stored.labs[name] = {.rules = rules, .named = true, .kept = true};
+      old_.stored.labs[name] = {.rules = rules, .named = true, .kept = true, .groups = Roster()};
       labs_.emplace(name, find_lab(parse_course(rules).labs, name));
     }
     return old_.stored.labs[name];
@@ -143,6 +145,17 @@ class Reader {
     submission.id = std::ssize(all) + 1;
     submission.first_run = submission.last_run = 1;
     return all.emplace_back(std::move(submission));
+  }
+
+  // Format 1 kept the days late and not the time, so a later extension needs the deadline that they were counted from.
+  void note_deadlines() {
+    const Semester semester(old_.stored);
+    for (const Lab* lab : semester.labs()) {
+      const Deadlines deadlines(semester, *lab);
+      for (Submission& file : old_.stored.submissions) {
+        if (file.lab == lab->name) file.stamp.counted_from = deadlines.deadline_of({file.senders.front().student});
+      }
+    }
   }
 
   void adopt_outputs_of(const Submission& submission) {

@@ -42,6 +42,9 @@ std::map<std::string, Claim> claims_of(const Semester& semester, const std::vect
       if (claim.student == nullptr) {
         claim.student = &semester.filing.students.at(entry.student);
         claim.match = match_of(*claim.student, entry, gradebook);
+        // The row that has the name of one who has left is a namesake's.
+        if (semester.stored.departed.contains(entry.student) && claim.match.basis != Roster::Basis::id)
+          claim.match = {};
       }
       ++claim.labs;
       const bool missing = entry.result.verdict == Verdict::missing && entry.score && !entry.score->override;

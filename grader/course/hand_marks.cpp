@@ -55,6 +55,7 @@ void add_hand_marks(Semester& semester, const std::filesystem::path& file, const
       semester.stored.hand_marks.push_back({student, name, *points});
     }
   }
+  semester.remember_meanings();
 }
 
 }  // namespace warplab

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <utility>
 
+#include "grader/base/sha256.h"
 #include "grader/compile/read_source.h"
 #include "grader/course/file_kinds.h"
 #include "grader/course/own_files.h"
@@ -33,7 +35,17 @@ std::string paths_of(const std::vector<const OwnFile*>& files) {
   return join(paths, ", ");
 }
 
+// Of files that cannot be graded, so that a new one is not taken for one that was withdrawn under the same name.
+std::string hash_of(const std::vector<const OwnFile*>& files) {
+  std::string hashes;
+  for (const OwnFile* file : files)
+    hashes += file->upload->item->refusal ? file->upload->item->sha256 : sha256(text_of(*file));
+  return sha256(hashes);
+}
+
 bool lies_in_archive(const OwnFile& file) { return std::any_of(file.name.begin(), file.name.end(), is_archive); }
+
+bool is_program(const std::string& text) { return contains(text, " main(") || contains(text, " main ("); }
 
 class Chooser {
  public:
@@ -46,6 +58,7 @@ class Chooser {
     }
     if (!files_.empty() && left_over_.empty()) leave(files_.back(), Form::harmless, "it is one of the kit's own files");
     set_starters_aside();
+    suspect_files_named_after_labs();
     for (const auto& [lab, candidates] : candidates_) add_attempts(*lab, candidates);
     for (const auto& [file, left] : left_over_) {
       if (used_.contains(file)) continue;
@@ -61,6 +74,7 @@ class Chooser {
  private:
   void leave(const OwnFile& file, Form form, const std::string& reason, const std::vector<const Lab*>& labs = {}) {
     Suspect left{{.form = form, .file = file.upload->item->path, .reason = reason, .stamp = file.upload->stamp}};
+    if (form == Form::unclear) left.file.sha256 = hash_of({&file});
     for (const Lab* lab : labs) left.labs.push_back(lab->name);
     left_over_.insert_or_assign(&file, left);
   }
@@ -72,23 +86,50 @@ class Chooser {
     return labs;
   }
 
+  const Lab* lab_named_by(const OwnFile& file) const {
+    const Lab* const known = lab_starting(bare_stem(file.name), wanted_.known);
+    const auto graded = graded_where([&](const Lab& lab) { return known != nullptr && lab.name == known->name; });
+    return graded.empty() ? nullptr : graded.front();
+  }
+
+  void suspect_by_name(const OwnFile& file, const std::string& reason) {
+    const Lab* const lab = lab_named_by(file);
+    leave(file, Form::unclear, reason, lab == nullptr ? std::vector<const Lab*>{} : std::vector{lab});
+    left_over_.at(&file).surely_for_lab = lab != nullptr;
+  }
+
+  // Such as lab.docx or a bare `lab`. Beside the lab's source, it is only a report or a program.
+  void suspect_files_named_after_labs() {
+    for (auto& [file, left] : left_over_) {
+      const Lab* const lab = lab_named_by(*file);
+      if (left.file.form != Form::harmless || lab == nullptr || candidates_.contains(lab) || file->in_kit ||
+          is_source(file->name) || is_header(file->name) || file->upload->senders.empty())
+        continue;
+      left.file.form = Form::unclear;
+      left.labs = {lab->name};
+    }
+  }
+
   void consider(const OwnFile& file) {
     if (const std::optional<std::string>& refusal = file.upload->item->refusal) {
       const bool may_hold_code = is_source(file.name) || is_container(file.name) || !file.name.has_extension();
-      return leave(file, may_hold_code ? Form::unclear : Form::harmless, *refusal);
+      return may_hold_code ? suspect_by_name(file, *refusal) : leave(file, Form::harmless, *refusal);
     }
-    const std::string text = is_source(file.name) || is_text_file(file.name) ? text_of(file) : "";
+    const std::string text =
+        is_source(file.name) || is_header(file.name) || is_text_file(file.name) ? text_of(file) : "";
     const auto defined = graded_where([&](const Lab& lab) { return defines_function_of(lab, text); });
-    if (!is_source(file.name) && defined.empty())
-      return leave(file, Form::harmless, is_header(file.name) ? "no graded file includes it" : "it is not source code");
+    if (is_header(file.name))
+      return leave(file, defined.empty() ? Form::harmless : Form::unclear, "no graded file includes it", defined);
+    if (!is_source(file.name) && defined.empty()) return leave(file, Form::harmless, "it is not source code");
     const LabGuess guess = guess_lab(file.name, text, wanted_.known, wanted_.only);
     std::vector<std::string> names;
     for (const Lab* lab : guess.labs) names.push_back(lab->name);
     const auto graded = graded_where([&](const Lab& lab) { return std::count(names.begin(), names.end(), lab.name); });
     if (graded.size() == 1) {
       const Lab& lab = *graded[0];
-      candidates_[&lab].push_back(
-          {&file, text == read_text(lab.starter), guess.by_name, defines_function_of(lab, text)});
+      const bool defines = defines_function_of(lab, text);
+      const bool is_driver = !defines && is_program(text) && lab_starting(file.name.stem(), wanted_.known) == nullptr;
+      candidates_[&lab].push_back({&file, text == read_text(lab.starter), guess.by_name && !is_driver, defines});
       leave(file, Form::harmless, "another file is the one for " + lab.name);
     } else if (!graded.empty()) {
       leave(file, Form::unclear, fmt::format("it could be for {}; use --lab", join(names, " or ")), graded);
@@ -99,8 +140,7 @@ class Chooser {
     } else {
       const auto same_language = graded_where([&](const Lab& lab) { return lab.cuda() == is_cuda(file.name, text); });
       const bool mailed = lower_case(file.name.filename().string()).starts_with(mailed_prefix);
-      const bool is_program = contains(text, " main(") || contains(text, " main (");
-      leave(file, same_language.empty() || (is_program && !mailed) ? Form::harmless : Form::unclear,
+      leave(file, same_language.empty() || (is_program(text) && !mailed) ? Form::harmless : Form::unclear,
             std::string("its name gives no lab, and it defines no lab's function") + (mailed ? "; use --lab" : ""),
             same_language);
     }
@@ -131,6 +171,12 @@ class Chooser {
         if (candidate.file->batch <= batch) by_standing[candidate.standing()].push_back(candidate.file);
       }
       Submission submission = read(lab, by_standing.rbegin()->second, batch);
+      for (const Candidate& other : candidates) {
+        const OwnFile* const chosen = by_standing.rbegin()->second.front();
+        if (other.defines && other.file->batch == chosen->batch && !used_.contains(other.file) &&
+            !are_alike({chosen, other.file}))
+          submission.rival = other.file->upload->item->path;
+      }
       const std::string identity = submission.file + submission.sha256;
       if (std::exchange(last, identity) != identity) handins_.submissions.push_back(std::move(submission));
     }
@@ -160,6 +206,7 @@ class Chooser {
       submission.form = Form::attempt;
     } catch (const InputError& error) {
       submission.reason = to_utf8(error.what());
+      submission.sha256 = hash_of(equals);
     }
     return submission;
   }

@@ -17,6 +17,7 @@ struct Wanted {
 struct Suspect {
   Submission file;
   std::vector<std::string> labs{};  // that it may be for; empty for any
+  bool surely_for_lab = false;      // it may hold code, and is named after that one lab
 };
 
 struct Handins {

@@ -89,12 +89,24 @@ class LabMarker {
     }
   }
 
+  // A file that has been graded again by itself has a copy without a rival.
+  std::optional<Question> question_about_rivals(const Team& team) const {
+    const std::vector<const Attempt*> standing = team.standing_attempts(lab_);
+    if (standing.empty()) return std::nullopt;
+    const std::vector<const Submission*>& copies = standing.back()->copies;
+    if (std::any_of(copies.begin(), copies.end(), [](const Submission* copy) { return copy->rival.empty(); }))
+      return std::nullopt;
+    const Submission& file = *copies.back();
+    return Question{fmt::format("{} earns nothing, and {} also defines the lab's function", file.file, file.rival),
+                    "grade the one that was meant by itself, in a folder named after the student", file.file};
+  }
+
   // Something of the team's that may be better than what has been judged.
-  std::optional<Question> open_question(const Team& team) const {
+  std::optional<Question> open_question(const Team& team, bool earns_points) const {
     for (const Attempt* attempt : team.standing_attempts(lab_)) {
       if (const Result result = result_of(*attempt, lab_); !is_decided(result.verdict)) return question_about(result);
     }
-    if (team.unclear.empty()) return std::nullopt;
+    if (team.unclear.empty()) return earns_points ? std::nullopt : question_about_rivals(team);
     const Submission& file = *team.unclear.back();
     return Question{contains(file.reason, file.file) ? file.reason : file.file + ": " + file.reason,
                     "grade the right file in a folder named after the student, or withdraw this one", file.file};
@@ -106,7 +118,8 @@ class LabMarker {
                                                     [](const Attempt& attempt) { return !attempt.withdrawn; }));
     if (entry.attempts == 0 && (team.unclear.empty() || !of_the_class)) return;
     const std::string name = team.group ? team.group->name : semester_.filing.students.at(*team.members.begin()).name;
-    if (const std::optional<Question> question = open_question(team)) {
+    if (const std::optional<Question> question =
+            open_question(team, total_or_less(entry) > 0 || entry.result.verdict == Verdict::accepted)) {
       // Points that have been earned stand, unless only the latest attempt may count.
       if (total_or_less(entry) > 0 && lab_.scoring.attempt == Scoring::Attempt::best) {
         notes_.push_back(fmt::format("{}: {} keeps the mark of another attempt, but see {}; {}", lab_.name, name,
@@ -151,6 +164,17 @@ class LabMarker {
     return of_moodle;
   }
 
+  bool has_unbound_partner(const std::string& student) const {
+    const Roster& roster = semester_.stored.roster;
+    const std::set<std::size_t> own = roster.find_key(student);
+    if (!semester_.stored.labs.at(lab_.name).groups_in_doubt || lab_.individual || own.empty()) return false;
+    const std::set<std::size_t> members = roster.members_of(roster.people()[*own.begin()].group);
+    return std::any_of(members.begin(), members.end(), [&](std::size_t member) {
+      const auto entry = entries_.find(roster.people()[member].key);
+      return entry != entries_.end() && entry->second.attempts > 0;
+    });
+  }
+
   std::vector<const Doubt*> standing_doubts() const {
     std::set<const Submission*> standing;
     for (const Team& team : teams_) {
@@ -182,6 +206,13 @@ class LabMarker {
       return Question{"there is an extension until " + moment_text(*extension), "grade again after that"};
     for (const Doubt* doubt : doubts) {
       if (doubt->anyone) return Question{"a file could be theirs: " + doubt->cause, doubt->remedy};
+    }
+    if (has_unbound_partner(entry.student)) {
+      return Question{
+          "the roster's groups came after the lab was graded",
+          fmt::format(
+              "if they hold for it, grade its download again with --roster; if not, set labs.{}.individual = true",
+              lab_.name)};
     }
     if (may_be_in_unknown_group(semester_.filing.students.at(entry.student)))
       return Question{"the files may be those of groups", "give Moodle's grading worksheet as --roster"};
@@ -235,6 +266,12 @@ class LabMarker {
                                    .days_late = file.stamp.days_late.value_or(0),
                                    .attempts = file.form == Submission::Form::attempt ? 1 : 0});
       kept.sender = file.senders.front().identity;
+      if (deadlines_.days_late(file.stamp, {key}) < kept.days_late) {
+        notes_.push_back(
+            fmt::format("{0}: {1} has a later deadline now, but the marks are still those of the earlier "
+                        "release; run grade with --lab {0}",
+                        lab_.name, kept.name));
+      }
       if (!kept.score) kept.advice = kept.result.reason + "; grade the lab's download again";
       if (seen.insert(key).second || total_or_less(kept) > total_or_less(entries_.at(key)))
         entries_.insert_or_assign(key, kept);

@@ -91,7 +91,8 @@ Level level_of_students(const Download& download, const std::vector<Lab>& labs) 
   return top;
 }
 
-Upload plain_upload(const Located& at, const std::string& git_prefix, const std::vector<Lab>& labs) {
+Upload plain_upload(const Located& at, const std::string& git_prefix, const std::vector<Lab>& labs,
+                    const IsStudent& is_student) {
   if (at.leaves_download()) return {.item = at.item, .loose = true};
   const std::string named = student_in(at.head, labs).value_or("");
   const bool has_student = named.find_first_not_of(". ") != std::string::npos;
@@ -103,13 +104,16 @@ Upload plain_upload(const Located& at, const std::string& git_prefix, const std:
     return {at.item, {{.name = at.head.substr(shortened ? git_prefix.size() : 0)}}, at.rest};
   }
   Upload upload{.item = at.item, .name = at.head, .loose = true};
-  if (has_student && (is_source(without_txt(at.head)) || is_text_file(at.head))) upload.senders = {{.name = named}};
+  // vector_add_handout.pdf names no student.
+  if (has_student && !is_header(at.head) &&
+      (is_source(without_txt(at.head)) || is_text_file(at.head) || is_student(named)))
+    upload.senders = {{.name = named}};
   return upload;
 }
 
 }  // namespace
 
-std::vector<Upload> uploads_in(const Download& download, const std::vector<Lab>& labs) {
+std::vector<Upload> uploads_in(const Download& download, const std::vector<Lab>& labs, const IsStudent& is_student) {
   const Level level = level_of_students(download, labs);
   std::set<std::string> checkouts;
   for (const auto& [head, item] : level.tops) {
@@ -120,7 +124,7 @@ std::vector<Upload> uploads_in(const Download& download, const std::vector<Lab>&
   for (const Located& at : level.located) {
     const auto read = level.names.find(at.head);
     if (read == level.names.end()) {
-      uploads.push_back(plain_upload(at, git_prefix, labs));
+      uploads.push_back(plain_upload(at, git_prefix, labs, is_student));
     } else if (const NameParts& parts = read->second; !parts.senders.empty()) {
       uploads.push_back({at.item, parts.senders, at.below(parts.file), parts.stamp});
     }

@@ -1,5 +1,7 @@
 // Tells from the names in a download who sent each file, and when.
 #pragma once
+#include <functional>
+#include <string>
 #include <vector>
 
 #include "grader/course/download.h"
@@ -17,7 +19,10 @@ struct Upload {
   bool loose = false;  // it lies beside other students' files
 };
 
+// Whether the results know a student of that name.
+using IsStudent = std::function<bool(const std::string&)>;
+
 // They point into the download. Throws InputError.
-std::vector<Upload> uploads_in(const Download& download, const std::vector<Lab>& labs);
+std::vector<Upload> uploads_in(const Download& download, const std::vector<Lab>& labs, const IsStudent& is_student);
 
 }  // namespace warplab

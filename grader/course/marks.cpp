@@ -12,16 +12,24 @@ namespace {
 
 using Form = Submission::Form;
 
-// A lab that came only in zipped kits may be last week's or next week's. It is the class's once most have it.
+// A lab that came only in zipped kits may be last week's or next week's. It is the class's once a download
+// has been for that lab, or most students have it.
 std::set<std::string> labs_of_the_class(const Semester& semester) {
   std::set<std::string> labs;
   std::map<std::string, std::set<std::string>> workers;
+  std::map<std::int64_t, std::map<std::string, int>> downloads;  // by run and lab: how many files
   std::size_t most = 0;
   for (const Submission& file : semester.stored.submissions) {
     if (!file.names_lab || file.withdrawal != 0) continue;
     if (!file.bundled) labs.insert(file.lab);
+    if (!file.stray) ++downloads[file.first_run][file.lab];
     for (const Sender& sender : file.owners()) workers[file.lab].insert(sender.student);
     most = std::max(most, workers[file.lab].size());
+  }
+  for (const auto& [run, files] : downloads) {
+    for (const auto& [lab, count] : files) {
+      if (count > 1 || files.size() == 1) labs.insert(lab);
+    }
   }
   for (const auto& [name, lab] : semester.stored.labs) {
     if (lab.named || 2 * workers[name].size() > most) labs.insert(name);

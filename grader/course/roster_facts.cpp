@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "grader/course/lms/system.h"
 
@@ -68,40 +69,26 @@ bool awaits_its_group(const Submission& file) {
          (sender.identity.system == "canvas" && may_be_canvas_group(sender.identity.name, sender.link->identity.name));
 }
 
-bool is_individual(const Submission& file, const Course& course) {
+bool is_individual(const std::string& name, const Course& course) {
   return std::any_of(course.labs.begin(), course.labs.end(),
-                     [&](const Lab& lab) { return lab.name == file.lab && lab.individual; });
+                     [&](const Lab& lab) { return lab.name == name && lab.individual; });
 }
 
-// A group that was bound by mistake is undone by `individual`, or by a roster that has the sender in none.
-void unbind_groups(Stored& stored, const Course& course, std::int64_t run, bool given) {
-  const std::vector<Person>& people = stored.roster.people();
-  const bool has_groups =
-      std::any_of(people.begin(), people.end(), [](const Person& person) { return !person.group.empty(); });
-  for (Submission& file : stored.submissions) {
-    if (file.members.empty() || !(is_individual(file, course) || (given && has_groups && file.last_run == run)))
-      continue;
-    file.members.clear();
-    file.group.clear();
-  }
-}
-
-void bind_groups(Stored& stored, const Course& course, std::int64_t run, bool given) {
-  unbind_groups(stored, course, run, given);
-  const std::vector<Person>& people = stored.roster.people();
-  if (std::all_of(people.begin(), people.end(), [](const Person& person) { return person.group.empty(); })) return;
-  for (Submission& file : stored.submissions) {
-    if (file.senders.size() != 1 || file.stray) continue;
-    if (file.first_run != run && !(given && (file.last_run == run || awaits_its_group(file)))) continue;
-    if (is_individual(file, course)) continue;
-    bind_group(file, group_of(file, stored.roster), stored.roster);
-  }
+// A time that the file shares with one that it has replaced came from a worksheet that was out of date.
+bool has_stale_time(const Submission& file, const Stored& stored) {
+  return std::any_of(stored.submissions.begin(), stored.submissions.end(), [&](const Submission& older) {
+    return older.last_run < file.first_run && older.lab == file.lab && older.stamp.time && file.stamp.time &&
+           older.stamp.time->minutes == file.stamp.time->minutes && older.sha256 != file.sha256 &&
+           older.system() == "moodle" && older.senders.front().identity == file.senders.front().identity;
+  });
 }
 
 // The same bytes, handed in again later, keep their first time.
-void lend_time(Submission& file, const People& participants, const Roster& worksheet) {
+void lend_time(Submission& file, const People& participants, const Stored& stored) {
+  bool is_stale = has_stale_time(file, stored);
   for (const std::size_t index : participants) {
-    const Stamp& stamp = worksheet.people()[index].submitted;
+    const Stamp& stamp = stored.roster.people()[index].submitted;
+    if (stamp.time && std::exchange(is_stale, false)) file.stamp.time = stamp.time;
     if (stamp.time && (!file.stamp.time || stamp.time->minutes < file.stamp.time->minutes))
       file.stamp.time = stamp.time;
     if (!file.stamp.time && stamp.unread) file.stamp.unread = stamp.unread;
@@ -137,13 +124,78 @@ void apply_worksheet(Stored& stored, std::int64_t run, bool given) {
     if (participants.empty()) continue;
     const Identity& who = file.senders.front().identity;
     const bool is_read_now = file.last_run == run && (given || !seen_before.contains(who));
-    const bool awaits_time =
-        given && !file.stamp.time && file.last_run == newest[who] && (file.stray || labs.contains(file.lab));
-    if (is_read_now || awaits_time) lend_time(file, participants, stored.roster);
+    const bool awaits_time = given && (!file.stamp.time || has_stale_time(file, stored)) &&
+                             file.last_run == newest[who] && (file.stray || labs.contains(file.lab));
+    if (is_read_now || awaits_time) lend_time(file, participants, stored);
     applies = applies || is_read_now;
   }
   if (!applies) return;
   for (const std::string& lab : labs) add_extensions(stored, stored.roster, lab);
+}
+
+bool has_groups(const Roster& roster) {
+  return std::any_of(roster.people().begin(), roster.people().end(),
+                     [](const Person& person) { return !person.group.empty(); });
+}
+
+// True if the run read the lab's own download, and not a few late files.
+bool brings_most_of(const Stored& stored, const std::string& lab, std::int64_t run) {
+  std::map<std::string, bool> is_read;
+  for (const Submission& file : stored.submissions) {
+    if (file.lab != lab || file.stray || file.senders.empty() || !file.counts_for_mark()) continue;
+    is_read[alias_for(file.senders.front().identity)] |= file.last_run == run;
+  }
+  return 2 * std::count_if(is_read.begin(), is_read.end(), [](const auto& sender) { return sender.second; }) >
+         std::ssize(is_read);
+}
+
+// Groups change from week to week, and a late file belongs to those of its own lab. So each lab keeps the roster that
+// its download was graded with. Returns the labs whose files must be bound afresh.
+std::set<std::string> choose_groups(Stored& stored, std::int64_t run, bool given) {
+  std::int64_t newest = 0;
+  for (const Submission& file : stored.submissions) newest = std::max(newest, file.last_run);
+  const bool grouped = has_groups(stored.roster);
+  const bool given_alone = given && newest != run;
+  const std::set<std::string> of_worksheet = given_alone ? labs_of_worksheet(stored) : std::set<std::string>{};
+  std::set<std::string> regrouped;
+  for (auto& [name, lab] : stored.labs) {
+    const bool is_newest = brings_most_of(stored, name, newest);
+    const bool is_its_own = given && is_newest && (!given_alone || (lab.groups_assumed && of_worksheet.contains(name)));
+    const bool is_first = !lab.groups && !stored.roster.empty() && (given || is_newest);
+    if (is_first || (is_its_own && grouped)) {
+      if (!is_first || is_its_own) regrouped.insert(name);
+      lab.groups = grouped ? stored.roster : Roster();
+      lab.groups_assumed = !given;
+    }
+    if (given && is_newest && !lab.kept)
+      lab.groups_in_doubt = given_alone && grouped && !is_worksheet(stored.roster) && lab.groups && lab.groups->empty();
+  }
+  return regrouped;
+}
+
+// A group that was bound by mistake is undone by `individual`, or by grading its download again with another roster.
+void bind_groups(Stored& stored, const Course& course, std::int64_t run, bool given) {
+  const std::set<std::string> regrouped = choose_groups(stored, run, given);
+  // A file that is for no lab goes with the others of its download.
+  std::map<std::int64_t, std::string> lab_of_run;
+  for (const Submission& file : stored.submissions) {
+    if (file.names_lab && !file.stray) lab_of_run.try_emplace(file.last_run, file.lab);
+  }
+  for (Submission& file : stored.submissions) {
+    if (file.senders.size() != 1 || file.stray || file.kept) continue;
+    const auto lab = stored.labs.find(file.lab.empty() ? lab_of_run[file.last_run] : file.lab);
+    if (lab == stored.labs.end()) continue;
+    const std::optional<Roster>& groups = lab->second.groups;
+    if (is_individual(lab->first, course) || regrouped.contains(lab->first)) {
+      file.members.clear();
+      file.group.clear();
+    }
+    if (is_individual(lab->first, course) || !file.members.empty()) continue;
+    if (groups && (file.last_run == run || regrouped.contains(lab->first)))
+      bind_group(file, group_of(file, *groups), *groups);
+    if (given && awaits_its_group(file) && (file.first_run != run || !groups))
+      bind_group(file, group_of(file, stored.roster), stored.roster);
+  }
 }
 
 // A column named group may also hold the class's sections, whose members must not share their marks and sources.

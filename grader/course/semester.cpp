@@ -28,6 +28,13 @@ void add_earlier_lab(Course& course, const Course& earlier, const std::string& n
   course.overrides.insert(course.overrides.begin(), overrides.begin(), overrides.end());
 }
 
+std::optional<std::string> student_named(const Semester& semester, const std::string& text, const std::string& lab) {
+  const std::set<std::string> keys = semester.directory.find(text);
+  if (keys.size() == 1) return *keys.begin();
+  const auto meaning = semester.stored.meanings.find({lab, text});
+  return meaning == semester.stored.meanings.end() ? std::nullopt : semester.key_of(meaning->second);
+}
+
 }  // namespace
 
 Course course_of(const Stored& stored) {
@@ -43,7 +50,33 @@ Course course_of(const Stored& stored) {
 }
 
 Semester::Semester(Stored all)
-    : stored(std::move(all)), course(course_of(stored)), filing(file_submissions(stored)), directory(filing.students) {}
+    : stored(std::move(all)), course(course_of(stored)), filing(file_submissions(stored)), directory(filing.students) {
+  remember_meanings();
+}
+
+std::optional<std::string> Semester::key_of(const Link& person) const {
+  std::set<std::string> keys = directory.find(person.key);
+  if (keys.empty() && !stored.departed.contains(person.key)) keys = directory.find(person.identity.name);
+  return keys.size() == 1 ? std::optional(*keys.begin()) : std::nullopt;
+}
+
+void Semester::remember_meanings() {
+  for (const Lab* lab : labs()) {
+    std::vector<std::string> texts(lab->trusted.begin(), lab->trusted.end());
+    const auto add = [&](const auto& rules) {
+      for (const auto& rule : rules) {
+        if (rule.lab.empty() || rule.lab == lab->name) texts.push_back(rule.student);
+      }
+    };
+    add(course.overrides);
+    add(course.extensions);
+    add(stored.hand_marks);
+    for (const std::string& text : texts) {
+      const std::optional<std::string> key = student_named(*this, text, lab->name);
+      if (key) stored.meanings[{lab->name, text}] = {*key, {.name = filing.students.at(*key).name}};
+    }
+  }
+}
 
 std::vector<const Lab*> Semester::labs() const {
   std::set<std::string> handed_in;
@@ -59,8 +92,9 @@ std::vector<const Lab*> Semester::labs() const {
 }
 
 std::set<std::string> Semester::students_named(const std::string& text, const std::string& lab) const {
-  std::set<std::string> keys = directory.find(text);
-  if (!keys.empty()) return keys.size() == 1 ? keys : std::set<std::string>{};
+  if (const std::optional<std::string> key = student_named(*this, text, lab)) return {*key};
+  if (!directory.find(text).empty()) return {};
+  std::set<std::string> keys;
   for (const Submission& submission : stored.submissions) {
     if (submission.lab != lab || submission.group.empty() || folded(submission.group) != folded(text)) continue;
     for (const Sender& member : submission.owners()) keys.insert(member.student);

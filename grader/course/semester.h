@@ -1,5 +1,7 @@
 // What is stored, made sense of: the rules that hold, and whose each submission is.
 #pragma once
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,6 +21,10 @@ struct Semester {
   std::vector<const Lab*> labs() const;
   // The students whom a rule or a command means: one, or the members of a group. Empty if that cannot be told.
   std::set<std::string> students_named(const std::string& text, const std::string& lab) const;
+  // The key that a person of an earlier roster has now.
+  std::optional<std::string> key_of(const Link& person) const;
+  // Notes whom each rule and mark by hand means now, so that it stays with them under a later roster.
+  void remember_meanings();
 
   Stored stored;
   Course course;

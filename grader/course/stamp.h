@@ -11,10 +11,12 @@ namespace warplab {
 // What the course system has recorded. Any part may be absent.
 struct Stamp {
   std::optional<Moment> time{};
-  std::optional<bool> late{};           // Canvas tells only this
-  std::optional<int> days_late{};       // a results folder of format 1 kept only this
-  std::int64_t serial = 0;              // larger for a later file: Canvas's attachment id, or the time's seconds
-  std::optional<std::string> unread{};  // a date that could not be read
+  std::optional<bool> late{};            // Canvas tells only this
+  std::optional<int> days_late{};        // a results folder of format 1 kept only this
+  std::int64_t serial = 0;               // larger for a later file: Canvas's attachment id, or the time's seconds
+  std::optional<std::string> unread{};   // a date that could not be read
+  std::optional<Moment> counted_from{};  // the deadline that `days_late` is counted from
+  bool from_instructor = false;          // `time` was given as --received
 
   bool is_known() const { return time || late || days_late; }
 };

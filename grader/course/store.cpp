@@ -138,17 +138,19 @@ void Store::set_written_files(const FileHashes& files) {
 
 std::vector<ExportedMark> Store::exported_marks() {
   std::vector<ExportedMark> marks;
-  for (const Database::Row& row : database_.run("SELECT row, labs, heading, value FROM exported_marks"))
+  for (const Database::Row& row : database_.run("SELECT row, labs, heading, value FROM exported_marks ORDER BY rowid"))
     marks.push_back({row[0], row[1], row[2], std::stod(row[3])});
   return marks;
 }
 
-void Store::add_exported_marks(const std::vector<ExportedMark>& marks) {
+void Store::change_exported_marks(const std::vector<ExportedMark>& added, const std::vector<ExportedMark>& removed) {
+  const auto run_for = [&](const std::vector<ExportedMark>& marks, const char* statement) {
+    for (const ExportedMark& mark : marks)
+      database_.run(statement, {mark.row, mark.labs, mark.column, fmt::format("{}", mark.value)});
+  };
   transaction([&] {
-    for (const ExportedMark& mark : marks) {
-      database_.run("INSERT OR IGNORE INTO exported_marks VALUES (?, ?, ?, ?)",
-                    {mark.row, mark.labs, mark.column, fmt::format("{}", mark.value)});
-    }
+    run_for(removed, "DELETE FROM exported_marks WHERE row = ? AND labs = ? AND heading = ? AND value = ?");
+    run_for(added, "INSERT OR REPLACE INTO exported_marks VALUES (?, ?, ?, ?)");
   });
 }
 

@@ -43,8 +43,8 @@ class Store {
   FileHashes written_files();
   void set_written_files(const FileHashes& files);
 
-  std::vector<ExportedMark> exported_marks();
-  void add_exported_marks(const std::vector<ExportedMark>& marks);
+  std::vector<ExportedMark> exported_marks();  // oldest first
+  void change_exported_marks(const std::vector<ExportedMark>& added, const std::vector<ExportedMark>& removed);
 
  private:
   void create(const std::filesystem::path& folder);

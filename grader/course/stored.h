@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,9 @@ struct StoredLab {
   bool kept = false;   // its marks are those of format 1
   std::optional<Timing> reference{};
   std::optional<Timing> ceiling{};
+  std::optional<Roster> groups{};  // the roster whose groups hold for it; an empty one if it has none
+  bool groups_assumed = false;     // that roster was stored, and did not come with the lab's download
+  bool groups_in_doubt = false;    // a roster with groups came just after it had been graded without any
 };
 
 struct StoredResult {
@@ -52,6 +56,10 @@ struct Stored {
   std::map<std::int64_t, StoredResult> results{};  // by submission
   std::vector<GrantedExtension> extensions{};
   std::vector<HandMark> hand_marks{};  // of two for one student, the later counts
+  // Those whom a roster has dropped, by key, each with the keys of the namesakes who were listed beside them.
+  std::map<std::string, std::set<std::string>> departed{};
+  // By lab and text: whom a rule or a mark by hand has meant, in case that a later roster cannot tell.
+  std::map<std::pair<std::string, std::string>, Link> meanings{};
   bool uses_pseudonyms = false;
   std::map<std::string, std::string> pseudonyms{};  // by a student's key or a group's name
 };

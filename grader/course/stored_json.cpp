@@ -45,16 +45,20 @@ std::optional<Moment> moment_from(const Json& json) {
 }
 
 Json stamp_json(const Stamp& stamp) {
-  return {{"time", moment_json(stamp.time)},
-          {"late", or_null(stamp.late)},
-          {"days_late", or_null(stamp.days_late)},
-          {"serial", stamp.serial},
-          {"unread", or_null(stamp.unread)}};
+  return {{"time", moment_json(stamp.time)},         {"late", or_null(stamp.late)},
+          {"days_late", or_null(stamp.days_late)},   {"serial", stamp.serial},
+          {"unread", or_null(stamp.unread)},         {"counted_from", moment_json(stamp.counted_from)},
+          {"from_instructor", stamp.from_instructor}};
 }
 
 Stamp stamp_from(const Json& json) {
-  return {moment_from(json.at("time")), optional_from<bool>(json.at("late")), optional_from<int>(json.at("days_late")),
-          json.at("serial"), optional_from<std::string>(json.at("unread"))};
+  return {moment_from(json.at("time")),
+          optional_from<bool>(json.at("late")),
+          optional_from<int>(json.at("days_late")),
+          json.at("serial"),
+          optional_from<std::string>(json.at("unread")),
+          moment_from(json.at("counted_from")),
+          json.at("from_instructor")};
 }
 
 Json link_json(const Link& link) {
@@ -138,6 +142,7 @@ std::string submission_json(const Submission& submission) {
                        {"names_lab", submission.names_lab},
                        {"bundled", submission.bundled},
                        {"stray", submission.stray},
+                       {"rival", submission.rival},
                        {"senders", list_of(submission.senders, sender_json)},
                        {"group", submission.group},
                        {"members", list_of(submission.members, sender_json)},
@@ -161,6 +166,7 @@ Submission submission_from(const std::string& text, std::map<std::string, std::s
                         .names_lab = json.at("names_lab"),
                         .bundled = json.at("bundled"),
                         .stray = json.at("stray"),
+                        .rival = json.at("rival"),
                         .senders = list_from(json.at("senders"), sender_from),
                         .group = json.at("group"),
                         .members = list_from(json.at("members"), sender_from),
@@ -181,8 +187,14 @@ std::string settings_json(const Stored& stored) {
                   {"named", lab.named},
                   {"kept", lab.kept},
                   {"reference", json_of(lab.reference)},
-                  {"ceiling", json_of(lab.ceiling)}};
+                  {"ceiling", json_of(lab.ceiling)},
+                  {"groups", lab.groups ? list_of(lab.groups->people(), person_json) : Json()},
+                  {"groups_assumed", lab.groups_assumed},
+                  {"groups_in_doubt", lab.groups_in_doubt}};
   }
+  Json meanings = Json::array();
+  for (const auto& [rule, person] : stored.meanings)
+    meanings.push_back({{"lab", rule.first}, {"text", rule.second}, {"person", link_json(person)}});
   Json pseudonyms = Json::array();
   for (const auto& [key, pseudonym] : stored.pseudonyms) pseudonyms.push_back(Json::array({key, pseudonym}));
   return compact_text({{"course", stored.course.text},
@@ -192,6 +204,8 @@ std::string settings_json(const Stored& stored) {
                        {"labs", labs},
                        {"extensions", list_of(stored.extensions, extension_json)},
                        {"hand_marks", list_of(stored.hand_marks, hand_mark_json)},
+                       {"departed", stored.departed},
+                       {"meanings", meanings},
                        {"uses_pseudonyms", stored.uses_pseudonyms},
                        {"pseudonyms", pseudonyms}});
 }
@@ -204,13 +218,23 @@ void read_settings(const std::string& text, Stored& stored) {
   stored.machine = machine_from(json.at("machine"));
   for (const auto& item : json.at("labs").items()) {
     const Json& lab = item.value();
-    stored.labs[item.key()] = {rules_from(lab.at("rules")), lab.at("named"), lab.at("kept"),
-                               timing_from(lab.at("reference")), timing_from(lab.at("ceiling"))};
+    const Json& groups = lab.at("groups");
+    stored.labs[item.key()] = {rules_from(lab.at("rules")),
+                               lab.at("named"),
+                               lab.at("kept"),
+                               timing_from(lab.at("reference")),
+                               timing_from(lab.at("ceiling")),
+                               groups.is_null() ? std::nullopt : std::optional(Roster(list_from(groups, person_from))),
+                               lab.at("groups_assumed"),
+                               lab.at("groups_in_doubt")};
   }
   stored.extensions = list_from(json.at("extensions"), extension_from);
   stored.hand_marks = list_from(json.at("hand_marks"), hand_mark_from);
+  json.at("departed").get_to(stored.departed);
+  for (const Json& meaning : json.at("meanings"))
+    stored.meanings[{text_at(meaning, "lab"), text_at(meaning, "text")}] = link_from(meaning.at("person"));
   stored.uses_pseudonyms = json.at("uses_pseudonyms");
-  for (const Json& pair : json.at("pseudonyms")) stored.pseudonyms[pair.at(0)] = pair.at(1);
+  for (const Json& pair : json.at("pseudonyms")) pair.at(1).get_to(stored.pseudonyms[pair.at(0)]);
 }
 
 }  // namespace warplab

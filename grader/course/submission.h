@@ -49,7 +49,8 @@ struct Submission {
   Stamp stamp{};
   bool names_lab = false;  // it is surely for `lab`
   bool bundled = false;    // it came in a copy of the kit, or in an archive with other labs' files
-  bool stray = false;      // it was bundled, and its download is that of another lab's assignment
+  bool stray = false;      // its download is that of another lab's assignment
+  std::string rival{};     // a file beside it that also defines the lab's function, under a less likely name
 
   std::vector<Sender> senders{};  // none if its name gives nobody
   std::string group{};            // the name of the group that handed it in

@@ -77,13 +77,14 @@ void suspect_harmless_files(Parcel& parcel) {
 void settle_suspects(Handins& handins, const std::set<std::string>& labs_of_download) {
   const std::vector<Submission> sure = handins.submissions;
   const bool has_attempt = has_form(sure, {Form::attempt});
-  for (auto& [file, possible] : handins.suspects) {
+  for (auto& [file, possible, surely_for_lab] : handins.suspects) {
     std::vector<std::string> labs;
     for (const std::string& lab : labs_of_download) {
       if (possible.empty() || !has_attempt || std::count(possible.begin(), possible.end(), lab) > 0)
         labs.push_back(lab);
     }
     if (labs_of_download.empty()) labs = possible.empty() ? std::vector<std::string>{""} : possible;
+    if (surely_for_lab && std::count(labs.begin(), labs.end(), possible.front()) == 0) labs.push_back(possible.front());
     const Stamp& stamp = file.stamp;
     std::erase_if(labs, [&](const std::string& lab) {
       return std::any_of(sure.begin(), sure.end(), [&](const Submission& other) {
@@ -91,7 +92,8 @@ void settle_suspects(Handins& handins, const std::set<std::string>& labs_of_down
       });
     });
     for (const std::string& lab : labs) handins.submissions.emplace_back(file).lab = lab;
-    if (labs.empty()) handins.submissions.emplace_back(file).form = possible.empty() ? Form::unused : Form::harmless;
+    if (labs.empty())
+      handins.submissions.emplace_back(file).form = possible.empty() || surely_for_lab ? Form::unused : Form::harmless;
   }
 }
 
@@ -112,7 +114,7 @@ std::vector<Submission> read_submissions(const fs::path& path, const std::vector
   const std::vector<Lab> known = load_labs();
   const Wanted wanted = wanted_of(known, labs, options.lab);
   const Download download = open_download(path, {largest_source(labs), options.results, options.encoding});
-  const std::vector<Upload> uploads = uploads_in(download, known);
+  const std::vector<Upload> uploads = uploads_in(download, known, options.is_student);
   const std::vector<Upload> shared = shared_headers(uploads);
   std::map<std::string, Parcel> parcels;
   for (const Upload& upload : uploads) {

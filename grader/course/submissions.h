@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "grader/course/encoding.h"
+#include "grader/course/layouts.h"
 #include "grader/course/submission.h"
 #include "grader/model/lab.h"
 
@@ -15,6 +16,7 @@ struct ReadingOptions {
   std::optional<std::string> lab{};  // files of other labs are passed over
   Encoding encoding{};
   std::filesystem::path results{};  // nothing under it is looked at
+  IsStudent is_student = [](const std::string& /*name*/) { return false; };
 };
 
 // Both throw InputError.

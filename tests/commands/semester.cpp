@@ -214,6 +214,16 @@ TEST_CASE(
   for (const auto& [student, entry] : entries_of(user)) CHECK(entry["attempts"] == 1);
 }
 
+TEST_CASE("An extension shortens the days late that a folder of format 1 has kept") {
+  const User user;
+  unpack_format_1(user);
+  user.write("course.toml", user.read("out/graded/conv_scalar.toml") +
+                                "\n[[extensions]]\nstudent = 'late@example.org'\ndeadline = 2031-03-05\n");
+  CHECK_HAS(grade_with(user, "--course course.toml").out, "run grade with --lab conv_scalar");
+  REQUIRE(grade_with(user, "--lab conv_scalar").code == 0);
+  CHECK(entries_of(user)["late@example.org"]["score_parts"]["days_late"] == 1);
+}
+
 TEST_CASE("A store of a later release is refused, and left alone") {
   const User user;
   user.write("class/anna/conv_scalar.cpp", "oops");

@@ -255,3 +255,40 @@ TEST_CASE("What is unsafe or unreadable in a zip is refused by name and costs no
   CHECK_HAS(found.reason_for("deep.zip"), "limit of 3 deep");
   CHECK_HAS(found.reason_for("ida/"), "%%writefile");
 }
+
+TEST_CASE("No zero is given beside a file that may be the work, whatever its name or kind") {
+  ScriptedClass course;
+  course.grade({{"driver/test_vector_add.cu", "int main() {}\n//wrong"},
+                {"driver/kernel.cu", sum("kernel")},
+                {"rival/vector_add.cu", sum("wrong")},
+                {"rival/solution.cu", sum("meant")},
+                {"backup/vector_add.cu", sum("right")},
+                {"backup/old.cu", sum("wrong")},
+                {"header/vector_add.cuh", sum("")},
+                {"hidden/.vector_add.cu", sum("hidden")},
+                {"word/hevc_32.cu", sum("")},
+                {"word/vector_add.docx"},
+                {"report/vector_add.cu", sum("wrong")},
+                {"report/vector_add.pdf"},
+                {"vector_add_loose.pdf"},
+                {"vector_add_handout.pdf"}},
+               {.roster = "id\ndriver\nrival\nbackup\nheader\nhidden\nword\nreport\nloose\nabsent"});
+  CHECK(course.chosen() == Table{{"driver", "kernel"},
+                                 {"rival", "doubt"},
+                                 {"backup", "right"},
+                                 {"header", "doubt"},
+                                 {"hidden", "hidden"},
+                                 {"word", "doubt"},
+                                 {"report", "wrong"},
+                                 {"loose", "doubt"},
+                                 {"absent", "missing"}});
+  course.grade({{"rival/vector_add.cu", sum("wrong")}});
+  CHECK(course.chosen()["rival"] == "wrong");
+}
+
+TEST_CASE("A text entry in Canvas gets no mark, however many there are") {
+  ScriptedClass course;
+  course.grade(
+      {{"quillada_101_9001_vector_add.cu", sum("a")}, {"mossbela_102_text.html"}, {"ventcora_LATE_103_link.html"}});
+  CHECK(course.chosen() == Table{{"101", "a"}, {"102", "doubt"}, {"103", "doubt"}});
+}

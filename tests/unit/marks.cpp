@@ -275,6 +275,9 @@ TEST_CASE("Export replaces a mark that it wrote itself, and says so") {
   course.grade({{"bo/vector_add.cu", sum("")}, {"cy/vector_add.cu", sum("")}});
   CHECK_HAS(fill("id,name,mark\nann,A,100.00\nbo,B,0.00\ncy,C,50"), "Changed\n  B: 0.00 → 100\n\n");
   CHECK(course.user.read("up.csv") == "id,name,mark\nann,A,100.00\nbo,B,100\ncy,C,50");
+  // Once the 100 has been seen in the gradebook, a 0 there is the instructor's.
+  fill(course.user.read("up.csv"));
+  CHECK_HAS(fill("id,name,mark\nann,A,100\nbo,B,0\ncy,C,50"), "B keeps 0, which export did not write");
 }
 
 TEST_CASE("Pseudonyms are distinct, and the public part gives no name away") {

@@ -1,4 +1,5 @@
 // Names: <name>[_LATE]_<user id>_<attachment id>_<file>, or [LATE_]anon_<id>_<attachment id>_<file>.
+// A text entry or a link has no attachment id: <name>[_LATE]_<user id>_text.html.
 #include <algorithm>
 #include <regex>
 
@@ -26,12 +27,15 @@ bool is_dated(const std::string& one, const std::string& other, const std::strin
 ReadNames read_canvas_names(const TopItems& items) {
   static const std::regex anonymous(R"(((?:LATE_|late_)?anon)_([0-9A-Za-z]+)_(\d+)_(.+))");
   static const std::regex named(R"((.+?)_(\d+)_(\d+)_(.+))");
+  static const std::regex entry(R"((.+?)_(\d+)()_((?:text|link)\.html))");
   ReadNames names;
   std::size_t undated = 0;
   for (const auto& [name, item] : items) {
     std::smatch parts;
     if (item.folder || item.starts_with_lab) continue;
-    if (!std::regex_match(name, parts, anonymous) && !std::regex_match(name, parts, named)) continue;
+    if (!std::regex_match(name, parts, anonymous) && !std::regex_match(name, parts, named) &&
+        !std::regex_match(name, parts, entry))
+      continue;
     undated += is_dated(parts[2], parts[3], parts[4]) ? 0 : 1;
     std::vector<std::string> sender = words(replace_all(parts.str(1), "_", " "));
     const bool late = std::erase(sender, "LATE") + (sender.size() > 1 ? std::erase(sender, "late") : 0) > 0;
