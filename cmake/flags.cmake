@@ -16,6 +16,7 @@ root=@root@
 toml_headers=@toml_headers@
 compiler=@CMAKE_CXX_COMPILER@
 nvcc=@WARPLAB_NVCC@
+nvcc_complaint=@WARPLAB_NVCC_COMPLAINT@
 cpp_flags=@WARPLAB_CPP_FLAGS@
 cuda_flags=@WARPLAB_CUDA_FLAGS@
 link_flags=@WARPLAB_LINK_FLAGS@

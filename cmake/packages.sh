@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The packages that the kit needs on Debian and Ubuntu, and how the launcher gets them.
 
-# Each is `package:proof`, where the proof is a program on PATH, a whole path or, with a dot in it, a header or a library.
+# Each is `package:proof`. The proof is a program, a folder in share/ or, with a dot in it, a header or a library.
 # Of several proofs, one is enough.
 needed_packages=(
   g++:g++
@@ -22,9 +22,8 @@ needed_packages=(
   libtomlplusplus-dev:toml++/toml.h
   libyaml-cpp-dev:yaml-cpp/yaml.h
   nlohmann-json3-dev:nlohmann/json.hpp
-  tzdata:/usr/share/zoneinfo/Europe
+  tzdata:zoneinfo/Europe
 )
-if [[ ${1:-} == test || ${1:-} == similar ]]; then needed_packages+=(similarity-tester:sim_c++); fi
 if [[ ${1:-} == test ]]; then
   needed_packages+=(catch2:catch2/catch_session.hpp:catch2/catch.hpp librapidcheck-dev:rapidcheck.h)
 fi
@@ -32,26 +31,30 @@ fi
 cache=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/warplab
 unpacked=$cache/packages
 triplet=$HOSTTYPE-linux-gnu
-offline=${CMAKE_PREFIX_PATH:+yes}
+IFS=: read -ra own_prefixes <<<"${CMAKE_PREFIX_PATH:-}"
 
 is_present() {
-  local proof folder
+  local proof prefix folder
   for proof in ${1//:/ }; do
-    [[ $proof != *.* ]] && command -v "$proof" >/dev/null && return
-    [[ $proof == /* && (-e $proof || -e $unpacked$proof) ]] && return
-    for folder in /usr /usr/local "$unpacked/usr" "${root:?}/third_party"; do
-      [[ -f $folder/include/$proof || -f $folder/lib/$proof || -f $folder/lib/$triplet/$proof ]] && return
+    [[ $proof != *[./]* ]] && command -v "$proof" >/dev/null && return
+    for prefix in /usr /usr/local "$unpacked/usr" "${root:?}/third_party" "${own_prefixes[@]}"; do
+      for folder in bin include lib lib64 "lib/$triplet" share; do
+        [[ -f $prefix/$folder/$proof || ($proof == */* && -d $prefix/$folder/$proof) ]] && return
+      done
     done
   done
   return 1
 }
 
 use_unpacked_packages() {
-  [[ -z $offline && -d $unpacked/usr ]] || return 0
+  local prefix
+  for prefix in "${own_prefixes[@]}" "$unpacked/usr"; do
+    [[ -d ${TZDIR:-/usr/share/zoneinfo}/Europe || ! -d $prefix/share/zoneinfo ]] || export TZDIR=$prefix/share/zoneinfo
+  done
+  [[ -d $unpacked/usr && :${CMAKE_PREFIX_PATH:-}: != *":$unpacked/usr:"* ]] || return 0
   export PATH=$PATH:$unpacked/usr/bin
   export LD_LIBRARY_PATH=$unpacked/usr/lib/$triplet:$unpacked/lib/$triplet:$unpacked/usr/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
-  export CMAKE_PREFIX_PATH=$unpacked/usr
-  [[ ! -d $unpacked/usr/share/zoneinfo ]] || export TZDIR=$unpacked/usr/share/zoneinfo
+  export CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:+$CMAKE_PREFIX_PATH:}$unpacked/usr
 }
 
 # Packages assume that they lie under /. Point their links and linker scripts at where each file really is.
@@ -111,14 +114,24 @@ install_packages() {
 }
 
 install_missing_packages() {
-  [[ -z $offline ]] || return 0
   local entry missing=()
   for entry in "${needed_packages[@]}"; do
     is_present "${entry#*:}" || missing+=("${entry%%:*}")
   done
   ((${#missing[@]} > 0)) || return 0
-  command -v apt-get >/dev/null ||
-    fail "install what Debian calls ${missing[*]}, or set CMAKE_PREFIX_PATH to where they are"
-  say "installing ${missing[*]}"
-  install_packages "${missing[@]}" >&2 || fail "cannot install ${missing[*]}"
+  if command -v apt-get >/dev/null; then
+    say "installing ${missing[*]}"
+    install_packages "${missing[@]}" >&2 && return
+  fi
+  # CMake knows more places to look in, and names the library if it cannot find one either.
+  ((${#own_prefixes[@]} > 0)) ||
+    fail "cannot install what Debian calls ${missing[*]}; install that, or set CMAKE_PREFIX_PATH to where it is"
+  say "cannot install ${missing[*]}; trying without"
+}
+
+# Only `similar` needs it, and Debian 13 has no package of it.
+install_similarity_tester() {
+  if is_present sim_c++ || ! command -v apt-get >/dev/null; then return; fi
+  say "installing similarity-tester"
+  install_packages similarity-tester >&2 || say "going on without similarity-tester"
 }

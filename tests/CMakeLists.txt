@@ -31,7 +31,8 @@ endif()
 
 list(APPEND CMAKE_MODULE_PATH ${Catch2_DIR})
 include(Catch)
-catch_discover_tests(warplab_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: ")
+catch_discover_tests(warplab_tests TEST_SPEC "~[slow]~[.]" PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: ")
+catch_discover_tests(warplab_tests TEST_SPEC "[slow]" PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: " LABELS slow COST 1000)
 file(WRITE ${PROJECT_BINARY_DIR}/CTestCustom.cmake
      "set(CTEST_CUSTOM_POST_TEST [[\"${CMAKE_CURRENT_SOURCE_DIR}/support/list_skips.sh\" \"${skip_list}\"]])\n")
 

@@ -129,7 +129,10 @@ std::string ladders_text(const RecordRun& run) {
 
 std::string with_tables(std::string page, const RecordRun& run) {
   const std::string measured = fmt::format("\nMeasured on {}.\n\n", machine_text(run.machine));
-  const bool targets = rewrite(page, "targets", measured + markdown_table(target_rows(run), "lllrl"));
+  // A lab's targets are its author's business, so a page gets only the speeds.
+  Rows speeds = target_rows(run);
+  for (Row& row : speeds) row.pop_back();
+  const bool targets = rewrite(page, "targets", measured + markdown_table(speeds, "lllr"));
   if (!rewrite(page, "ladders", ladders_markdown(run)) && !targets) {
     throw InputError(
         "the page has no line <!-- records: targets --> or <!-- records: ladders --> with an <!-- end --> after it");

@@ -10,6 +10,7 @@
 #include "grader/config/installation.h"
 #include "grader/config/labs.h"
 #include "grader/config/toml_table.h"
+#include "grader/course/file_kinds.h"
 
 namespace warplab {
 namespace fs = std::filesystem;
@@ -33,9 +34,9 @@ void add_problem(FileSet& files, const fs::path& folder) {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     const fs::path& file = entry.path();
     const std::string name = file.filename();
-    const bool of_the_judge = name.starts_with("judge") && (name.ends_with(".cpp") || name.ends_with(".h"));
+    const bool of_the_judge = name.starts_with("judge") && name.ends_with(".cpp");
     const bool of_the_task = name == "lab.toml" || name == "hints.toml" || name == "README.md" || name == "call.cpp" ||
-                             name == folder.filename().string() + ".h" || name.ends_with(".svg");
+                             is_header(file) || name.ends_with(".svg");
     if (of_the_judge || of_the_task) add(files, file);
   }
   // A problem may borrow another's judge.
@@ -98,6 +99,7 @@ FileSet student_copy(const Course& course, const std::optional<fs::path>& course
     add(files, installation().root / "docs" / (page + ".md"));
   add(files, installation().root / "assets/student_copy/README.md", "README.md");
   add(files, installation().root / "assets/student_copy/gitignore", ".gitignore");
+  add(files, installation().root / "assets/student_copy/gitattributes", ".gitattributes");
   // Ubuntu 22.04 has no package of it.
   add_folder(files, installation().toml_headers, ".h .hpp .inl ", "third_party/include/toml++");
   const fs::path licence = installation().toml_headers / "../../share/doc/libtomlplusplus-dev/copyright";

@@ -22,6 +22,7 @@ Installation read_installation() {
           .libraries = libraries,
           .compiler = std::string(value("compiler")),
           .nvcc = std::string(value("nvcc")),
+          .nvcc_complaint = std::string(value("nvcc_complaint")),
           .cpp_flags = list("cpp_flags"),
           .cuda_flags = list("cuda_flags"),
           .link_flags = list("link_flags"),

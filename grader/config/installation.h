@@ -11,7 +11,8 @@ struct Installation {
   std::filesystem::path programs;   // the grader and its helpers
   std::filesystem::path libraries;  // runners and the problems' modules
   std::string compiler;
-  std::string nvcc;  // empty when the kit was built without the CUDA Toolkit
+  std::string nvcc;            // empty when the kit was built without the CUDA Toolkit
+  std::string nvcc_complaint;  // why an nvcc that was found is not used
   std::vector<std::string> cpp_flags;
   std::vector<std::string> cuda_flags;
   std::vector<std::string> link_flags;

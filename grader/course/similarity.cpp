@@ -53,7 +53,9 @@ std::string without_lines_of(const Source& source, const std::string& starter) {
 
 std::vector<SimilarPair> similar_pairs(const Lab& lab, const Semester& now, const std::vector<Semester>& earlier,
                                        int least_percent) {
-  if (!find_program("sim_c++")) throw GraderError("similar needs SIM: sudo apt install similarity-tester");
+  if (!find_program("sim_c++"))
+    throw GraderError(
+        "similar needs Dick Grune's SIM, with its sim_c++ on PATH; Debian 12 and Ubuntu call it similarity-tester");
   const std::vector<ComparedFile> texts = texts_of(lab, now, earlier);
   if (texts.size() < 2) return {};
   const Scratch folder;

@@ -23,6 +23,13 @@ void cancel(const Words& selection) {
   scancel.finish_regardless();
 }
 
+// Slurm refuses these beside a --gres for GPUs.
+bool asks_for_gpus(const Words& options) {
+  return std::any_of(options.begin(), options.end(), [](const std::string& option) {
+    return starts_with_any(option, {"--gpus", "-G"});
+  });
+}
+
 }  // namespace
 
 void spread_over_gpus(const Words& grade, const Words& gpus) {
@@ -36,7 +43,8 @@ ClusterOutcome spread_over_cluster(const ClusterJob& job, const Cluster& cluster
   const int tasks = std::clamp((job.files + cluster.files_per_task - 1) / cluster.files_per_task, 1, most_tasks);
   const std::string logs = replace_all(job.logs.string(), "%", "%%");
   const Words sbatch = Words{"sbatch", "--parsable", "--requeue", "--open-mode=append"} +
-                       (job.needs_gpu ? Words{"--gres=gpu:1"} : Words{}) + cluster.options;
+                       (job.needs_gpu && !asks_for_gpus(cluster.options) ? Words{"--gres=gpu:1"} : Words{}) +
+                       cluster.options;
   const Words script = Words{installation().root / "assets/slurm_task.sh"} + job.grade;
   const Words spread{"--job-name=warplab", fmt::format("--array=0-{}%{}", tasks - 1, cluster.tasks_at_once),
                      "--output=" + logs + "/task-%a.log"};

@@ -51,6 +51,10 @@ void describe_sandbox(Rows& rows) {
 }
 
 void describe_toolkit(Rows& rows, const Machine& machine) {
+  if (!installation().nvcc_complaint.empty()) {
+    return add_lack(rows, "toolkit", installation().nvcc_complaint,
+                    "install a CUDA Toolkit that NVIDIA lists for this release of Linux, with its g++ and glibc");
+  }
   if (machine.toolkit.empty()) {
     add_lack(rows, "toolkit", "no working CUDA Toolkit 12 or 13 was found",
              machine.gpu ? machine.gpu_remedy

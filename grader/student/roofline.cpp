@@ -7,7 +7,9 @@ namespace {
 
 std::optional<Roofline> roofs_of(const Gpu& gpu) {
   if (gpu.clock_khz <= 0 || gpu.memory_clock_khz <= 0 || gpu.memory_bus_bits <= 0) return std::nullopt;
-  const int lanes = gpu.capability <= 80 ? 64 : 128;
+  // From the CUDA Programming Guide's table of instruction throughput.
+  const bool has_half_as_many = gpu.capability == 60 || (gpu.capability >= 70 && gpu.capability <= 80);
+  const int lanes = has_half_as_many ? 64 : 128;
   // A lane multiplies and adds in each cycle, and the memory's bus carries data twice in each.
   return Roofline{gpu.name, 2e-6 * lanes * gpu.multiprocessors * gpu.clock_khz,
                   2e-6 * gpu.memory_clock_khz * gpu.memory_bus_bits / 8};

@@ -44,6 +44,17 @@ __device__ void read_columns(const int4* quads, int (&columns)[16]) {
   }
 }
 
+// Cards before compute capability 6.1 have no __dp4a.
+__device__ int dot_of_bytes(int left, int right, int sum) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 610
+  for (int shift = 0; shift < 32; shift += 8)
+    sum += static_cast<std::int8_t>(left >> shift) * static_cast<std::int8_t>(right >> shift);
+  return sum;
+#else
+  return __dp4a(left, right, sum);
+#endif
+}
+
 // Stores the word's bytes, but no more than `room` of them.
 __device__ void store_bytes(std::uint8_t* to, unsigned word, int room) {
   if (room >= 4) {
@@ -91,8 +102,8 @@ __global__ void __launch_bounds__(threads_x* threads_y)
         int sum = filter.start;
 #pragma unroll
         for (int i = 0; i < 5; ++i) {
-          sum = __dp4a(columns[band][byte + 3 * i], filter.weights[row][i][0], sum);
-          sum = __dp4a(columns[band + 1][byte + 3 * i], filter.weights[row][i][1], sum);
+          sum = dot_of_bytes(columns[band][byte + 3 * i], filter.weights[row][i][0], sum);
+          sum = dot_of_bytes(columns[band + 1][byte + 3 * i], filter.weights[row][i][1], sum);
         }
         word |= static_cast<unsigned>(min(max(sum >> filter.shift, 0), 255)) << (8 * byte);
       }

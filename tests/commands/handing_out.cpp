@@ -119,7 +119,7 @@ TEST_CASE("A course.toml of the instructor's in the students' copy stops kit") {
   CHECK(user.read("copy/course.toml") == course);
 }
 
-TEST_CASE("Gradescope's scripts grade a submission, and the students' copy benches against its references") {
+TEST_CASE("Gradescope's scripts grade a submission, and the students' copy benches against its references", "[slow]") {
   SKIP_IF_ANY(lack_of_root() + lack_of_sandbox() + lack_of_programs("unzip setpriv"));
   const User user;
   user.write("course.toml", course);
@@ -145,7 +145,7 @@ TEST_CASE("Gradescope's scripts grade a submission, and the students' copy bench
   CHECK(Json::parse(user.read("without.json"))["timing"]["median_us"] > 0);
 }
 
-TEST_CASE("A clone gets a new lab and is installed, which works with the clone gone") {
+TEST_CASE("A clone gets a new lab and is installed, which works with the clone gone", "[slow]") {
   SKIP_IF_ANY(exists(installation().root / ".git") ? lack_of_programs("git cpack dpkg-shlibdeps file")
                                                    : "needs a git checkout");
   run_script(User(), "install.sh");

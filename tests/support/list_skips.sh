@@ -1,6 +1,7 @@
 #!/bin/sh
-# list_skips.sh FILE: says why tests were skipped, and empties the list.
-[ -s "$1" ] || exit 0
+# list_skips.sh FILE: says why tests were skipped, and moves the list to FILE.last.
+touch "$1"
+mv "$1" "$1.last"
+[ -s "$1.last" ] || exit 0
 echo "Tests skipped, by reason:"
-sort "$1" | uniq -c
-rm "$1"
+sort "$1.last" | uniq -c
