@@ -10,9 +10,11 @@
 #include "grader/config/labs.h"
 #include "grader/course/file_kinds.h"
 #include "grader/course/gradebook.h"
-#include "grader/course/roster_facts.h"
+#include "grader/course/groups.h"
 #include "grader/course/semester.h"
+#include "grader/course/strays.h"
 #include "grader/course/submissions.h"
+#include "grader/course/worksheet.h"
 
 namespace warplab {
 namespace {
@@ -59,20 +61,6 @@ void replace_roster(Stored& stored, const Gradebook& book) {
   stored.roster_encoding = book.sheet.encoding();
 }
 
-std::string sender_text(const Submission& submission) {
-  std::string text;
-  for (const Sender& sender : submission.senders)
-    text += join({sender.identity.system, sender.identity.id, sender.identity.name, sender.identity.email, ""}, "\n");
-  return text;
-}
-
-// The same for a file that an earlier run has read.
-std::string fingerprint_of(const Submission& submission) {
-  return join({std::to_string(static_cast<int>(submission.form)), sender_text(submission), submission.lab,
-               submission.file, submission.sha256, submission.kept ? "kept" : ""},
-              std::string_view("\0", 1));
-}
-
 [[noreturn]] void refuse_empty(const Arrival& arrival, const std::vector<Submission>& found) {
   const auto weight = [](const Submission& file) {
     return std::tuple(!file.reason.empty(), file.form == Form::unclear, is_source(file.file));
@@ -104,49 +92,16 @@ void require_work(std::vector<Submission>& found, const Stored& stored, const Di
   found = kept;
 }
 
-// True if the course system has brought the lab before, and never together with any of `labs`.
-bool is_of_another_assignment(const Submission& file, const std::set<std::string>& labs, const Stored& stored) {
-  std::set<std::int64_t> own_runs;
-  std::set<std::int64_t> their_runs;
-  for (const Submission& old : stored.submissions) {
-    if (old.stray || !old.names_lab || old.system().empty() || old.system() != file.system()) continue;
-    if (old.lab == file.lab) own_runs.insert(old.first_run);
-    if (labs.contains(old.lab)) their_runs.insert(old.first_run);
-  }
-  return !own_runs.empty() &&
-         std::none_of(own_runs.begin(), own_runs.end(), [&](std::int64_t run) { return their_runs.contains(run); });
-}
-
-// Students hand in last week's lab again, above all in a zipped kit, and the odd one next week's. An assignment's own
-// labs are those for which most of its download's students have new work.
-void mark_strays(std::vector<Submission>& found, const Stored& stored) {
-  std::set<std::string> earlier;
-  const auto text_of = [](const Submission& file) {
-    return join({file.senders.empty() ? "" : folded(file.senders[0].identity.name), file.lab, file.sha256}, "\n");
-  };
-  std::map<std::string, bool> known;  // whether each was a stray
+// Strays have no groups, extensions or times of their own, and only their download can give them those.
+void require_own_files(const Stored& stored, const std::string& lab) {
+  if (!stored.labs.contains(lab)) throw InputError("the results hold no file for " + lab);
+  bool has_strays = false;
   for (const Submission& file : stored.submissions) {
-    earlier.insert(text_of(file));
-    known[fingerprint_of(file)] = file.stray;
+    if (file.lab == lab && !file.stray) return;
+    has_strays = has_strays || file.lab == lab;
   }
-  std::map<std::string, std::set<std::string>> workers;
-  for (const Submission& file : found) {
-    const auto before = known.find(fingerprint_of(file));
-    const bool repeats = before != known.end()
-                             ? before->second
-                             : (file.bundled || !file.system().empty()) && earlier.contains(text_of(file));
-    if (file.names_lab && !repeats) workers[file.lab].insert(sender_text(file));
-  }
-  std::size_t most = 0;
-  for (const auto& [lab, senders] : workers) most = std::max(most, senders.size());
-  std::set<std::string> own_labs;
-  for (const auto& [lab, senders] : workers) {
-    if (2 * senders.size() > most) own_labs.insert(lab);
-  }
-  for (Submission& file : found) {
-    file.stray = !own_labs.empty() && !file.lab.empty() && !own_labs.contains(file.lab) &&
-                 (file.bundled || is_of_another_assignment(file, own_labs, stored));
-  }
+  if (has_strays && !stored.labs.at(lab).named)
+    throw InputError(fmt::format("{0} came only with another lab's download; grade that download with --lab {0}", lab));
 }
 
 void add_submissions(Stored& stored, std::vector<Submission> found, std::int64_t run, const std::string& origin) {
@@ -176,15 +131,19 @@ void add_submissions(Stored& stored, std::vector<Submission> found, std::int64_t
 
 // The instructor has given a file of nobody's an owner, or renamed a stranger's folder, and graded it again.
 void withdraw_renamed(Stored& stored, std::int64_t run, const std::string& origin) {
-  std::set<std::pair<std::string, std::string>> arrived;
-  for (const Submission& file : stored.submissions) {
-    if (file.first_run == run && file.form == Form::attempt) arrived.insert({file.lab, file.sha256});
+  std::map<std::pair<std::string, std::string>, std::vector<Submission*>> arrived;
+  for (Submission& file : stored.submissions) {
+    if (file.first_run == run && file.form == Form::attempt) arrived[{file.lab, file.sha256}].push_back(&file);
   }
   for (Submission& file : stored.submissions) {
     if (file.last_run == run || file.withdrawal != 0 || !arrived.contains({file.lab, file.sha256})) continue;
     const bool of_a_stranger = !stored.roster.empty() && file.origin == origin && !file.senders.empty() &&
                                !file.owners().front().link && !stored.roster.find(file.senders[0].identity).sure();
-    if (file.senders.empty() || of_a_stranger) file.withdrawal = next_withdrawal(stored);
+    if (!file.senders.empty() && !of_a_stranger) continue;
+    file.withdrawal = next_withdrawal(stored);
+    for (Submission* renamed : arrived[{file.lab, file.sha256}]) {
+      if (!renamed->stamp.is_known()) renamed->stamp = file.stamp;
+    }
   }
 }
 
@@ -223,21 +182,22 @@ std::set<std::string> add_arrival(Stored& stored, const Arrival& arrival) {
     std::vector<Submission> found =
         read_submissions(*arrival.download, course.labs, {arrival.lab, encoding, arrival.results, is_student});
     require_work(found, stored, known, arrival);
-    mark_strays(found, stored);
+    mark_strays(found, stored, course);
     for (const Submission& file : found) {
       if (file.names_lab) stored.labs.try_emplace(file.lab, StoredLab{stored.course});
       if (file.names_lab && !file.stray) labs.insert(file.lab);
     }
     add_submissions(stored, std::move(found), run, origin);
     withdraw_renamed(stored, run, origin);
-  } else if (arrival.lab && !stored.labs.contains(*labs.begin())) {
-    throw InputError("the results hold no file for " + *labs.begin());
+  } else if (arrival.lab) {
+    require_own_files(stored, *labs.begin());
   }
   if (arrival.lab) {
     const std::string& name = *labs.begin();
     stored.labs.try_emplace(name, StoredLab{stored.course}).first->second.named = true;
   }
-  apply_roster_facts(stored, course, run, arrival.roster.has_value());
+  apply_worksheet(stored, run, arrival.roster.has_value());
+  bind_groups(stored, course, run, arrival.roster.has_value());
   if (arrival.received) date_newest_files(stored, *arrival.received, run, course.time_zone);
   return labs;
 }

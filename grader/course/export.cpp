@@ -12,7 +12,7 @@
 #include "grader/course/gradebook_rows.h"
 #include "grader/course/marks.h"
 #include "grader/course/results_folder.h"
-#include "grader/course/roster_facts.h"
+#include "grader/course/worksheet.h"
 #include "grader/report/wording.h"
 
 namespace warplab {

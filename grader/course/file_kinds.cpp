@@ -16,6 +16,7 @@ bool is_source(const fs::path& path) { return has_extension(path, ".cu .cpp .cc 
 bool is_header(const fs::path& path) { return has_extension(path, ".h .hh .hpp .hxx .cuh .inc .inl "); }
 bool is_text_file(const fs::path& path) { return has_extension(path, ".txt "); }
 bool is_notebook(const fs::path& path) { return has_extension(path, ".ipynb "); }
+bool is_notebook_cell(const fs::path& path) { return has_extension(path, ".cell "); }
 bool is_archive(const fs::path& path) {
   return has_extension(path, ".zip .7z .rar .tar .tgz .tbz2 .txz .gz .bz2 .xz .zst ");
 }

@@ -9,6 +9,7 @@ bool is_source(const std::filesystem::path& path);
 bool is_header(const std::filesystem::path& path);
 bool is_text_file(const std::filesystem::path& path);
 bool is_notebook(const std::filesystem::path& path);
+bool is_notebook_cell(const std::filesystem::path& path);
 bool is_archive(const std::filesystem::path& path);
 
 // These are opened as if they were folders.

@@ -95,7 +95,7 @@ class Reader {
     if (!labs_.contains(name)) {
       const fs::path file = folder_ / "graded" / (name + ".toml");
       const CourseFile rules = exists(file) ? course_file(file) : CourseFile{};
-      old_.stored.labs[name] = {.rules = rules, .named = true, .kept = true, .groups = Roster()};
+      old_.stored.labs[name] = {.rules = rules, .named = true, .kept = true, .groups = {Roster()}};
       labs_.emplace(name, find_lab(parse_course(rules).labs, name));
     }
     return old_.stored.labs[name];

@@ -115,11 +115,14 @@ class Chooser {
       const bool may_hold_code = is_source(file.name) || is_container(file.name) || !file.name.has_extension();
       return may_hold_code ? suspect_by_name(file, *refusal) : leave(file, Form::harmless, *refusal);
     }
-    const std::string text =
-        is_source(file.name) || is_header(file.name) || is_text_file(file.name) ? text_of(file) : "";
+    const bool is_cell = is_notebook_cell(file.name);
+    const bool is_text = is_source(file.name) || is_header(file.name) || is_text_file(file.name) || is_cell;
+    const std::string text = is_text ? text_of(file) : "";
     const auto defined = graded_where([&](const Lab& lab) { return defines_function_of(lab, text); });
-    if (is_header(file.name))
-      return leave(file, defined.empty() ? Form::harmless : Form::unclear, "no graded file includes it", defined);
+    if (is_header(file.name) || is_cell) {
+      return leave(file, defined.empty() ? Form::harmless : Form::unclear,
+                   is_cell ? "the cell does not start with %%writefile" : "no graded file includes it", defined);
+    }
     if (!is_source(file.name) && defined.empty()) return leave(file, Form::harmless, "it is not source code");
     const LabGuess guess = guess_lab(file.name, text, wanted_.known, wanted_.only);
     std::vector<std::string> names;

@@ -342,7 +342,7 @@ Standings standings_of(const Semester& semester, const Lab& lab, bool of_the_cla
   if (!of_the_class) {
     notes.push_back(fmt::format(
         "{0} came only with other labs in {1} students' archives or kits, so it counts in no total, and nobody else "
-        "owes it. If it is assigned, run grade with --lab {0}",
+        "owes it. If it is assigned, grade that download with --lab {0}",
         lab.name, standings.entries.size()));
   }
   return standings;

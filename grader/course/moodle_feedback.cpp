@@ -6,7 +6,7 @@
 
 #include "grader/base/archive.h"
 #include "grader/course/feedback.h"
-#include "grader/course/roster_facts.h"
+#include "grader/course/worksheet.h"
 #include "grader/report/terminal.h"
 
 namespace warplab {

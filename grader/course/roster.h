@@ -46,6 +46,7 @@ class Roster {
 
   const std::vector<Person>& people() const { return people_; }
   bool empty() const { return people_.empty(); }
+  bool is_worksheet() const { return !empty() && people_.front().is_participant(); }
 
   // By an alias, then by the system's id, then by any key, login or address, and then by the name.
   Match find(const Identity& who, const std::string& key = "") const;

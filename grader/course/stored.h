@@ -20,9 +20,10 @@ struct StoredLab {
   bool kept = false;   // its marks are those of format 1
   std::optional<Timing> reference{};
   std::optional<Timing> ceiling{};
-  std::optional<Roster> groups{};  // the roster whose groups hold for it; an empty one if it has none
-  bool groups_assumed = false;     // that roster was stored, and did not come with the lab's download
-  bool groups_in_doubt = false;    // a roster with groups came just after it had been graded without any
+  // The rosters whose groups hold for it, one for each section of the class. A section without groups has an empty one.
+  std::vector<Roster> groups{};
+  bool groups_assumed = false;   // the last of them did not come with the lab's own download
+  bool groups_in_doubt = false;  // a roster with groups came just after it had been graded without any
 };
 
 struct StoredResult {

@@ -183,14 +183,16 @@ Submission submission_from(const std::string& text, std::map<std::string, std::s
 std::string settings_json(const Stored& stored) {
   Json labs = Json::object();
   for (const auto& [name, lab] : stored.labs) {
-    labs[name] = {{"rules", lab.rules.text},
-                  {"named", lab.named},
-                  {"kept", lab.kept},
-                  {"reference", json_of(lab.reference)},
-                  {"ceiling", json_of(lab.ceiling)},
-                  {"groups", lab.groups ? list_of(lab.groups->people(), person_json) : Json()},
-                  {"groups_assumed", lab.groups_assumed},
-                  {"groups_in_doubt", lab.groups_in_doubt}};
+    labs[name] = {
+        {"rules", lab.rules.text},
+        {"named", lab.named},
+        {"kept", lab.kept},
+        {"reference", json_of(lab.reference)},
+        {"ceiling", json_of(lab.ceiling)},
+        {"groups", list_of(
+                       lab.groups, +[](const Roster& roster) { return list_of(roster.people(), person_json); })},
+        {"groups_assumed", lab.groups_assumed},
+        {"groups_in_doubt", lab.groups_in_doubt}};
   }
   Json meanings = Json::array();
   for (const auto& [rule, person] : stored.meanings)
@@ -218,15 +220,16 @@ void read_settings(const std::string& text, Stored& stored) {
   stored.machine = machine_from(json.at("machine"));
   for (const auto& item : json.at("labs").items()) {
     const Json& lab = item.value();
-    const Json& groups = lab.at("groups");
-    stored.labs[item.key()] = {rules_from(lab.at("rules")),
-                               lab.at("named"),
-                               lab.at("kept"),
-                               timing_from(lab.at("reference")),
-                               timing_from(lab.at("ceiling")),
-                               groups.is_null() ? std::nullopt : std::optional(Roster(list_from(groups, person_from))),
-                               lab.at("groups_assumed"),
-                               lab.at("groups_in_doubt")};
+    stored.labs[item.key()] = {
+        rules_from(lab.at("rules")),
+        lab.at("named"),
+        lab.at("kept"),
+        timing_from(lab.at("reference")),
+        timing_from(lab.at("ceiling")),
+        list_from(
+            lab.at("groups"), +[](const Json& people) { return Roster(list_from(people, person_from)); }),
+        lab.at("groups_assumed"),
+        lab.at("groups_in_doubt")};
   }
   stored.extensions = list_from(json.at("extensions"), extension_from);
   stored.hand_marks = list_from(json.at("hand_marks"), hand_mark_from);

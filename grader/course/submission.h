@@ -68,6 +68,11 @@ struct Submission {
   const std::vector<Sender>& owners() const { return members.empty() ? senders : members; }
   // Empty for a plain folder or a mailed file.
   std::string system() const { return senders.empty() ? "" : senders.front().identity.system; }
+  // The same for all files of one sender.
+  std::string sender_text() const;
 };
+
+// The same for a file that an earlier run has read.
+std::string fingerprint_of(const Submission& submission);
 
 }  // namespace warplab

@@ -163,3 +163,90 @@ TEST_CASE("The right worksheet corrects the time that an outdated one gave to a 
   course.grade({}, {.roster = replace_all(outdated, "03-04", "03-09")});
   CHECK(course.scores() == Table{{"a", "50"}});
 }
+
+TEST_CASE("An early file for next week's lab does not give that lab this week's groups") {
+  ScriptedClass course;
+  const Given first{.roster = groups("Red", "Red", "Blue")};
+  SECTION("in a kit") {
+    course.grade({{"Ada Quill/kit.zip", zip_of({week_1("a"), week_2("a")})}, week_1("Cora Vent")}, first);
+  }
+  SECTION("beside this week's") {
+    course.grade({week_1("Ada Quill"), week_2("Ada Quill"), week_1("Cora Vent")}, first);
+  }
+  SECTION("by mail") {
+    course.grade({week_1("Ada Quill"), week_1("Cora Vent")}, first);
+    course.grade({week_2("Ada Quill")});
+  }
+  course.grade({{"Bela Moss/hevc_32.cu", sum("wrong")}, {"Cora Vent/hevc_32.cu", sum("c")}},
+               {.roster = three_students});
+  CHECK(course.chosen("hevc_32") == Table{{"S1", ""}, {"S2", "wrong"}, {"S3", "c"}});
+  CHECK(course.chosen() == Table{{"S1", ""}, {"S2", ""}, {"S3", ""}});
+}
+
+TEST_CASE("Last week's lab keeps its groups when most of this week's archives hold it too") {
+  const std::string change = GENERATE("", "// touched");
+  const auto kit = [&](const std::string& sender, const std::string& script, bool second_week) {
+    std::vector<Zipped> files{{"vector_add.cu", sum(script, second_week ? change : "")}};
+    if (second_week) files.push_back(week_2("."));
+    return Zipped{sender + "/kit.zip", zip_of(files)};
+  };
+  ScriptedClass course;
+  course.grade({kit("Ada Quill", "ours", false), kit("Cora Vent", "wrong", false)},
+               {.roster = groups("Red", "Red", "Blue")});
+  for (int time = 0; time < 2; ++time) {
+    course.grade({kit("Ada Quill", "ours", true), kit("Cora Vent", "wrong", true)},
+                 {.roster = groups("Red", "Blue", "Blue")});
+    CHECK(course.chosen() == Table{{"S1", "ours"}, {"S2", "ours"}, {"S3", "wrong"}});
+    CHECK(course.entry("S2", "hevc_32").group->name == "Blue");
+  }
+}
+
+TEST_CASE("Sections that are graded one after the other each keep their own groups") {
+  const std::string second = "id,name,group\nT1,Dov Reed,Red\nT2,Eli Fern,Red\nT3,Fay Holm,Blue\nT4,Gus Lark,Blue\n";
+  const bool first_has_groups = GENERATE(true, false);
+  ScriptedClass course;
+  course.grade({week_1("Ada Quill", "a"), week_1("Cora Vent", "c")},
+               {.roster = first_has_groups ? groups("Red", "Red", "") : three_students});
+  course.grade({week_1(GENERATE("Dov Reed", "Red"), "d")}, {.roster = second});
+  course.grade({week_1("Gus Lark", "g")});
+  Table expected{{"S1", "a"}, {"S3", "c"}, {"T1", "d"}, {"T2", "d"}, {"T3", "g"}, {"T4", "g"}};
+  if (first_has_groups) expected["S2"] = "a";
+  CHECK(course.chosen() == expected);
+}
+
+TEST_CASE("A lab that few have done belongs to the assignment if it is due with it, or --lab says so") {
+  const std::vector<Zipped> download{{"Ada Quill/both.zip", zip_of({week_1("a"), week_2("a")})}, week_1("Cora Vent")};
+  const std::string roster = groups("Red", "Red", "");
+  ScriptedClass course;
+  SECTION("by its deadline") {
+    course.grade(download, {.course = with_penalty + "labs.hevc_32.deadline = 2031-03-04", .roster = roster});
+  }
+  SECTION("by --lab, with the download") {
+    course.grade(download, {.roster = roster});
+    CHECK_THROWS_WITH(course.grade({}, {.lab = "hevc_32"}),
+                      "hevc_32 came only with another lab's download; grade that download with --lab hevc_32");
+    course.grade(download, {.lab = "hevc_32"});
+  }
+  CHECK(course.scores("hevc_32")["S2"] == "100");
+}
+
+TEST_CASE("A file keeps the time that it was received when the instructor gives it its owner") {
+  ScriptedClass course;
+  course.grade({week_1("Ada Quill"), week_1("ace77", "b")},
+               {.course = with_penalty, .roster = three_students, .received = "2031-03-06 10:00"});
+  course.grade({week_1("Ada Quill"), week_1("Bela Moss", "b")});
+  CHECK(course.scores() == Table{{"S1", "80"}, {"S2", "80"}, {"S3", "0"}});
+}
+
+TEST_CASE("A lab in a notebook's cell that writes no file gives no mark, and a title above the magic is passed over") {
+  const auto notebook = [](const std::string& first, const std::string& second) {
+    return Json{{"cells", {{{"cell_type", "code"}, {"source", first}}, {{"cell_type", "code"}, {"source", second}}}}}
+        .dump();
+  };
+  const std::string other_lab = "%%writefile hevc_32.cu\n" + sum("");
+  ScriptedClass course;
+  course.grade({{"ann/labs.ipynb", notebook(other_lab, "%%cuda\n" + sum("", "int x;"))},
+                {"bo/labs.ipynb", notebook(other_lab, "#@title Sum\n%%writefile vector_add.cu\n" + sum("titled"))},
+                {"cy/labs.ipynb", notebook(other_lab, "%%cuda\nint main() { return 0; }")}});
+  CHECK(course.chosen() == Table{{"ann", "doubt"}, {"bo", "titled"}, {"cy", "missing"}});
+}
