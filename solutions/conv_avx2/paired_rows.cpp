@@ -1,5 +1,5 @@
-// Reference: source rows are widened once, two together, into the pairs that _mm256_madd_epi16 wants.
-// With tap pairs, each byte is still widened and interleaved 25 times. Here a multiply-add takes two taps of a
+// Reference: source rows are widened once, and interleaved in twos into the pairs that _mm256_madd_epi16 takes.
+// In tap_pairs.cpp, each byte is still widened and interleaved 25 times. Here a multiply-add takes two taps of a
 // column, and each load serves two output rows. With w0…w4 the weights of one column:
 //
 //   source rows     upper output row    lower output row
@@ -16,7 +16,7 @@
 namespace {
 
 constexpr int step = 32;     // output bytes at a time
-constexpr int strip = 6144;  // bytes of a row; three rows of pairs this wide stay in the L2 cache
+constexpr int strip = 6144;  // cache blocking: three rows of pairs for this many bytes stay in the L2 cache
 
 struct PairedRows {
   alignas(64) std::uint32_t pairs[strip + 16];
@@ -50,13 +50,13 @@ struct Weights {
 
 void add_products(__m256i& sum, __m256i values, __m256i weights) {
   sum = _mm256_add_epi32(sum, _mm256_madd_epi16(values, weights));
-  // This emits nothing. It stops g++ from putting off the adds until it has more products than registers.
+  // This empty asm makes g++ add at once. Otherwise it computes many products first, and spills registers.
   asm("" : "+x"(sum));
 }
 
 inline void store(__m256i (&sums)[4], int shift, std::uint8_t* out, int room) {
   for (__m256i& sum : sums) sum = _mm256_srav_epi32(sum, _mm256_set1_epi32(shift));
-  // The packs work within each half, which leaves the groups of four bytes out of order.
+  // The packs work within each 128-bit half, which leaves the groups of four bytes out of order.
   const __m256i mixed = _mm256_packus_epi16(_mm256_packs_epi32(sums[0], sums[1]), _mm256_packs_epi32(sums[2], sums[3]));
   const __m256i bytes = _mm256_permutevar8x32_epi32(mixed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
   if (room >= step) {
@@ -86,7 +86,7 @@ void conv5x5(const std::uint8_t* src, int src_pitch, std::uint8_t* dst, int dst_
 
       std::uint8_t* out = dst + y * dst_pitch + left;
       for (int x = 0; x < length; x += step) {
-        // Ask for the next two rows now, so that they arrive while this arithmetic runs.
+        // Prefetch the next two rows, so that they arrive while this arithmetic runs.
         for (int ahead = 2; ahead < 4 && y + 3 < height; ++ahead) {
           __builtin_prefetch(in + ahead * src_pitch + x);
           __builtin_prefetch(out + ahead * dst_pitch + x);
@@ -96,7 +96,7 @@ void conv5x5(const std::uint8_t* src, int src_pitch, std::uint8_t* dst, int dst_
 #pragma GCC unroll 3
         for (int pair = 0; pair < 3; ++pair) {
           for (int i = 0; i < 5; ++i) {
-            // The asm keeps these two in registers; g++ would load them again for each part.
+            // The empty asm keeps these two in registers; g++ would load them again for each part.
             __m256i upper_weights = weights.upper[pair][i];
             __m256i lower_weights = weights.lower[pair][i];
             asm("" : "+x"(upper_weights), "+x"(lower_weights) : "x"(upper[3]));

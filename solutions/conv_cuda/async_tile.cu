@@ -1,23 +1,25 @@
-// The tensor cores are fed from a tile that asynchronous copies bring into shared memory.
-// When loads go to registers, the registers limit how many bytes are on their way, and each byte is loaded twice, four
-// at a time. Here a block asks for its whole tile at once, 16 bytes a copy, and one instruction reads a row's pieces.
-// tensor_cores.cu explains the band.
+// Beyond the course: asynchronous copies (cp.async) bring a tile into shared memory, and that feeds the tensor cores.
+// tensor_cores.cu loads into registers. Their number limits how many bytes are in flight, and each byte is loaded
+// twice, four bytes at a time. Here a block requests its whole tile at once, 16 bytes a copy, and one ldmatrix
+// instruction (load_fragment) reads a row's pieces. tensor_cores.cu explains the banded matrix and the pieces.
 #include "async_copy.h"
 #include "conv.h"
 #include "tensor_cores.h"
 
-constexpr int warps = 4;  // side by side
+constexpr int warps = 4;  // in a block; their strips lie side by side
 constexpr int rows = 16;
 constexpr int strip = 256;
-constexpr int cells = warps * strip / 16 + 1;  // of 16 bytes, in a row of the tile; the last tap lies 12 bytes on
+constexpr int cells = warps * strip / 16 + 1;  // 16-byte cells in a row of the tile; the extra one holds the halo
 
-// A product gives a lane two neighbouring columns. The band's columns are dealt to two products so that the lane
-// gets four neighbouring outputs: column n of product p is output 4(n / 2) + 2p + n % 2.
+// One lane's fragments of the banded matrices. An mma leaves each lane two neighbouring columns of its result. The
+// band's 16 columns are divided between two products so that a lane gets four neighbouring outputs, which it can store
+// as one word: column n of product p is output 4(n / 2) + 2p + n % 2.
 struct Band {
-  unsigned words[5][2][2];  // by filter row, product and fragment
+  unsigned words[5][2][2];  // indexed by [filter row][product][word of the fragment]
 
   __device__ Band(const Filter& filter, int lane) {
-    // For the distances -3…12 from an output to a source byte, a digit names the tap, from 1, or is 0.
+    // A lookup table of __byte_perm selectors. Hex digit d + 3, from the right, is for the source byte that lies d
+    // bytes after an output, for d = -3…12. It is 1…5 for the tap that multiplies that byte, or 0 for none.
     constexpr unsigned long long taps = 0x5004003002001000;
 #pragma unroll
     for (int word = 0; word < 4; ++word) {
@@ -78,7 +80,7 @@ __global__ void __launch_bounds__(32 * warps)
   const int warp = threadIdx.y;
   const int top = blockIdx.y * rows;
 
-  // Where the tile hangs over the picture it repeats the last row or cell, which only unused outputs see.
+  // Past the picture's edge the last row or cell is read again. That affects only outputs that are never stored.
 #pragma unroll
   for (int first = 0; first < (rows + 4) * cells; first += 32 * warps) {
     const int at = first + 32 * warp + lane;

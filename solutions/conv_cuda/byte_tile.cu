@@ -1,5 +1,6 @@
-// A block copies its pixels and their border into shared memory, so each byte leaves global memory once, not 25 times.
-// On a card with a large L1 cache that saves little: the cache already served the repeats.
+// Shared-memory tiling: a block copies its pixels and their border (the halo) into shared memory, so it reads each byte
+// from global memory once, not 25 times.
+// On a card with a large L1 cache that saves little: the cache already served the repeated reads.
 #include "conv.h"
 
 constexpr int tile = 16;

@@ -1,7 +1,7 @@
-// The float tile's rows are padded so that a warp's reads fall in 32 different banks.
-// A warp covers two rows of 16 pixels, and reads every third float of each. With rows 60 floats apart, the two rows
-// meet in the same banks and every read takes two turns. At 80 apart, the second row takes just the banks that the
-// first leaves free.
+// The float tile's rows are padded to avoid bank conflicts: a warp's reads fall in 32 different banks.
+// A warp covers two rows of 16 pixels, and reads every third float of each. With rows 60 floats apart, the two rows use
+// some of the same banks. That is a two-way bank conflict, and every read takes two wavefronts. At 80 apart, the second
+// row uses exactly the banks that the first leaves free.
 #include "conv.h"
 
 constexpr int tile = 16;

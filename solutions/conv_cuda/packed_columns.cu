@@ -1,6 +1,7 @@
-// Reference: each thread computes 4 bytes of 8 rows, and each instruction multiplies four taps.
-// With one pixel a thread, every multiply needs its own read of shared memory. Here a word of the tile holds one
-// byte column of four rows, which is what __dp4a multiplies. Two such words cover the taps of four output rows:
+// Reference: register tiling and __dp4a. Each thread computes 4 bytes of 8 rows, four taps an instruction.
+// With one pixel a thread, every multiply needs its own read of shared memory. __dp4a is the dot product of two words
+// of four bytes, so here a word of the tile holds one byte column of four rows. Two such words cover the taps of four
+// output rows:
 //
 //   source row     0  1  2  3  |  4  5  6  7
 //   output row 0   w0 w1 w2 w3 |  w4 .  .  .
@@ -14,15 +15,16 @@ constexpr int threads_y = 4;
 constexpr int bands_per_thread = 2;  // a band is four rows
 constexpr int tile_bytes = 4 * threads_x;
 constexpr int tile_bands = threads_y * bands_per_thread;
-constexpr int tile_quads = threads_x + 3;  // groups of four byte columns; the last tap lies 12 bytes on
+constexpr int tile_quads = threads_x + 3;  // groups of four byte columns; the 3 extra are the 12-byte halo
 
 struct PackedFilter {
-  int weights[4][5][2];  // by output row, filter column, and upper or lower word
+  int weights[4][5][2];  // indexed by [output row][filter column][upper or lower word]
   int start;
   int shift;
 };
 
-// Turns four bytes of each of four rows into four columns. __dp4a takes signed bytes, so 128 comes off each.
+// Transposes 4×4 bytes, so that each word holds a column. 128 is subtracted from each byte, to make it signed like the
+// weights, as __dp4a requires.
 __device__ int4 to_columns(const unsigned (&rows)[4]) {
   constexpr unsigned minus_128 = 0x80808080;
   const unsigned upper_left = __byte_perm(rows[0], rows[1], 0x5140) ^ minus_128;
@@ -71,7 +73,7 @@ __global__ void __launch_bounds__(threads_x* threads_y)
   const int left = blockIdx.x * tile_bytes;
   const int top = blockIdx.y * 4 * tile_bands;
 
-  // Where the tile hangs over the picture it repeats the last row or word, which only unused outputs see.
+  // Past the picture's edge the last row or word is read again. That affects only outputs that are never stored.
   for (int at = threadIdx.y * threads_x + threadIdx.x; at < (tile_bands + 1) * tile_quads;
        at += threads_x * threads_y) {
     const int band = at / tile_quads;
@@ -119,7 +121,7 @@ PackedFilter pack(const Filter& filter) {
     std::uint64_t column = 0;
     for (int j = 0; j < 5; ++j) {
       column |= std::uint64_t{static_cast<std::uint8_t>(filter.weight[j][i])} << (8 * j);
-      packed.start += 128 * filter.weight[j][i];  // makes up for the 128 that comes off each byte
+      packed.start += 128 * filter.weight[j][i];  // makes up for the 128 that to_columns subtracts
     }
     for (int row = 0; row < 4; ++row) {
       packed.weights[row][i][0] = static_cast<int>(column << (8 * row));

@@ -1,27 +1,29 @@
-// A row of the filter becomes a banded matrix, and the tensor cores multiply.
-// With __dp4a, arithmetic still takes longer than memory. Cut a source row into 16 pieces of 32 bytes that start 16
-// bytes apart. One filter row's share of 256 output bytes is then the product of those pieces with a 32×16 band:
+// Beyond the course: each filter row becomes a banded (Toeplitz) matrix, and the tensor cores multiply (mma.sync).
+// With __dp4a the kernel is still compute-bound. Cut a source row into 16 pieces of 32 bytes that start 16 bytes apart.
+// One filter row's share of 256 output bytes is then the product of those pieces with a 32×16 band:
 //
 //   byte of the piece   0  1  2  3  4  5  6 … 12 13 14 … 31
 //   output 0            w0 .  .  w1 .  .  w2 … w4 .  .  …  .
 //   output 1            .  w0 .  .  w1 .  .  … .  w4 .  …  .
 //
-// Most of the band is zeros, but the tensor cores have multiplies to spare. A warp slides down its strip of 256 bytes,
-// and keeps the last five rows in registers.
+// Most of the band is zeros, but the tensor cores are fast enough to afford them. A warp slides down its strip of 256
+// bytes, and keeps the last five rows in registers.
 #include "conv.h"
 #include "tensor_cores.h"
 
-constexpr int warps = 2;  // side by side
+constexpr int warps = 2;  // in a block; their strips lie side by side
 constexpr int rows = 16;
 constexpr int strip = 256;
 
-// A product gives a lane two neighbouring columns. The band's columns are dealt to two products so that the lane
-// gets four neighbouring outputs: column n of product p is output 4(n / 2) + 2p + n % 2.
+// One lane's fragments of the banded matrices. An mma leaves each lane two neighbouring columns of its result. The
+// band's 16 columns are divided between two products so that a lane gets four neighbouring outputs, which it can store
+// as one word: column n of product p is output 4(n / 2) + 2p + n % 2.
 struct Band {
-  unsigned words[5][2][2];  // by filter row, product and fragment
+  unsigned words[5][2][2];  // indexed by [filter row][product][word of the fragment]
 
   __device__ Band(const Filter& filter, int lane) {
-    // For the distances -3…12 from an output to a source byte, a digit names the tap, from 1, or is 0.
+    // A lookup table of __byte_perm selectors. Hex digit d + 3, from the right, is for the source byte that lies d
+    // bytes after an output, for d = -3…12. It is 1…5 for the tap that multiplies that byte, or 0 for none.
     constexpr unsigned long long taps = 0x5004003002001000;
 #pragma unroll
     for (int word = 0; word < 4; ++word) {
@@ -47,7 +49,7 @@ struct Picture {
   int height;
 };
 
-// Past the picture's edge the last row or word is repeated, which only unused outputs see.
+// Past the picture's edge the last row or word is read again. That affects only outputs that are never stored.
 template <bool at_edge>
 __device__ unsigned load_word(const Picture& picture, int x, int y) {
   const int row = at_edge ? min(y, picture.height + 3) : y;

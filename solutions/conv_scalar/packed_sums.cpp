@@ -1,4 +1,4 @@
-// Reference: one 64-bit multiply serves all three channels.
+// Reference: SIMD within a register (SWAR). One 64-bit multiply serves all three channels.
 // The plain code is bound by its 75 multiplies a pixel. A channel's sum fits in 21 bits, so three fit side by side:
 //
 //   bit 63   42        21         0

@@ -1,8 +1,8 @@
-// Winograd's transform down the columns: 10 multiplies a pixel instead of 25.
-// With packed sums the one multiplier is still the limit. ../conv_avx2/winograd.cpp explains the transform, whose sums
-// are 360 times too large. Here everything is taken modulo 2⁶⁴, so the channels may spill into each other on the way.
-// Modulo 2⁶⁴, dividing by 45 is a multiplication, which the weights take over. The other 8 costs three bits, and leaves
-// 20 for each channel:
+// Beyond the course: Winograd's minimal filtering, F(4, 5), down the columns takes 10 multiplies a pixel instead of 25.
+// With packed sums, the core's one multiplier is still the limit. ../conv_avx2/winograd.cpp explains the transform,
+// whose sums come out 360 = 45 · 8 times too large. All arithmetic here is modulo 2⁶⁴, so one channel's intermediate
+// values may overflow into the next without harm. Dividing by 45 is then a multiplication by its modular inverse, which
+// is folded into the weights. The factor 8 takes three bits, which leaves 20 for each channel:
 //
 //   bit 63      43        23        3   0
 //       | |  blue  |  green  |  red  |000|
@@ -23,7 +23,7 @@ constexpr Packed all_fields = 1 | Packed{1} << field_bits | Packed{1} << (2 * fi
 static_assert(45 * inverse_of_45 == 1);
 constexpr int strip = 128;  // pixels; eight mixed rows this wide stay in the L1 cache
 
-// What each point takes of the filter's five rows. The order is 0, 1, -1, 2, -2, ½, -½, ∞.
+// The filter transform: the factors of the filter's five rows at each of the points 0, 1, -1, 2, -2, ½, -½ and ∞.
 constexpr int powers[8][5] = {{90, 0, 0, 0, 0},   {-20, -20, -20, -20, -20}, {-20, 20, -20, 20, -20}, {1, 2, 4, 8, 16},
                               {1, -2, 4, -8, 16}, {16, 8, 4, 2, 1},          {16, -8, 4, -2, 1},      {0, 0, 0, 0, 90}};
 
@@ -32,7 +32,7 @@ struct Column {
 };
 
 struct Mixed {
-  Packed at[8];  // by point
+  Packed at[8];  // one value for each evaluation point
 };
 
 Mixed mix(const Column& upper, const Column& lower) {
@@ -58,7 +58,7 @@ class Convolver {
         for (int point = 0; point < 8; ++point) weights_[i].at[point] += inverse_of_45 * (powers[point][j] * weight);
       }
     }
-    // The bias is made a multiple of the shift's step, so that a table can take it out and clamp.
+    // The bias is rounded up to a multiple of 2^shift, so that after the shift one table lookup removes it and clamps.
     const int half = (1 << filter.shift) >> 1;
     const int steps = (bias >> filter.shift) + 1;
     start_ = 8 * all_fields * ((steps << filter.shift) + half);

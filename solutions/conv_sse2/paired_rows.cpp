@@ -1,5 +1,5 @@
-// Reference: source rows are widened once, two together, into the pairs that _mm_madd_epi16 wants.
-// With tap pairs, each byte is still widened and interleaved 25 times. Here a multiply-add takes two taps of a
+// Reference: source rows are widened once, and interleaved in twos into the pairs that _mm_madd_epi16 takes.
+// In tap_pairs.cpp, each byte is still widened and interleaved 25 times. Here a multiply-add takes two taps of a
 // column, and each load serves two output rows. With w0…w4 the weights of one column:
 //
 //   source rows     upper output row    lower output row
@@ -16,7 +16,7 @@
 namespace {
 
 constexpr int step = 16;     // output bytes at a time
-constexpr int strip = 6144;  // bytes of a row; three rows of pairs this wide stay in the L2 cache
+constexpr int strip = 6144;  // cache blocking: three rows of pairs for this many bytes stay in the L2 cache
 
 struct PairedRows {
   alignas(64) std::uint32_t pairs[strip + 16];
@@ -53,7 +53,7 @@ struct Weights {
 
 void add_products(__m128i& sum, __m128i values, __m128i weights) {
   sum = _mm_add_epi32(sum, _mm_madd_epi16(values, weights));
-  // This emits nothing. It stops g++ from putting off the adds until it has more products than registers.
+  // This empty asm makes g++ add at once. Otherwise it computes many products first, and spills registers.
   asm("" : "+x"(sum));
 }
 
@@ -87,7 +87,7 @@ void conv5x5(const std::uint8_t* src, int src_pitch, std::uint8_t* dst, int dst_
 
       std::uint8_t* out = dst + y * dst_pitch + left;
       for (int x = 0; x < length; x += step) {
-        // Ask for the next two rows now, so that they arrive while this arithmetic runs.
+        // Prefetch the next two rows, so that they arrive while this arithmetic runs.
         for (int ahead = 2; ahead < 4 && y + 3 < height; ++ahead) {
           __builtin_prefetch(in + ahead * src_pitch + x);
           __builtin_prefetch(out + ahead * dst_pitch + x);

@@ -1,7 +1,9 @@
-// Winograd's transform down the columns: four output rows cost 8 one-row filters instead of 20.
-// With paired rows the multiply-adds themselves are the limit, so only fewer of them can help. Read a filter column as
-// a polynomial and evaluate it at eight points. Mix eight source rows into one row for each point, filter each along x,
-// and mix the results into the output:
+// Beyond the course: Winograd's minimal filtering, F(4, 5), down the columns. Four output rows cost 8 one-row filters
+// instead of 20.
+// In paired_rows.cpp the multiply-adds themselves are the limit, so only fewer of them can help. As in Toom-Cook
+// multiplication, read a filter column as a polynomial and evaluate it at eight points (the filter transform). Combine
+// eight source rows into one "mixed" row for each point (the input transform). Filter each mixed row along x, and
+// combine the results (the output transform):
 //
 //   output row i = Σ pointⁱ · (mixed row ∗ weights at that point)       for the points 0, ±1, ±2, ±½ and ∞
 //
@@ -26,12 +28,12 @@ namespace {
 constexpr int step = 8;     // output bytes at a time
 constexpr int strip = 480;  // bytes of a row; eight mixed rows this wide stay in the L1 cache
 
-// What each point takes of the filter's five rows. The order is 0, 1, -1, 2, -2, ½, -½, ∞.
+// The filter transform: the factors of the filter's five rows at each of the points 0, 1, -1, 2, -2, ½, -½ and ∞.
 constexpr int powers[8][5] = {{90, 0, 0, 0, 0},    {-20, -20, -20, -20, -20}, {-20, 20, -20, 20, -20},
                               {1, 2, 4, 8, 16},    {1, -2, 4, -8, 16},        {32, 16, 8, 4, 2},
                               {32, -16, 8, -4, 2}, {0, 0, 0, 0, 180}};
 
-using Ints = unsigned __attribute__((vector_size(16)));  // a sum may wrap round on its way
+using Ints = unsigned __attribute__((vector_size(16)));  // unsigned, since a partial sum may wrap round
 using Shorts = short __attribute__((vector_size(16)));
 
 struct Weights {
@@ -61,7 +63,7 @@ struct Weights {
 
 constexpr int mixed_pitch = strip / step + 2;
 
-// One step of four source rows, as pairs. It is made once, and serves two bands of output rows.
+// One step of four source rows, as pairs of taps. It is made once, and serves two groups of four output rows.
 struct Paired {
   Shorts rows[4];
 };
@@ -86,7 +88,8 @@ void mix_rows(const Paired& upper, const Paired& lower, Shorts* mixed) {
   mixed[7 * mixed_pitch] = ((r7 - r1) << 2) - twenty_one * r53;
 }
 
-// Pairs up the new rows' share of `length` output bytes, and mixes. It may read 18 bytes past the last tap.
+// The input transform for `length` output bytes: turns the four new source rows into pairs, and mixes them with the
+// four before. It may read 18 bytes past the last tap.
 [[gnu::noinline, gnu::flatten]] void mix_strip(const std::uint8_t* const* rows, int left, int length,
                                                const Paired* upper, Paired* lower, Shorts* mixed) {
   const std::uint8_t* const from[4] = {rows[0] + left, rows[1] + left, rows[2] + left, rows[3] + left};
@@ -109,7 +112,7 @@ struct Sums {
 Sums filter_point(const Shorts* mixed, const Weights& weights, int point, Sums sums) {
   for (int pair = 0; pair < 3; ++pair) {
     __m128i values = load(reinterpret_cast<const int*>(mixed + point * mixed_pitch) + 3 * pair);
-    // These emit nothing. They make g++ load the values once, and add each product before it makes the next.
+    // These empty asm statements make g++ load the values once, and add each product before it computes the next.
     asm volatile("" : "+x"(values));
     sums = sums + Sums{Ints(_mm_madd_epi16(values, weights.even[point][pair])),
                        Ints(_mm_madd_epi16(values, weights.odd[point][pair]))};
@@ -118,7 +121,7 @@ Sums filter_point(const Shorts* mixed, const Weights& weights, int point, Sums s
   return sums;
 }
 
-// Four bytes of each of four rows.
+// Scales the sums back and clamps them. Returns four output bytes for each of four rows.
 __m128i to_bytes(Ints row0, Ints row1, Ints row2, Ints row3, const Weights& weights) {
   // On Intel's cores a shift takes two operations if its count is in a register, and one if it is in memory.
   const auto shifted = [](Ints sums, const __m128i& count) {
@@ -139,7 +142,8 @@ void filter_step(const Shorts* mixed, const Weights& weights, __m128i& carried, 
     const Sums minus = filter_point(mixed, weights, point + 1, Sums());
     return std::array{plus + minus, plus - minus};
   };
-  // The weights of ±½ are scaled so that its powers are 4, 2, 1 and ½. So the last row is made twice as large.
+  // The weights at ±½ are scaled so that the four output rows take them times 4, 2, 1 and ½. To avoid that ½, the last
+  // row is computed twice as large.
   const auto one = both_signs(1, {weights.rounding, weights.rounding});
   const auto two = both_signs(3, Sums());
   Sums rows[4] = {one[0] + two[0], Sums(), one[0] + two[0] * 4, one[1] + two[1] * 8};
@@ -160,7 +164,7 @@ void filter_step(const Shorts* mixed, const Weights& weights, __m128i& carried, 
   }
 }
 
-// The next four rows of src and dst. They are asked for early, so that they arrive while the arithmetic runs.
+// The next four rows of src and dst. They are prefetched, so that they arrive while the arithmetic runs.
 struct Next {
   const std::uint8_t* in;
   const std::uint8_t* out;
@@ -183,7 +187,7 @@ struct Next {
   return carried;
 }
 
-// No pair starts early enough for byte 1 of a row.
+// Computes byte 1 of an output row directly. The pairs give outputs 2j and 2j + 3, which leaves that byte out.
 int second_byte(const std::uint8_t* const* rows, const Filter& filter) {
   int sum = (1 << filter.shift) >> 1;
   for (int tap = 0; tap < 25; ++tap) sum += filter.weight[tap / 5][tap % 5] * rows[tap / 5][1 + 3 * (tap % 5)];

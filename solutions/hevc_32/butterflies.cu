@@ -1,10 +1,11 @@
-// Reference: a thread transforms a whole column and then a whole row, in registers, by even/odd butterflies.
+// Reference: a thread transforms a whole column and then a whole row, in registers, by even/odd decomposition (HEVC's
+// "partial butterflies").
 // The plain kernel spends 1,024 multiplies on a column, each with two reads of shared memory. The matrix's even rows
 // are symmetric and are the 16-point matrix; its odd rows are antisymmetric. So outputs x and 31 − x are the sum and
-// the difference of the same two parts, and applying that again and again leaves 342 multiplies.
+// the difference of an even part and an odd part. Splitting the even part recursively leaves 342 multiplies.
 #include "hevc.h"
 
-constexpr int blocks_per_group = 4;  // a warp each
+constexpr int blocks_per_group = 4;  // blocks of samples in a thread block ("group"); one warp transforms each
 
 struct Matrix {
   int at[32][32];
@@ -18,7 +19,7 @@ constexpr Matrix widened() {
   return wide;
 }
 
-// Once the loops are unrolled every index is a constant, and a multiply takes its factor straight from here.
+// Once the loops are unrolled every index is a constant, so a multiply reads its factor straight from constant memory.
 __constant__ Matrix matrix = widened();
 
 // result[x] = start + Σ M[k][x] · values[k], for the n-point matrix M.
@@ -57,9 +58,9 @@ __device__ unsigned add_residuals(unsigned pred, const int* sums) {
 __global__ void __launch_bounds__(32 * blocks_per_group)
     transform(const std::int16_t* __restrict__ coeffs, const std::uint8_t* __restrict__ pred,
               std::uint8_t* __restrict__ out, int blocks) {
-  // The odd row length lets a warp write a row, and read a column, without bank conflicts.
+  // Padding the rows to an odd length lets a warp write a row, and read a column, without bank conflicts.
   __shared__ int t[blocks_per_group][32][33];
-  const int line = threadIdx.x;  // first a column, then a row
+  const int line = threadIdx.x;  // this thread's column in the first pass, and its row in the second
   const int block = blockIdx.x * blocks_per_group + threadIdx.y;
   if (block >= blocks) return;
 

@@ -1,9 +1,10 @@
-// Both passes are matrix products on the tensor cores, a warp a block, with nothing in shared memory.
-// Even the butterflies' 342 multiplies a column take longer than memory does. The tensor cores multiply only bytes, but
-// an int16 is 256 · (a signed byte) + (an unsigned byte), so two products give the exact sum.
+// Beyond the course: both passes are matrix products on the tensor cores (mma.sync), with nothing in shared memory. One
+// warp transforms one block of samples.
+// Even with 342 multiplies a column, the butterflies are compute-bound. The tensor cores' integer products take bytes,
+// but an int16 is 256 · (a signed byte) + (an unsigned byte), so two products give the exact sum.
 //
-// A product does not care how its rows, columns and terms are numbered, as long as both operands agree. So the data
-// stays in the lane where it falls, and the matrix is shuffled to suit it. With g = lane / 4 and t = lane % 4:
+// A product's rows, columns and terms may be permuted, as long as both operands agree. So each lane keeps the data that
+// it loaded, and the constant matrix is permuted to match at compile time. With g = lane / 4 and t = lane % 4:
 //
 //   a lane holds       rows              columns
 //   coeffs             t, t + 4, … 28+t  4g … 4g + 3      loaded 8 bytes at a time
@@ -13,15 +14,15 @@
 
 constexpr int warps = 2;
 
-// One lane's share of an operand, in the registers that tensor_cores.h draws. It is loaded by one instruction.
+// One lane's part of an mma operand, laid out as in the diagram in tensor_cores.h. It is loaded by one instruction.
 template <int count>
 struct alignas(4 * count) Fragment {
   unsigned words[count];
 };
 
 struct Operands {
-  Fragment<4> first[2][32];   // a of the first pass, by half of the rows, and lane
-  Fragment<2> second[4][32];  // b of the second pass, by product and lane
+  Fragment<4> first[2][32];   // operand a of the first pass, indexed by [upper or lower 16 rows][lane]
+  Fragment<2> second[4][32];  // operand b of the second pass, indexed by [product][lane]
 };
 
 constexpr Operands shuffled_matrix() {
@@ -48,7 +49,7 @@ __device__ void split_bytes(unsigned first, unsigned second, unsigned& low, unsi
   high = __byte_perm(first, second, 0x7531);
 }
 
-// Turns rows of four coefficients into the bytes of four columns.
+// Transposes eight rows of four coefficients into four columns, with the low and the high bytes apart.
 __device__ void to_columns(const uint2 (&rows)[8], unsigned (&low)[4][2], unsigned (&high)[4][2]) {
 #pragma unroll
   for (int word = 0; word < 2; ++word) {
@@ -83,7 +84,7 @@ __global__ void __launch_bounds__(32 * warps)
   if (block >= blocks) return;
   const auto sample = [&](int y, int x) { return block * 1024 + y * 32 + x; };
 
-  // Each input is read once, and __ldcs tells the cache so.
+  // Each input is read only once, so these are streaming loads (__ldcs), which the cache evicts first.
   uint2 rows[8];
   uint2 predicted[4];
 #pragma unroll

@@ -1,7 +1,8 @@
-// Reference: a thread transforms a whole column and then a whole row, in registers, by even/odd butterflies.
-// In the plain kernel every multiply needs two reads of shared memory. Here shared memory only turns columns into
-// rows. The matrix's even rows are symmetric and its odd rows antisymmetric, so outputs x and size − 1 − x are the
-// sum and the difference of the same two parts: 86 multiplies a column instead of 256, or 22 instead of 64.
+// Reference: a thread transforms a whole column and then a whole row, in registers, by even/odd decomposition (HEVC's
+// "partial butterflies").
+// In the plain kernel every multiply needs two reads of shared memory. Here shared memory serves only to transpose. The
+// matrix's even rows are symmetric and its odd rows antisymmetric, so outputs x and size − 1 − x are the sum and the
+// difference of an even part and an odd part: 86 multiplies a column instead of 256, or 22 instead of 64.
 #include "hevc.h"
 
 constexpr int threads = 128;
@@ -18,7 +19,7 @@ constexpr Matrix widened() {
   return wide;
 }
 
-// Once the loops are unrolled every index is a constant, and a multiply takes its factor straight from here.
+// Once the loops are unrolled every index is a constant, so a multiply reads its factor straight from constant memory.
 __constant__ Matrix matrix = widened();
 
 // result[x] = start + Σ M[k][x] · values[k], for the n-point matrix M.
@@ -58,11 +59,11 @@ template <int size>
 __global__ void __launch_bounds__(threads)
     transform(const std::int16_t* __restrict__ coeffs, const std::uint8_t* __restrict__ pred,
               std::uint8_t* __restrict__ out, int blocks) {
-  // The odd row length lets a warp write rows, and read columns, without bank conflicts.
+  // Padding the rows to an odd length lets a warp write rows, and read columns, without bank conflicts.
   __shared__ int t[threads / size][size][size + 1];
-  const int line = threadIdx.x;  // first a column, then a row
+  const int line = threadIdx.x;  // this thread's column in the first pass, and its row in the second
   const int block = blockIdx.x * (threads / size) + threadIdx.y;
-  // Spare threads repeat the last block, so that the whole warp reaches the barrier.
+  // Spare threads repeat the last block of samples, so that the whole warp reaches __syncwarp.
   const int start = min(block, blocks - 1) * size * size;
 
   int values[size];

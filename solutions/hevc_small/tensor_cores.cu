@@ -1,6 +1,7 @@
-// A warp lays 4 or 16 blocks out as one 32×32 square, and transforms that on the tensor cores.
-// The butterflies still spend more time on arithmetic than on memory. Blocks side by side are transformed together by
-// a matrix that has the small one along its diagonal, and zeros elsewhere:
+// Beyond the course: a warp arranges 4 or 16 blocks of samples as one 32×32 square, and transforms that on the tensor
+// cores (mma.sync).
+// The butterflies are still compute-bound. All blocks of the square are transformed together by a block-diagonal
+// matrix, which has the small one along its diagonal, and zeros elsewhere:
 //
 //   | Mᵀ 0  |   | block 0  block 1 |   | M  0 |
 //   | 0  Mᵀ | · | block 2  block 3 | · | 0  M |
@@ -11,15 +12,15 @@
 
 constexpr int warps = 2;
 
-// One lane's share of an operand, in the registers that tensor_cores.h draws. It is loaded by one instruction.
+// One lane's part of an mma operand, laid out as in the diagram in tensor_cores.h. It is loaded by one instruction.
 template <int count>
 struct alignas(4 * count) Fragment {
   unsigned words[count];
 };
 
 struct Operands {
-  Fragment<4> first[2][32];   // a of the first pass, by half of the rows, and lane
-  Fragment<2> second[4][32];  // b of the second pass, by product and lane
+  Fragment<4> first[2][32];   // operand a of the first pass, indexed by [upper or lower 16 rows][lane]
+  Fragment<2> second[4][32];  // operand b of the second pass, indexed by [product][lane]
 };
 
 constexpr Operands shuffled_matrix(int size) {
@@ -48,7 +49,7 @@ __device__ void split_bytes(unsigned first, unsigned second, unsigned& low, unsi
   high = __byte_perm(first, second, 0x7531);
 }
 
-// Turns rows of four coefficients into the bytes of four columns.
+// Transposes eight rows of four coefficients into four columns, with the low and the high bytes apart.
 __device__ void to_columns(const uint2 (&rows)[8], unsigned (&low)[4][2], unsigned (&high)[4][2]) {
 #pragma unroll
   for (int word = 0; word < 2; ++word) {

@@ -1,6 +1,7 @@
-// Reference: the frame goes through in parts that overlap.
-// With pinned memory alone, the upload, the kernel and the download wait for each other. With a stream a part, one part
-// is computed and sent back while the next is still arriving, so the upload hides even the plain kernel.
+// Reference: CUDA streams overlap the copies with the kernel.
+// With pinned memory alone, the upload, the kernel and the download wait for each other. Here the frame is cut into
+// parts, each on its own stream. One part is computed and sent back while the next is still arriving, so even the plain
+// kernel's time is hidden behind the upload.
 #include "hevc.h"
 
 __device__ std::int8_t matrix[32][32];

@@ -1,6 +1,6 @@
-// Memory is allocated, and the caller's is pinned, once.
-// The plain solution spends its time allocating, and copying through the driver's staging buffer. Pinned memory is
-// copied directly.
+// Device memory is allocated once, and the caller's memory is pinned (page-locked) once, both in hevc_prepare.
+// The plain solution spends its time allocating, and copying pageable memory through the driver's staging buffer.
+// Pinned memory is copied directly, by DMA.
 #include "hevc.h"
 
 __device__ std::int8_t matrix[32][32];

@@ -1,7 +1,7 @@
-// The kernel reads and writes the host's memory itself, and nothing is copied.
-// With streams, each of the 18 copies has a cost of its own, and the last part is computed and sent back while the bus
-// brings nothing. Here both directions are busy from the first block to the last. The bus wants long, whole requests,
-// so a warp loads and stores 128 bytes or more at a time.
+// Beyond the course: zero-copy. The kernel reads and writes the host's memory itself, as mapped pinned memory.
+// With streams, each of the 18 copies has a fixed overhead, and nothing is uploaded while the last part is computed and
+// sent back. Here both directions of the bus are busy from the first block to the last. The bus is efficient only with
+// large, coalesced requests, so a warp loads and stores 128 bytes or more at a time.
 #include "hevc.h"
 
 constexpr int threads = 256;  // four samples each
@@ -16,7 +16,8 @@ __device__ void add_scaled(int (&sums)[4], int factor, short4 values) {
   sums[3] += factor * values.w;
 }
 
-// A few groups of threads work through the frame in order. A group for each block measures slower.
+// A few thread blocks ("groups") work through the frame in order, in a grid-stride loop. That is faster than one thread
+// block for each block of samples.
 __global__ void __launch_bounds__(threads)
     transform(const short4* coeffs, const unsigned* pred, unsigned* out, int blocks) {
   __shared__ __align__(8) short m[32][32];

@@ -1,6 +1,6 @@
-// Reference: threadIdx.x chooses the column, in blocks one warp wide.
-// When it chooses the row, each load of a touches a different cache line for each row in the warp. Now the warp
-// shares one element of a and reads 32 neighbouring elements of b, which is one line.
+// Reference: memory coalescing. threadIdx.x chooses the column, in blocks one warp wide.
+// When it chooses the row, each load of a touches a different cache line for each row in the warp. Now the warp shares
+// one element of a and reads 32 neighbouring elements of b, which is one cache line.
 #include "matmul.h"
 
 __global__ void multiply(const float* __restrict__ a, const float* __restrict__ b, float* __restrict__ c, int m, int n,

@@ -1,13 +1,13 @@
-// Each thread computes 4×4 elements, still straight from global memory.
-// With one element a thread, every multiply-add waits for two loads. Here eight 16-byte loads feed 64 of them, and
-// the L1 cache does what shared memory would.
+// Register tiling: each thread computes 4×4 elements, still straight from global memory.
+// With one element a thread, every multiply-add waits for two loads. Here eight 16-byte loads feed 64 multiply-adds,
+// and the L1 cache does what shared memory would.
 #include "matmul.h"
 
 constexpr int rows = 4;
 constexpr int threads_x = 8;
 constexpr int threads_y = 16;
 
-// Four neighbouring elements of a row that has `room` left, with zeros for those past its end.
+// Loads four neighbouring elements of a row. Only `room` elements remain in the row; the others become zero.
 template <bool whole>
 __device__ float4 load_four(const float* __restrict__ at, int room) {
   if (whole) return *reinterpret_cast<const float4*>(at);

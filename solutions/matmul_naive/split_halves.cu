@@ -1,7 +1,8 @@
-// Three FP16 products on the tensor cores, fed straight from global memory.
-// Register tiles still wait for the L1 cache: a warp's threads load the same values over and over. In a tensor-core
-// product each lane holds different values. A first pass splits each float into two halves, as
-// ../matmul_tiled/split_halves.cu explains, and stores them in the order in which the lanes will want them.
+// Beyond the course: three FP16 products on the tensor cores (mma.sync), fed straight from global memory.
+// Register tiling still waits for the L1 cache: a warp's threads load the same values over and over. In a tensor-core
+// product each lane holds a different part of each operand, called its fragment. A first pass splits each float into
+// two FP16 values, as ../matmul_tiled/split_halves.cu explains, and stores them in fragment order, so that the main
+// kernel's loads are coalesced.
 #include "matmul.h"
 #include "tensor_cores.h"
 
@@ -9,31 +10,32 @@ constexpr int groups_down = 2;  // a warp computes this many groups of 16 rows
 constexpr int groups_across = 2;
 constexpr int warps_down = 2;
 constexpr int warps_across = 2;
-constexpr int ahead = 4;     // steps that are being loaded at once
-constexpr int padding = 32;  // lines
+constexpr int ahead = 4;     // prefetch depth: steps along k that are being loaded at once
+constexpr int padding = 32;  // the counts of rows and columns are rounded up to a multiple of this
 static_assert(padding % (16 * groups_down) == 0 && padding % (16 * groups_across) == 0);
 constexpr int split_warps = 8;
 
-// A matrix as lines along k: the rows of a, or the columns of b. It is cut into groups of 16 lines, and steps of 16.
+// One operand of the product. A "line" runs along k: it is a row of a, or a column of b. The operand is cut into groups
+// of 16 lines, and into steps of 16 along k.
 struct Operand {
   const float* values;
   int lines;
   int line_stride;
   int k_stride;
   unsigned* largest;  // the bits of each line's largest magnitude
-  uint4* fragments;   // by group, step, high or low, and lane
+  uint4* fragments;   // indexed by [group][step][high or low part][lane]
 
   __device__ float at(int line, int index, int k) const {
     return line < lines && index < k ? values[line * line_stride + index * k_stride] : 0;
   }
-  // The power of two that brings the line's largest value near the top of FP16's range.
+  // The exponent of the power of two that brings the line's largest value near the top of FP16's range.
   __device__ int exponent(int line) const { return 127 + 14 - max(static_cast<int>(largest[line] >> 23), 15); }
 };
 
 __device__ float power_of_two(int exponent) { return __int_as_float((127 + exponent) << 23); }
 
-// A warp takes one step of one group. A lane has four values of line lane / 4, and four of the line 8 further on.
-// The first launch finds the largest values, and the second splits.
+// A warp takes one step of one group. A lane has four values of line lane / 4, and four of line lane / 4 + 8.
+// The first launch finds each line's largest magnitude. The second scales the values and splits them.
 template <bool splitting>
 __global__ void prepare(Operand a, Operand b, int k, int steps) {
   Operand operand = a;
@@ -44,7 +46,7 @@ __global__ void prepare(Operand a, Operand b, int k, int steps) {
   float values[2][4];
   for (int i = 0; i < 8; ++i)
     values[i / 4][i % 4] = operand.at(16 * blockIdx.x + i / 4 * 8 + lane / 4, 16 * step + lane % 4 * 4 + i % 4, k);
-  unsigned words[2][2][2] = {};  // by high or low, line, and pair of values
+  unsigned words[2][2][2] = {};  // indexed by [high or low part][line][pair of values]
   for (int half = 0; half < 2; ++half) {
     const int line = 16 * blockIdx.x + 8 * half + lane / 4;
     if constexpr (splitting) {

@@ -1,4 +1,4 @@
-// Plain: each thread computes one element, with threadIdx.x choosing the row.
+// Plain: each thread computes one element, with threadIdx.x choosing the row, so accesses are not coalesced.
 #include "matmul.h"
 
 __global__ void multiply(const float* a, const float* b, float* c, int m, int n, int k) {

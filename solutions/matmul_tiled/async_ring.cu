@@ -1,18 +1,23 @@
-// Asynchronous copies keep a ring of tiles filled, so that the multiply-adds never wait for global memory.
-// With one tile, a block loads, waits, computes and waits again. These copies cannot transpose, so a first kernel
-// transposes a. It also fills up the edges with zeros, which takes every bounds check out of the main loop.
+// Beyond the course: a software pipeline of asynchronous copies (cp.async): double buffering, extended to four stages.
+// With one tile, a block loads, waits, computes and waits again. Here later tiles arrive in a ring buffer while the
+// current one is multiplied. In async_copy.h, start_copy is cp.async, end_batch is commit_group, and wait_for_batches
+// is wait_group.
+//
+// These copies cannot transpose, so a first kernel transposes a. It also pads the edges with zeros, which takes every
+// bounds check out of the main loop.
 #include "async_copy.h"
 #include "matmul.h"
 
 constexpr int tile = 128;  // a block computes tile × tile elements of c
 constexpr int depth = 8;   // and walks along k this far at a time
 constexpr int stages = 4;
-constexpr int rows = 8;  // of a thread
+constexpr int rows = 8;  // of a thread's register tile
 constexpr int columns = 8;
 constexpr int threads = tile * tile / (rows * columns);
-constexpr int loaders = threads / depth;  // threads that share the copying of one line
+constexpr int loaders = threads / depth;  // threads that share the copying of one line of a Panel
 
-// A matrix with a line for each k, filled up with zeros to whole tiles and steps: a transposed, or b.
+// An operand as the main kernel reads it: a transposed, or b. It has one line for each index along k, and is padded
+// with zeros to whole tiles and steps.
 struct Panel {
   const float* values;
   int pitch;
@@ -25,7 +30,7 @@ struct Stage {
 
 constexpr int square = 64;
 
-// A block moves one square of the matrix through shared memory, so that it both reads and writes along rows.
+// A block moves one square of the matrix through shared memory, so that both its reads and its writes are coalesced.
 template <bool transpose>
 __global__ void pack(const float* __restrict__ matrix, int height, int width, float* __restrict__ panel, int pitch) {
   __shared__ float values[square][square + 1];
@@ -45,7 +50,8 @@ __global__ void pack(const float* __restrict__ matrix, int height, int width, fl
   }
 }
 
-// A warp is 4×8 threads. A thread's values come in groups of four, with those of the warp's other threads between.
+// Reads a thread's values as float4s. A warp's lanes form a 4×8 grid over c, and neighbours in that grid read
+// neighbouring float4s, which avoids bank conflicts. So a thread's own float4s lie `lanes` apart.
 template <int lanes, int count>
 __device__ __forceinline__ void read_groups(const float4* first, float (&values)[count]) {
 #pragma unroll
@@ -77,7 +83,7 @@ __global__ void __launch_bounds__(threads, 2) multiply(Panel a, Panel b, float* 
   const int loader = thread % loaders;
   const float4* from_a = reinterpret_cast<const float4*>(a.values + line * a.pitch + top) + loader;
   const float4* from_b = reinterpret_cast<const float4*>(b.values + line * b.pitch + left) + loader;
-  // Past the end of k the last step is copied again. It is read, but never multiplied.
+  // Past the end of k the last step is copied again, to stay in bounds. That copy is read, but never multiplied.
   const auto start_stage = [&](Stage& stage, int step) {
 #pragma unroll
     for (int i = 0; i < tile / 4; i += loaders) {
@@ -93,7 +99,7 @@ __global__ void __launch_bounds__(threads, 2) multiply(Panel a, Panel b, float* 
   warplab::wait_for_batches<stages - 2>();
   __syncthreads();
 
-  // The registers are a ring too: while one column of a and row of b are multiplied, the next are being read.
+  // The registers are double-buffered: while one column of a and row of b are multiplied, the next are being read.
   float sums[rows][columns] = {};
   float column_of_a[2][rows];
   float row_of_b[2][columns];
@@ -119,7 +125,8 @@ __global__ void __launch_bounds__(threads, 2) multiply(Panel a, Panel b, float* 
   }
   warplab::wait_for_batches<0>();
 
-  // 16-byte stores would tie the sums to neighbouring registers, which slows the loop above by more than they save.
+  // The stores are scalar on purpose. A 16-byte store needs its four sums in consecutive registers, and that constraint
+  // slows the loop above by more than the wider stores save.
 #pragma unroll
   for (int y = 0; y < rows; ++y) {
 #pragma unroll

@@ -1,5 +1,5 @@
-// Reference: each thread keeps 8×8 elements of c in registers.
-// With one element a thread, every multiply-add needs two reads of shared memory. Here 16 reads feed 64 of them.
+// Reference: register tiling. Each thread keeps 8×8 elements of c in registers.
+// With one element a thread, every multiply-add needs two reads of shared memory. Here 16 reads feed 64 multiply-adds.
 #include "matmul.h"
 
 constexpr int tile = 128;  // a block computes tile × tile elements of c
@@ -35,7 +35,7 @@ __device__ void read_eight(const float* line, int thread, float (&values)[8]) {
 
 __global__ void __launch_bounds__(threads, 2)
     multiply(const float* __restrict__ a, const float* __restrict__ b, float* __restrict__ c, int m, int n, int k) {
-  // a's tile is stored transposed, so that both are read along rows. The padding spreads its stores over the banks.
+  // a's tile is stored transposed, so that both are read along rows. The padding reduces its stores' bank conflicts.
   __shared__ __align__(16) float tile_a[depth][tile + 4];
   __shared__ __align__(16) float tile_b[depth][tile];
   const int top = blockIdx.y * tile;

@@ -1,4 +1,4 @@
-// Plain: a block copies a tile of a and a tile of b into shared memory, where each element is used 32 times.
+// Plain: shared-memory tiling. A block copies a tile of a and one of b, and then uses each element 32 times.
 #include "matmul.h"
 
 constexpr int tile = 32;
@@ -11,7 +11,7 @@ __global__ void multiply(const float* a, const float* b, float* c, int m, int n,
   const int row = blockIdx.y * tile + ty;
   const int column = blockIdx.x * tile + tx;
 
-  // A thread outside c stays to the end: its neighbours need the elements that it loads.
+  // A thread outside c must not return early: the other threads need the elements that it loads.
   float sum = 0;
   for (int step = 0; step < k; step += tile) {
     tile_a[ty][tx] = row < m && step + tx < k ? a[row * k + step + tx] : 0;

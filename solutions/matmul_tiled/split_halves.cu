@@ -1,10 +1,12 @@
-// Three FP16 products on the tensor cores give an FP32 result.
-// The FMA units are nearly full, and the tensor cores are about ten times as fast. They take 11-bit values, but two of
-// those hold 22 bits of a float: x ≈ high + low. Then a·b ≈ high·high + high·low + low·high, and what is left out is
-// under 2⁻²¹ of each term.
+// Beyond the course: three FP16 products on the tensor cores (mma.sync) give an FP32 result.
+// The FMA units are nearly saturated, and the tensor cores are about ten times as fast. They take FP16 values, with 11
+// significant bits, but two of those hold 22 bits of a float: x ≈ high + low. Then a·b ≈ high·high + high·low +
+// low·high, and what is left out is under 2⁻²¹ of each term. Tiles arrive through a cp.async pipeline, as in
+// async_ring.cu, and ldmatrix (load_fragment) moves them into each lane's registers.
 //
-// FP16 has few exponents, so each row of a and each column of b is first scaled to bring its largest value near the top
-// of FP16's range. A value under 2⁻¹⁷ of that one keeps fewer bits, and an infinity turns its line into NaN.
+// FP16 has a small range, so each row of a and each column of b is first scaled to bring its largest value near the top
+// of that range. A value under 2⁻¹⁷ of the largest keeps fewer bits, and an infinity turns its whole row or column of c
+// into NaN.
 #include <algorithm>
 
 #include "async_copy.h"
@@ -15,11 +17,11 @@ constexpr int tile = 128;  // a block computes tile × tile elements of c, a qua
 constexpr int threads = 128;
 constexpr int stages = 3;
 constexpr int split_threads = 1024;
-constexpr int split_rows = 4;      // of a, that one block splits
-constexpr int split_columns = 32;  // of b
+constexpr int split_rows = 4;      // rows of a that one block splits
+constexpr int split_columns = 32;  // columns of b that one block splits
 
-// A matrix as lines along k: the rows of a, or the columns of b. A cell is eight halves of one line, and each step of
-// 16 along k takes four rows of cells. Zeros fill up the last step and the last tile.
+// An operand after splitting. A "line" runs along k: it is a row of a, or a column of b. A "cell" is 16 bytes: eight
+// FP16 values of one line. Each step of 16 along k takes four rows of cells. Zeros pad the last step and the last tile.
 //
 //                         line 0   line 1   …
 //   high, k = 0…7          cell     cell
@@ -29,7 +31,7 @@ constexpr int split_columns = 32;  // of b
 //   high, k = 16…23        …
 struct Split {
   uint4* cells;
-  float* unscale;  // for each line
+  float* unscale;  // for each line, the factor that undoes its scaling
   int lines;
   int steps;
 };
@@ -50,7 +52,8 @@ __device__ void load_eight(const float* __restrict__ matrix, int lines, int k, i
   }
 }
 
-// Takes the two nearest halves out of two values, and leaves what remains.
+// Rounds two floats to FP16 and returns them packed in a word. Each float is replaced by its rounding error, so a first
+// call returns the high parts, and a second the low parts.
 __device__ unsigned take_halves(float* two) {
   const __half first = __float2half_rn(two[0]);
   const __half second = __float2half_rn(two[1]);
@@ -59,13 +62,14 @@ __device__ unsigned take_halves(float* two) {
   return __half_as_ushort(first) | static_cast<unsigned>(__half_as_ushort(second)) << 16;
 }
 
-// A block reads a few whole lines twice. The second pass goes backwards, to find the most in the cache.
+// A block reads a few whole lines twice: to find the largest magnitude of each, and then to scale and split them. The
+// second pass goes backwards, because the values that were read last are the likeliest to be in the cache.
 template <bool by_rows, int lines_per_block>
 __global__ void __launch_bounds__(split_threads) split(const float* __restrict__ matrix, int lines, int k, Split out) {
   __shared__ unsigned largest[lines_per_block];
   constexpr int stride = split_threads / lines_per_block;
   const int line = blockIdx.x * lines_per_block + threadIdx.x;
-  if (threadIdx.y == 0) largest[threadIdx.x] = 15 << 23;  // below this, the scale would not be a float
+  if (threadIdx.y == 0) largest[threadIdx.x] = 15 << 23;  // a smaller exponent would overflow the scale
   __syncthreads();
 
   float values[8];
@@ -120,7 +124,7 @@ struct Step {
   uint4 b[4][tile];
 };
 
-// One step of the 64×64 elements whose lines start at `top` and `left` in the tile.
+// Does one step along k for a warp's 64×64 elements, which start at row `top` and column `left` of the tile.
 __device__ __forceinline__ void multiply_step(const Step& step, int top, int left, float (&sums)[4][8][4]) {
   const int lane = threadIdx.x % 32;
   unsigned a[2][4][4];  // high and low

@@ -1,9 +1,12 @@
-// The three FP16 products run on Hopper's warpgroup instructions.
-// A warp's mma instruction gets about 60% of an H100's tensor cores, and its operands must pass through registers. With
-// wgmma, four warps start a 64×256×16 product that reads shared memory by itself. One more thread keeps the copy engine
-// filling a ring of stages, and barriers in shared memory hand each stage back and forth:
+// Beyond the course: the three FP16 products run on Hopper's warpgroup instruction, wgmma, written in inline PTX.
+// A warp's mma.sync reaches about 60% of the peak of an H100's tensor cores, and its operands must pass through
+// registers. With wgmma, a warpgroup of four warps starts a 64×256×16 product that reads shared memory directly.
 //
-//   feed ── full ──▶ two warpgroups ── free ──▶ feed
+// The kernel uses warp specialisation. One producer thread has the Tensor Memory Accelerator (TMA) fill a ring buffer
+// of stages, and two consumer warpgroups multiply. Each stage has two mbarriers, which are barriers in shared memory:
+// `full` tells the consumers that its data has arrived, and `free` tells the producer that it may be refilled.
+//
+//   producer, feed() ── full ──▶ consumers, compute() ── free ──▶ producer
 //
 // Up to `namespace hopper` this is split_halves.cu, which other GPUs and the emulator run instead.
 #include <algorithm>
@@ -16,11 +19,11 @@ constexpr int tile = 128;  // a block computes tile × tile elements of c, a qua
 constexpr int threads = 128;
 constexpr int stages = 3;
 constexpr int split_threads = 1024;
-constexpr int split_rows = 4;      // of a, that one block splits
-constexpr int split_columns = 32;  // of b
+constexpr int split_rows = 4;      // rows of a that one block splits
+constexpr int split_columns = 32;  // columns of b that one block splits
 
-// A matrix as lines along k: the rows of a, or the columns of b. A cell is eight halves of one line, and each step of
-// 16 along k takes four rows of cells. Zeros fill up the last step and the last tile.
+// An operand after splitting. A "line" runs along k: it is a row of a, or a column of b. A "cell" is 16 bytes: eight
+// FP16 values of one line. Each step of 16 along k takes four rows of cells. Zeros pad the last step and the last tile.
 //
 //                         line 0   line 1   …
 //   high, k = 0…7          cell     cell
@@ -30,7 +33,7 @@ constexpr int split_columns = 32;  // of b
 //   high, k = 16…23        …
 struct Split {
   uint4* cells;
-  float* unscale;  // for each line
+  float* unscale;  // for each line, the factor that undoes its scaling
   int lines;
   int steps;
 };
@@ -51,7 +54,8 @@ __device__ void load_eight(const float* __restrict__ matrix, int lines, int k, i
   }
 }
 
-// Takes the two nearest halves out of two values, and leaves what remains.
+// Rounds two floats to FP16 and returns them packed in a word. Each float is replaced by its rounding error, so a first
+// call returns the high parts, and a second the low parts.
 __device__ unsigned take_halves(float* two) {
   const __half first = __float2half_rn(two[0]);
   const __half second = __float2half_rn(two[1]);
@@ -60,13 +64,14 @@ __device__ unsigned take_halves(float* two) {
   return __half_as_ushort(first) | static_cast<unsigned>(__half_as_ushort(second)) << 16;
 }
 
-// A block reads a few whole lines twice. The second pass goes backwards, to find the most in the cache.
+// A block reads a few whole lines twice: to find the largest magnitude of each, and then to scale and split them. The
+// second pass goes backwards, because the values that were read last are the likeliest to be in the cache.
 template <bool by_rows, int lines_per_block>
 __global__ void __launch_bounds__(split_threads) split(const float* __restrict__ matrix, int lines, int k, Split out) {
   __shared__ unsigned largest[lines_per_block];
   constexpr int stride = split_threads / lines_per_block;
   const int line = blockIdx.x * lines_per_block + threadIdx.x;
-  if (threadIdx.y == 0) largest[threadIdx.x] = 15 << 23;  // below this, the scale would not be a float
+  if (threadIdx.y == 0) largest[threadIdx.x] = 15 << 23;  // a smaller exponent would overflow the scale
   __syncthreads();
 
   float values[8];
@@ -121,7 +126,7 @@ struct Step {
   uint4 b[4][tile];
 };
 
-// One step of the 64×64 elements whose lines start at `top` and `left` in the tile.
+// Does one step along k for a warp's 64×64 elements, which start at row `top` and column `left` of the tile.
 __device__ __forceinline__ void multiply_step(const Step& step, int top, int left, float (&sums)[4][8][4]) {
   const int lane = threadIdx.x % 32;
   unsigned a[2][4][4];  // high and low
@@ -197,18 +202,20 @@ struct Stage {
 
 struct Ring {
   Stage stages[ring_stages];
-  std::uint64_t full[ring_stages];  // barriers: the copies have arrived
-  std::uint64_t free[ring_stages];  // and all eight warps have read them
+  std::uint64_t full[ring_stages];  // mbarriers: the stage's copies have arrived
+  std::uint64_t free[ring_stages];  // mbarriers: all eight consumer warps have read the stage
 };
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
-constexpr int band = 16;  // tiles that run at the same time lie in a band this high, so that they share lines in L2
+// Thread block swizzling: tiles that run at the same time lie in a band this many tiles high, so that they find each
+// other's rows of a and columns of b in the L2 cache.
+constexpr int band = 16;
 
 __device__ bool compiled = true;
 
 __device__ unsigned address(const void* shared) { return __cvta_generic_to_shared(shared); }
 
-// A barrier goes through phases, which this tells apart by their parity.
+// Waits until the mbarrier has completed the given phase. The hardware tells phases apart only by their parity.
 __device__ void wait(std::uint64_t* barrier, int phase) {
   for (int done = 0; done == 0;) {
     asm volatile("{.reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; selp.b32 %0, 1, 0, p;}"
@@ -218,12 +225,13 @@ __device__ void wait(std::uint64_t* barrier, int phase) {
   }
 }
 
-// One thread speaks for its warp.
+// Arrives at the mbarrier once for the whole warp, from lane 0.
 __device__ void arrive(std::uint64_t* barrier) {
   if (threadIdx.x % 32 == 0)
     asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(address(barrier)) : "memory");
 }
 
+// Starts a TMA copy from global to shared memory, which reports its bytes to the mbarrier when they have arrived.
 __device__ void start_bulk_copy(uint4* to, const uint4* from, int cells, std::uint64_t* barrier) {
   asm volatile(
       "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(address(to)),
@@ -231,7 +239,11 @@ __device__ void start_bulk_copy(uint4* to, const uint4* from, int cells, std::ui
       : "memory");
 }
 
-// Tells the tensor cores where a matrix lies, in cells: its start, the next cell along k, and the next eight lines.
+// Builds the matrix descriptor that tells wgmma where an operand lies in shared memory. Its fields count 16-byte cells:
+//
+//   bits  0…13   the start address
+//   bits 16…29   the leading dimension byte offset: the distance to the next cell along k
+//   bits 32…45   the stride dimension byte offset: the distance to the next eight lines
 __device__ std::uint64_t describe(const uint4* first, int lines) {
   return address(first) % (1 << 18) / 16 | lines << 16 | std::uint64_t{8} << 32;
 }
@@ -251,7 +263,7 @@ __device__ __forceinline__ void start_product(float (&sums)[128], const uint4* a
   // clang-format on
 }
 
-// Calls `work` with the top and left of each of this block's tiles.
+// The kernel is persistent: a block computes many tiles. Calls `work` with the top row and left column of each.
 template <class Work>
 __device__ __forceinline__ void for_own_tiles(const Product& product, Work work) {
   const int down = product.a.lines / tile_rows;
@@ -264,6 +276,7 @@ __device__ __forceinline__ void for_own_tiles(const Product& product, Work work)
   }
 }
 
+// The producer: waits until a stage is free, and starts the copies that fill it.
 __device__ void feed(Ring& ring, const Product& product) {
   int turn = 0;
   for_own_tiles(product, [&](int top, int left) {
@@ -281,6 +294,7 @@ __device__ void feed(Ring& ring, const Product& product) {
   });
 }
 
+// The consumers: wait until a stage is full, multiply it, and release it.
 __device__ __forceinline__ void compute(Ring& ring, const Product& product) {
   int turn = 0;
   for_own_tiles(product, [&](int top, int left) {
@@ -296,7 +310,7 @@ __device__ __forceinline__ void compute(Ring& ring, const Product& product) {
         start_product(sums, stage.a[high + 2] + own_top, stage.b[high]);
         start_product(sums, stage.a[high] + own_top, stage.b[high + 2]);
       }
-      // This stage's products stay in flight. Those of the one before are done, so it can be filled again.
+      // This stage's products stay in flight. wait_group 1 waits for the previous stage's, so that stage can be freed.
       asm volatile("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 1;" ::: "memory");
       if (step > 0) arrive(&ring.free[(turn - 1) % ring_stages]);
     }
@@ -331,7 +345,7 @@ __device__ bool compiled = false;
 __global__ void multiply(Product /*product*/) {}
 #endif
 
-// The number of blocks to launch: one a multiprocessor, or none if this GPU must do without warpgroups.
+// Returns the number of blocks to launch: one for each multiprocessor, or 0 if wgmma was not compiled for this GPU.
 int prepare() {
   bool usable = false;
   WARPLAB_CUDA_CHECK(cudaMemcpyFromSymbol(&usable, compiled, sizeof usable));

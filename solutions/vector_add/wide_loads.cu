@@ -1,5 +1,5 @@
-// Reference: each thread adds four elements with 16-byte loads.
-// With 4-byte loads, too few bytes are in flight at once to keep the memory busy.
+// Reference: each thread adds four elements with vectorised, 16-byte loads (int4).
+// With 4-byte loads, too few bytes are in flight at once to hide the memory's latency and use its whole bandwidth.
 #include "vector_add.h"
 
 constexpr int threads = 256;

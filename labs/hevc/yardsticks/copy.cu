@@ -1,4 +1,4 @@
-// Ceiling: one copy that moves as many bytes as the transform reads and writes, 4 a sample.
+// Ceiling: one copy that moves as many bytes as the transform reads and writes: 4 bytes a sample.
 #include "device_copy.h"
 #include "hevc.h"
 

@@ -1,4 +1,4 @@
-// The work on one CPU core, in plain loops that the compiler can vectorise.
+// CPU baseline: the lab's task on one core, in plain loops that the compiler can vectorise.
 #include <algorithm>
 
 #include "hevc.h"

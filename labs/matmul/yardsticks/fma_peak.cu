@@ -14,7 +14,7 @@ __global__ void multiply_add(float* sink, float factor) {
   }
   float total = 0;
   for (const float sum : sums) total += sum;
-  if (total < 0) *sink = total;  // never true, but the compiler cannot know
+  if (total < 0) *sink = total;  // never true, but it keeps the compiler from removing the loop
 }
 
 void matmul(const float* /*a*/, const float* /*b*/, float* c, int m, int n, int k) {

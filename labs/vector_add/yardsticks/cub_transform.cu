@@ -1,4 +1,4 @@
-// Peer: CUB's element-wise algorithm, which came with CUDA 12.9.
+// Peer: CUB's element-wise algorithm, which needs CUDA 12.9 or later.
 #include <cub/device/device_transform.cuh>
 
 #include "vector_add.h"
