@@ -23,12 +23,14 @@ constexpr double profile_seconds = 300;
 
 struct Counts {
   std::uint64_t sectors = 0;
-  std::uint64_t turns = 0;
-  std::uint64_t ideal_turns = 0;
-  std::uint64_t splits = 0;
+  std::uint64_t wavefronts = 0;
+  std::uint64_t ideal_wavefronts = 0;
+  std::uint64_t divergent = 0;
 
   std::string conflicts() const {
-    return turns == 0 ? "–" : fmt::format("{:.2f}", static_cast<double>(turns) / static_cast<double>(ideal_turns));
+    return wavefronts == 0
+               ? "–"
+               : fmt::format("{:.2f}", static_cast<double>(wavefronts) / static_cast<double>(ideal_wavefronts));
   }
 };
 
@@ -36,11 +38,11 @@ struct Counts {
 const Words metrics{"memory_l2_theoretical_sectors_global", "memory_l1_wavefronts_shared",
                     "memory_l1_wavefronts_shared_ideal", "smsp__sass_branch_targets_threads_divergent.sum"};
 
-Counts emulated_counts(const Lab& lab, const Source& source) {
+Counts emulated_counts(const Lab& lab, const Source& source, const Installation& installation) {
   Counts counts;
-  for (const LineTraffic& line : profile_kernels(lab, source, {}).lines) {
-    (line.global() ? counts.sectors : line.shared() ? counts.turns : counts.splits) += line.cost;
-    if (line.shared()) counts.ideal_turns += line.ideal;
+  for (const LineTraffic& line : profile_kernels(lab, source, {installation}).lines) {
+    (line.global() ? counts.sectors : line.shared() ? counts.wavefronts : counts.divergent) += line.cost;
+    if (line.shared()) counts.ideal_wavefronts += line.ideal;
   }
   return counts;
 }
@@ -57,14 +59,15 @@ std::uint64_t total_of(const std::string& metric, const std::string& log) {
   return total;
 }
 
-Counts profiled_counts(Lab lab, const Source& source, Machine machine, const std::string& optimisation) {
+Counts profiled_counts(Lab lab, const Source& source, Testbed testbed, const std::string& optimisation) {
+  Machine& machine = testbed.machine;
   const std::optional<std::filesystem::path> ncu = find_program("ncu");
   if (!ncu || !machine.gpu) throw GraderError("this needs a GPU, and ncu on the PATH");
   machine.architecture = "compute_75";  // the path that the emulator takes
   lab.flags = lab.flags + Words{fmt::format("-code=sm_{}", machine.gpu->capability), "-Xptxas=" + optimisation};
-  lab.limits.threads = 1000;  // the profiler's count too
-  lab.limits.memory_mib = 8192;
-  const Program program = program_from(lab, source, machine, Purpose::submission);
+  lab.settings.limits.threads = 1000;  // the profiler's count too
+  lab.settings.limits.memory_mib = 8192;
+  const Program program = program_from(lab, source, testbed, Purpose::submission);
   const Words tool = Words{*ncu, "--metrics", join(metrics, ",")} +
                      words("--clock-control none --cache-control none --print-units base --csv --log-file counts.csv");
   Runner runner(lab, program, {.transport = Transport::exact, .tool = tool});
@@ -80,8 +83,10 @@ Counts profiled_counts(Lab lab, const Source& source, Machine machine, const std
 }  // namespace
 
 int main() try {
-  const Machine machine = probe_machine(true);
-  const std::vector<Lab> labs = load_labs();
+  const Installation installation = read_installation();
+  const Testbed testbed{installation, {}, probe_machine(installation, {}, Probe::cpu_and_gpu)};
+  const Machine& machine = testbed.machine;
+  const std::vector<Lab> labs = load_labs(installation);
   std::vector<std::pair<const Lab*, std::filesystem::path>> files;
   for (const Lab& lab : labs) {
     if (!lab.cuda() || !lab.ranked) continue;
@@ -91,16 +96,18 @@ int main() try {
   for_each_parallel(files.size(), machine.cores, [&](std::size_t index) {
     const auto& [lab, file] = files[index];
     const Source source = read_kit_source(*lab, file);
-    const Counts theirs = profiled_counts(*lab, source, machine, "-O3");
-    // ncu counts only jumps as splits. Unoptimised, no `if` is turned into instructions that some lanes sit out.
-    const Counts jumping = profiled_counts(*lab, source, machine, "-O0");
-    const Counts ours = emulated_counts(*lab, source);
-    rows[index] =
-        fmt::format("| {}/{} | {} | {} | {} | {} | {} | {} | {} |", lab->name, file.stem().string(), ours.sectors,
-                    theirs.sectors, ours.conflicts(), theirs.conflicts(), ours.splits, theirs.splits, jumping.splits);
+    const Counts theirs = profiled_counts(*lab, source, testbed, "-O3");
+    // ncu counts only jumps as divergent. Unoptimised, no `if` is turned into instructions that some lanes sit out.
+    const Counts jumping = profiled_counts(*lab, source, testbed, "-O0");
+    const Counts ours = emulated_counts(*lab, source, installation);
+    rows[index] = fmt::format("| {}/{} | {} | {} | {} | {} | {} | {} | {} |", lab->name, file.stem().string(),
+                              ours.sectors, theirs.sectors, ours.conflicts(), theirs.conflicts(), ours.divergent,
+                              theirs.divergent, jumping.divergent);
   });
-  fmt::print("Measured on {}.\n\n| file | sectors | ncu | turns ÷ ideal | ncu | splits | ncu | ncu, `-O0` |\n",
-             machine_text(machine));
+  fmt::print(
+      "Measured on {}.\n\n| file | sectors | ncu | wavefronts ÷ ideal | ncu | divergent branches | ncu | ncu, `-O0` "
+      "|\n",
+      machine_text(machine));
   fmt::print("|---|--:|--:|--:|--:|--:|--:|--:|\n{}\n", join(rows, "\n"));
   return 0;
 } catch (const std::exception& error) {

@@ -22,8 +22,8 @@ using namespace warplab;
 
 constexpr int copies = 20;
 
-CheckedFile checked_file(const Lab& lab, const Source& source, const Machine& machine) {
-  CheckedFile checked{evaluate(lab, source, machine, Seed()), source};
+CheckedFile checked_file(const Lab& lab, const Source& source, const Testbed& testbed) {
+  CheckedFile checked{evaluate(lab, source, testbed, Seed()), source};
   if (!checked.evaluation.program) throw GraderError(source.name + " cannot be timed; see warplab check");
   return checked;
 }
@@ -34,14 +34,14 @@ struct Outcome {
 };
 
 // The slower file is the last.
-Outcome run_once(const Lab& lab, std::vector<CheckedFile> files, const Machine& machine) {
+Outcome run_once(const Lab& lab, std::vector<CheckedFile> files, const Testbed& testbed) {
   const Scratch folder;
   const Seed seed = Seed::stored_in(folder.path() / "seed");
   const Scoring scoring;
   std::vector<CheckedFile*> checked_files(files.size());
   std::transform(files.begin(), files.end(), checked_files.begin(), [](CheckedFile& each) { return &each; });
   const Clock::time_point start = Clock::now();
-  time_side_by_side(lab, checked_files, {machine, seed, [](const std::string& /*step*/) {}}, scoring);
+  time_side_by_side(lab, checked_files, {testbed, seed, [](const Step& /*step*/) {}}, {.scoring = scoring});
   std::vector<Estimate> ratios;
   std::vector<double> medians;
   std::size_t rounds = 0;
@@ -68,24 +68,25 @@ Outcome run_once(const Lab& lab, std::vector<CheckedFile> files, const Machine& 
 
 int main(int count, char** arguments) try {
   if (count < 2) throw GraderError("usage: fairness LAB [RUNS]");
-  Lab lab = find_lab(load_labs(), arguments[1]);
-  lab.sandbox = std::make_shared<const Sandbox>();
-  const Machine machine = probe_machine(lab.cuda());
-  const Source reference = read_kit_source(lab, lab.reference);
-  Source slower = read_kit_source(lab, installation().root / "benchmarks/slower" / lab.starter.filename());
+  const Installation installation = read_installation();
+  const Lab lab = find_lab(load_labs(installation), arguments[1]);
+  const Testbed testbed{
+      installation, {}, probe_machine(installation, {}, probe_for(lab)), required_sandbox(installation, {}, {})};
+  const Source reference = read_kit_source(lab, lab.settings.reference);
+  Source slower = read_kit_source(lab, installation.root / "benchmarks/slower" / lab.starter.filename());
   slower.files[reference.name] = reference.files.at(reference.main);  // which it includes
-  std::vector<CheckedFile> files(copies, checked_file(lab, reference, machine));
-  files.push_back(checked_file(lab, slower, machine));
+  std::vector<CheckedFile> files(copies, checked_file(lab, reference, testbed));
+  files.push_back(checked_file(lab, slower, testbed));
   const int runs = count > 2 ? leading_number(arguments[2]) : 20;
   int tied = 0;
   int behind = 0;
   for (int run = 0; run < runs; ++run) {
-    const Outcome outcome = run_once(lab, files, machine);
+    const Outcome outcome = run_once(lab, files, testbed);
     tied += outcome.tied ? 1 : 0;
     behind += outcome.behind ? 1 : 0;
   }
   fmt::print("{} on {}: of {} runs, the copies tied in {} and the other was behind in {}\n", lab.name,
-             machine_text(machine), runs, tied, behind);
+             machine_text(testbed.machine), runs, tied, behind);
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

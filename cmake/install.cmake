@@ -1,8 +1,8 @@
 # An installed kit lies in lib/warplab: the programs, their libraries, and in kit/ the files that they read or hand out.
 set(home lib/warplab)
-set(programs warplab gpu_probe)
+set(programs warplab checker inspect gpu_probe)
 get_property(libraries GLOBAL PROPERTY WARPLAB_PROBLEM_LIBRARIES)
-list(APPEND libraries runner_host runner_emulated)
+list(APPEND libraries runner_host runner_emulated runner_loop)
 if(WARPLAB_NVCC)
   list(APPEND programs known_good)
   list(APPEND libraries runner_cuda)

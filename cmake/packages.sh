@@ -3,29 +3,38 @@
 
 # Each is `package:proof`. The proof is a program, a folder in share/ or, with a dot in it, a header or a library.
 # Of several proofs, one is enough.
-needed_packages=(
-  g++:g++
-  binutils:objdump
-  bubblewrap:bwrap
+compiler_packages=(g++:g++ binutils:objcopy)
+build_packages=(
+  "${compiler_packages[@]}"
   cmake:cmake
   ninja-build:ninja
-  libarchive-dev:archive.h
   libboost-context-dev:libboost_context.so
-  libcctz-dev:cctz/time_zone.h
   libcli11-dev:CLI/CLI.hpp
+  libdw-dev:elfutils/libdwfl.h
+  libelf-dev:gelf.h
   libfmt-dev:fmt/core.h
-  libicu-dev:unicode/unistr.h
+  libkainjow-mustache-dev:kainjow/mustache.hpp
   libseccomp-dev:seccomp.h
   libsodium-dev:sodium.h
-  libsqlite3-dev:sqlite3.h
   libstb-dev:stb/stb_image.h
   libtomlplusplus-dev:toml++/toml.h
-  libyaml-cpp-dev:yaml-cpp/yaml.h
+  libutfcpp-dev:utf8.h:utf8cpp/utf8.h
+  libzydis-dev:Zydis/Zydis.h
   nlohmann-json3-dev:nlohmann/json.hpp
-  tzdata:zoneinfo/Europe
 )
+if [[ -d ${root:?}/grader/course ]]; then
+  build_packages+=(
+    bubblewrap:bwrap
+    libarchive-dev:archive.h
+    libcctz-dev:cctz/time_zone.h
+    libicu-dev:unicode/unistr.h
+    libsqlite3-dev:sqlite3.h
+    libyaml-cpp-dev:yaml-cpp/yaml.h
+    tzdata:zoneinfo/Europe
+  )
+fi
 if [[ ${1:-} == test ]]; then
-  needed_packages+=(catch2:catch2/catch_session.hpp:catch2/catch.hpp librapidcheck-dev:rapidcheck.h)
+  build_packages+=(catch2:catch2/catch_session.hpp:catch2/catch.hpp librapidcheck-dev:rapidcheck.h)
 fi
 
 cache=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/warplab
@@ -115,7 +124,7 @@ install_packages() {
 
 install_missing_packages() {
   local entry missing=()
-  for entry in "${needed_packages[@]}"; do
+  for entry in "$@"; do
     is_present "${entry#*:}" || missing+=("${entry%%:*}")
   done
   ((${#missing[@]} > 0)) || return 0
@@ -129,9 +138,9 @@ install_missing_packages() {
   say "cannot install ${missing[*]}; trying without"
 }
 
-# Only `similar` needs it, and Debian 13 has no package of it.
-install_similarity_tester() {
-  if is_present sim_c++ || ! command -v apt-get >/dev/null; then return; fi
-  say "installing similarity-tester"
-  install_packages similarity-tester >&2 || say "going on without similarity-tester"
+# For a package that the kit can do without.
+try_to_install() {
+  if is_present "${1#*:}" || ! command -v apt-get >/dev/null; then return; fi
+  say "installing ${1%%:*}"
+  install_packages "${1%%:*}" >&2 || say "going on without ${1%%:*}"
 }

@@ -1,7 +1,6 @@
 #include "text.h"
 
-#include <iconv.h>
-#include <unicode/unistr.h>
+#include <utf8.h>
 
 #include <algorithm>
 #include <cctype>
@@ -14,39 +13,26 @@
 namespace warplab {
 namespace {
 
-std::size_t edits_between(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t at = 1; at < row.size(); ++at) {
-      const std::size_t replacing = diagonal + (letter == to[at - 1] ? 0 : 1);
-      diagonal = std::exchange(row[at], std::min({replacing, row[at] + 1, row[at - 1] + 1}));
-    }
-  }
-  return row.back();
+// The bytes start with a byte-order mark, which is dropped.
+std::optional<std::string> from_utf16(std::string_view bytes) try {
+  if (bytes.size() % 2 != 0) return std::nullopt;
+  const std::size_t high = bytes.starts_with("\xFF") ? 1 : 0;
+  std::u16string units;
+  for (std::size_t at = 2; at < bytes.size(); at += 2)
+    units += static_cast<char16_t>((bytes[at + high] & 0xff) << 8 | (bytes[at + 1 - high] & 0xff));
+  std::string text;
+  utf8::utf16to8(units.begin(), units.end(), std::back_inserter(text));
+  return text;
+} catch (const utf8::exception&) {
+  return std::nullopt;
 }
 
 }  // namespace
 
-std::optional<std::string> recode(std::string_view bytes, const char* from, const char* to) {
-  iconv_t converter = iconv_open(to, from);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
-  std::string text(4 * bytes.size(), '\0');
-  char* in = const_cast<char*>(bytes.data());
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  if (in_left != 0) return std::nullopt;
-  text.resize(text.size() - out_left);
-  return text;
-}
-
 std::string to_utf8(std::string_view bytes) {
   std::string text;
-  return icu::UnicodeString::fromUTF8({bytes.data(), static_cast<std::int32_t>(bytes.size())}).toUTF8String(text);
+  utf8::unchecked::replace_invalid(bytes.begin(), bytes.end(), std::back_inserter(text));
+  return text;
 }
 
 std::optional<std::string> utf16_encoding_of(std::string_view bytes) {
@@ -56,7 +42,7 @@ std::optional<std::string> utf16_encoding_of(std::string_view bytes) {
 }
 
 std::optional<std::string> without_utf16(std::string_view bytes) {
-  std::optional<std::string> text = utf16_encoding_of(bytes) ? recode(bytes, "UTF-16") : std::string(bytes);
+  std::optional<std::string> text = utf16_encoding_of(bytes) ? from_utf16(bytes) : std::string(bytes);
   if (text && text->find('\0') != std::string::npos) text.reset();
   return text;
 }
@@ -127,6 +113,19 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
     done = at + from.size();
   }
   return replaced.append(text, done);
+}
+
+std::size_t edits_between(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t at = 1; at < row.size(); ++at) {
+      const std::size_t replacing = diagonal + (letter == to[at - 1] ? 0 : 1);
+      diagonal = std::exchange(row[at], std::min({replacing, row[at] + 1, row[at - 1] + 1}));
+    }
+  }
+  return row.back();
 }
 
 std::string nearest(std::string_view word, const std::vector<std::string>& choices) {

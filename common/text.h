@@ -11,11 +11,6 @@
 
 namespace warplab {
 
-// The encodings are named as for iconv. Nothing if the bytes are not valid in the first.
-std::optional<std::string> recode(std::string_view bytes, const char* from, const char* to = "UTF-8");
-
-inline bool is_encoding(const std::string& name) { return !name.empty() && recode("", name.c_str()); }
-
 // Bytes that are not valid UTF-8 become this character.
 inline constexpr std::string_view replacement_character = "\uFFFD";
 std::string to_utf8(std::string_view bytes);
@@ -46,6 +41,8 @@ inline bool starts_with_any(std::string_view text, std::initializer_list<std::st
   return std::any_of(starts.begin(), starts.end(), [&](std::string_view start) { return text.starts_with(start); });
 }
 
+// The Levenshtein distance.
+std::size_t edits_between(std::string_view from, std::string_view to);
 // The choice that the fewest edits turn the word into.
 std::string nearest(std::string_view word, const std::vector<std::string>& choices);
 

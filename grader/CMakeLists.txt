@@ -1,13 +1,13 @@
 # The rooms, in order. Each is one target, and includes only those before it; tests/scripts/includes.sh checks that.
 # `emulator` holds the headers that a CUDA file is compiled against, and `runner` what is linked with it.
-set(WARPLAB_ROOMS base model protocol emulator runner config machine compile check timing report student course author cli)
+set(WARPLAB_ROOMS base model protocol inspect emulator runner config machine compile check timing report student course author cli)
 
 # A room's files are compiled as one unit, which more than halves the first build. For the same reason only the rooms
 # in which the time goes are OPTIMISED.
 function(warplab_room name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIMISED" "AFTER" "USES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/(gpu_probe|main)\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/(gpu_probe|student_main|instructor_main)\\.cpp$")
   add_library(warplab_${name} STATIC ${sources})
   target_link_libraries(warplab_${name} PUBLIC warplab_${arg_AFTER} PRIVATE ${arg_USES})
   set_target_properties(warplab_${name} PROPERTIES UNITY_BUILD ${WARPLAB_UNITY} UNITY_BUILD_BATCH_SIZE 0)
@@ -16,29 +16,46 @@ function(warplab_room name)
   endif()
 endfunction()
 
-warplab_room(base AFTER common OPTIMISED USES system::archive system::cctz system::icu_i18n system::icu system::sodium
-                                              system::sqlite Threads::Threads)
+warplab_room(base AFTER common OPTIMISED USES system::sodium Threads::Threads)
 warplab_room(model AFTER base)
-warplab_room(protocol AFTER model OPTIMISED)
+warplab_room(protocol AFTER model)
 warplab_room(config AFTER protocol USES system::toml ${CMAKE_DL_LIBS})
 warplab_room(machine AFTER config USES system::seccomp)
-warplab_room(compile AFTER machine OPTIMISED)
+warplab_room(compile AFTER machine)
 warplab_room(check AFTER compile OPTIMISED USES system::sodium)
-warplab_room(timing AFTER check OPTIMISED)
-warplab_room(report AFTER timing USES system::json)
+warplab_room(timing AFTER check)
+warplab_room(report AFTER timing USES system::json system::mustache)
 warplab_room(student AFTER report USES system::json)
-warplab_room(course AFTER student USES system::json system::yaml)
-warplab_room(author AFTER course USES system::json)
-warplab_room(cli AFTER author USES system::cli11)
-# These two have a hot loop each.
-set_source_files_properties(report/html.cpp student/loops.cpp PROPERTIES COMPILE_OPTIONS -O2)
+warplab_room(cli AFTER student USES system::cli11)
+# These have a hot loop each.
+set_source_files_properties(compile/emulated/rewrite.cpp compile/emulated/tokens.cpp report/templates.cpp
+                            student/clock_speed.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
-add_executable(warplab cli/main.cpp)
-target_link_libraries(warplab PRIVATE warplab_cli system::cli11)
-set_target_properties(warplab PROPERTIES UNOPTIMISED ON)
+function(warplab_program name main)
+  add_executable(${name} ${main})
+  target_link_libraries(${name} PRIVATE ${ARGN} warplab_cli)
+  set_target_properties(${name} PROPERTIES UNOPTIMISED ON)
+endfunction()
+
+if(WARPLAB_INSTRUCTOR)
+  warplab_room(course AFTER student USES system::archive system::cctz system::icu_i18n system::icu system::json
+                                         system::sqlite system::yaml)
+  warplab_room(author AFTER course USES system::json)
+  warplab_program(warplab cli/instructor_main.cpp warplab_author system::cli11)
+  # This becomes the `warplab` of a students' copy.
+  warplab_program(checker cli/student_main.cpp)
+  add_dependencies(warplab checker)
+else()
+  warplab_program(warplab cli/student_main.cpp)
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS inspect/*.cpp)
+add_executable(inspect ${sources})
+target_link_libraries(inspect PRIVATE warplab_options system::dw system::elf system::zydis)
+set_target_properties(inspect PROPERTIES UNITY_BUILD ${WARPLAB_UNITY} UNOPTIMISED ON)
 
 add_executable(gpu_probe machine/gpu_probe.cpp)
 target_link_libraries(gpu_probe PRIVATE warplab_options ${CMAKE_DL_LIBS})
-add_dependencies(warplab gpu_probe)
+add_dependencies(warplab inspect gpu_probe)
 
 add_subdirectory(runner)

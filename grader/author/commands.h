@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "grader/report/console.h"
+#include "grader/report/invocation.h"
 
 namespace warplab {
 
@@ -29,9 +29,9 @@ struct RecordsOptions {
   bool json = false;
 };
 
-ExitCode kit_command(const KitOptions& options, const Console& console);
-ExitCode new_lab_command(const NewLabOptions& options, const Console& console);
-ExitCode demo_command(const DemoOptions& options, const Console& console);
-ExitCode records_command(const RecordsOptions& options, const Console& console);
+ExitCode kit_command(const KitOptions& options, const Invocation& invocation);
+ExitCode new_lab_command(const NewLabOptions& options, const Invocation& invocation);
+ExitCode demo_command(const DemoOptions& options, const Invocation& invocation);
+ExitCode records_command(const RecordsOptions& options, const Invocation& invocation);
 
 }  // namespace warplab

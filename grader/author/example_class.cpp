@@ -1,14 +1,13 @@
 #include "grader/author/example_class.h"
 
 #include "common/files.h"
-#include "grader/config/installation.h"
 #include "grader/config/toml_table.h"
 
 namespace warplab {
 namespace {
 
 std::filesystem::path file_for(const Lab& lab, const std::string& choice) {
-  if (choice == "reference") return lab.reference;
+  if (choice == "reference") return lab.settings.reference;
   if (choice == "plain") return lab.plain;
   return choice == "starter" ? lab.starter : lab.solutions / choice;
 }
@@ -16,7 +15,7 @@ std::filesystem::path file_for(const Lab& lab, const std::string& choice) {
 }  // namespace
 
 void write_example_class(const std::filesystem::path& folder, const std::vector<Lab>& labs) {
-  const Table students = Table::read(installation().root / "assets" / "example_class.toml");
+  const Table students = Table::read(labs.front().kit_root() / "assets" / "example_class.toml");
   for (const std::string& name : students.keys()) {
     const Table files = students.table(name);
     create_directories(folder / name);

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "common/text.h"
-#include "grader/config/installation.h"
 #include "grader/report/wording.h"
 
 namespace warplab {
@@ -39,26 +38,26 @@ std::string without_other_labs(const std::string& page, const Course& course) {
 
 std::string labs_text(const Course& course) {
   const bool weighted =
-      std::any_of(course.labs.begin(), course.labs.end(), [](auto& lab) { return lab.scoring.weight != 1; });
+      std::any_of(course.labs.begin(), course.labs.end(), [](auto& lab) { return lab.settings.scoring.weight != 1; });
   std::string text = fmt::format("| lab | points |{} deadline{} |\n|---|--:|{}---|\n", weighted ? " weight |" : "",
                                  course.time_zone.empty() ? "" : ", " + course.time_zone, weighted ? "--:|" : "");
   for (const Lab& lab : course.labs) {
     text += fmt::format("| [`{}`](labs/{}/README.md) | {} |{} {} |\n", lab.name, lab.folder.filename().string(),
-                        points_text(lab.scoring.full_points()),
-                        weighted ? " " + points_text(lab.scoring.weight) + " |" : "",
-                        lab.deadline ? moment_text(*lab.deadline) : "not set here");
+                        points_text(lab.settings.scoring.full_points()),
+                        weighted ? " " + points_text(lab.settings.scoring.weight) + " |" : "",
+                        lab.settings.deadline ? moment_text(*lab.settings.deadline) : "not set here");
   }
-  return replace_all(read_text(installation().root / "assets/student_copy/course.md"), "{{labs}}\n", text);
+  return replace_all(read_text(course.labs.front().kit_root() / "assets/student_copy/course.md"), "{{labs}}\n", text);
 }
 
 std::vector<std::string> rules_of(const Lab& lab) {
-  const Scoring& scoring = lab.scoring;
+  const Scoring& scoring = lab.settings.scoring;
   std::vector<std::string> rules;
   const auto add = [&](double amount, std::string_view sentence) {
     if (amount > 0) rules.push_back(replace_all(sentence, "#", points_text(amount)));
   };
   add(scoring.points, "A right file earns # points.");
-  add(lab.slowest_ms.value_or(0), "A call must take at most # ms.");
+  add(lab.settings.slowest_ms.value_or(0), "A call must take at most # ms.");
   add(scoring.points_for_building, "A rejected file that builds within the rules earns # points.");
   add(scoring.points_for_cases, "A rejected file earns up to # points for the share of cases that it gets right.");
   add(scoring.points_with_fault, "Right values with a memory fault or a race earn # points in all.");

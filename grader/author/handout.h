@@ -1,7 +1,7 @@
 #pragma once
 #include <string>
 
-#include "grader/config/course.h"
+#include "grader/course/course.h"
 
 namespace warplab {
 

@@ -2,6 +2,7 @@
 
 #include "common/text.h"
 #include "grader/author/commands.h"
+#include "grader/author/prebuilt.h"
 #include "grader/author/spoilers.h"
 #include "grader/author/student_copy.h"
 #include "grader/base/outputs.h"
@@ -20,15 +21,16 @@ namespace fs = std::filesystem;
 namespace {
 
 // Returns the labs that are left without.
-std::vector<std::string> add_references(FileSet& files, const std::vector<Lab>& labs, const Machine& machine) {
+std::vector<std::string> add_references(FileSet& files, const std::vector<Lab>& labs, const Testbed& testbed) {
   std::vector<std::string> objects(labs.size());
   std::vector<std::string> cpu_objects(labs.size());
-  for_each_parallel(labs.size(), machine.cores, [&](std::size_t index) {
+  for_each_parallel(labs.size(), testbed.machine.cores, [&](std::size_t index) {
     const Lab& lab = labs[index];
-    if (lab.ranked && (lab.cuda() ? !installation().nvcc.empty() : machine.is_x86()))
-      objects[index] = stripped_object(lab, read_kit_source(lab, lab.reference));
+    if (lab.ranked && (lab.cuda() ? testbed.installation.has_toolkit() : testbed.machine.is_x86()))
+      objects[index] = stripped_object(lab, read_kit_source(lab, lab.settings.reference), testbed);
     const Lab on_cpu = on_one_core(lab);
-    if (exists(lab.one_core)) cpu_objects[index] = stripped_object(on_cpu, read_kit_source(on_cpu, lab.one_core));
+    if (exists(lab.one_core))
+      cpu_objects[index] = stripped_object(on_cpu, read_kit_source(on_cpu, lab.one_core), testbed);
   });
   std::vector<std::string> left_out;
   for (std::size_t index = 0; index < labs.size(); ++index) {
@@ -45,31 +47,34 @@ std::vector<std::string> add_references(FileSet& files, const std::vector<Lab>& 
 
 }  // namespace
 
-ExitCode kit_command(const KitOptions& options, const Console& console) {
-  if (installation().handed_out) throw InputError("this is already a students' copy");
-  const Course course = load_course(options.course);
+ExitCode kit_command(const KitOptions& options, const Invocation& invocation) {
+  if (invocation.installation.handed_out) throw InputError("this is already a students' copy");
+  const Course course = parse_course(invocation.installation, course_file(invocation.installation, options.course));
   const fs::path out = fs::weakly_canonical(fs::absolute(options.out));
   if (exists(out / "solutions") || exists(out / seed_name) || holds_results(out)) {
     throw InputError(options.out + " holds solutions or results; give the students' copy a folder of its own");
   }
-  FileSet files = student_copy(course, options.course);
-  const Machine machine = probe_machine(false);
+  const Audience audience = options.gradescope ? Audience::gradescope : Audience::students;
+  FileSet files = student_copy(invocation.installation, course, options.course, audience);
+  const Testbed testbed = invocation.testbed(Probe::cpu_only);
   if (!options.gradescope) refuse_private_course(out, files, options.course);
-  refuse_worked_starters(files, options.gradescope ? std::nullopt : std::optional(out), machine, console.progress);
+  refuse_worked_starters(files, options.gradescope ? std::nullopt : std::optional(out), testbed,
+                         invocation.console.progress);
+  files.merge(prebuilt_checker(testbed, course.labs, audience));
   prepare_folder(out);
   if (options.gradescope) {
-    write_output(out / "autograder.zip", zip_bytes(gradescope_autograder(files)));
-    console.print(printable(fmt::format("Wrote {}\n", (out / "autograder.zip").string())));
+    write_output(out / "autograder.zip", zip_bytes(gradescope_autograder(invocation.installation, files)));
+    invocation.console.print(printable(fmt::format("Wrote {}\n", (out / "autograder.zip").string())));
     return exit_accepted;
   }
-  const std::vector<std::string> left_out = add_references(files, course.labs, machine);
+  const std::vector<std::string> left_out = add_references(files, course.labs, testbed);
   std::string report = fmt::format("Wrote the students' copy to {}\n", out.string());
   for (const std::string& name : write_student_copy(out, files))
     report += "  kept as it was, since someone has changed it: " + name + "\n";
   if (!left_out.empty())
     report += "  for want of nvcc or an x86-64 compiler, these labs have no reference to bench against: " +
               join(left_out, ", ") + "\n";
-  console.print(printable(report));
+  invocation.console.print(printable(report));
   return exit_accepted;
 }
 

@@ -63,7 +63,8 @@ std::vector<std::string> absences(const Ladder& ladder) {
   for (auto record = ladder.absent.begin(); record != ladder.absent.end(); ++record) {
     names.push_back(record->name);
     if (record + 1 != ladder.absent.end() && record[1].absent == record->absent) continue;
-    lines.push_back(fmt::format("absent: {}, because {}", join(std::exchange(names, {}), ", "), record->absent));
+    lines.push_back(
+        fmt::format("absent: {}, because {}", join(std::exchange(names, {}), ", "), record->absent.value()));
   }
   return lines;
 }
@@ -122,7 +123,8 @@ std::string ladders_text(const RecordRun& run) {
     text += "\n" + ladder.lab + "\n" + (ladder.timed.empty() ? "" : table_text(chart(ladder)));
     for (const std::string& line : absences(ladder)) text += "  " + line + "\n";
   }
-  if (contains(text, "†")) text += "\n† uses tensor cores\n";
+  const auto is_marked = [](const Record& record) { return record.timing && record.tensor_cores; };
+  if (std::any_of(run.records.begin(), run.records.end(), is_marked)) text += "\n† uses tensor cores\n";
   const Rows targets = target_rows(run);
   return printable(text) + (targets.size() > 1 ? "\nTargets\n" + table_text(targets) : "");
 }

@@ -12,30 +12,32 @@ namespace warplab {
 namespace fs = std::filesystem;
 namespace {
 
-void require_free_name(const std::string& name) {
+void require_free_name(const Installation& installation, const std::string& name) {
   const bool well_formed = !name.empty() && std::islower(static_cast<unsigned char>(name[0])) != 0 &&
                            name.size() <= 40 &&
                            name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
   if (!well_formed) throw InputError("a lab's name is a small letter, then small letters, digits and underscores");
   // It also names a header, and a target of the build.
-  std::vector<std::string> taken =
-      words("all clean test help install package solutions experiments fairness warplab judge call cuda");
-  for (const Lab& lab : load_labs()) taken.push_back(lab.name);
-  if (std::count(taken.begin(), taken.end(), name) > 0 || exists(installation().root / "labs" / name) ||
-      exists(installation().root / "common" / (name + ".h")) || fs::exists("/usr/include/" + name + ".h")) {
+  std::vector<std::string> taken = words(
+      "all clean test help install package solutions experiments fairness warplab checker inspect describe_labs judge "
+      "call cuda");
+  for (const Lab& lab : load_labs(installation)) taken.push_back(lab.name);
+  if (std::count(taken.begin(), taken.end(), name) > 0 || exists(installation.root / "labs" / name) ||
+      exists(installation.root / "common" / (name + ".h")) || fs::exists("/usr/include/" + name + ".h")) {
     throw InputError(fmt::format("the name '{}' is taken", name));
   }
 }
 
 }  // namespace
 
-ExitCode new_lab_command(const NewLabOptions& options, const Console& console) {
-  if (installation().handed_out || lies_in(installation().root, installation().programs.parent_path())) {
+ExitCode new_lab_command(const NewLabOptions& options, const Invocation& invocation) {
+  if (invocation.installation.handed_out ||
+      lies_in(invocation.installation.root, invocation.installation.programs.parent_path())) {
     throw InputError("a lab is built with the kit, so run new-lab in a checkout of it");
   }
-  require_free_name(options.lab);
-  const fs::path pattern = installation().root / "assets/new_lab";
-  const fs::path folder = installation().root / "labs" / options.lab;
+  require_free_name(invocation.installation, options.lab);
+  const fs::path pattern = invocation.installation.root / "assets/new_lab";
+  const fs::path folder = invocation.installation.root / "labs" / options.lab;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(pattern)) {
     if (!entry.is_regular_file()) continue;
     const fs::path file =
@@ -43,7 +45,7 @@ ExitCode new_lab_command(const NewLabOptions& options, const Console& console) {
     prepare_folder(file.parent_path());
     write_file(file, replace_all(read_file(entry), "new_lab", options.lab));
   }
-  console.print(
+  invocation.console.print(
       printable(fmt::format("Wrote {}, a working reduction lab to change into yours.\nTry ./warplab check {}; "
                             "docs/new-lab.md says what each file does.\n",
                             fs::proximate(folder).string(), options.lab)));

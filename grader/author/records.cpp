@@ -21,13 +21,13 @@ struct Rung {
   std::optional<Program> program{};
 };
 
-std::vector<Rung> rungs_of(const Lab& lab, const Machine& machine) {
+std::vector<Rung> rungs_of(const Lab& lab, const Testbed& testbed) {
   std::vector<Rung> rungs;
   const auto add = [&](const std::filesystem::path& file, Role role) {
-    rungs.push_back({&lab, file, {lab.name, file.stem(), role, false, {}, obstacle_to(lab, machine)}});
+    rungs.push_back({&lab, file, {lab.name, file.stem(), role, false, {}, obstacle_to(lab, testbed.machine)}});
   };
   for (const std::filesystem::path& file : sources_in(lab.solutions, lab)) {
-    add(file, file == lab.reference ? Role::reference : Role::step);
+    add(file, file == lab.settings.reference ? Role::reference : Role::step);
   }
   if (!lab.peer.file.empty()) add(lab.peer.file, Role::peer);
   add(lab.ceiling, Role::ceiling);
@@ -35,14 +35,14 @@ std::vector<Rung> rungs_of(const Lab& lab, const Machine& machine) {
 }
 
 // The tests prove that the solutions pass every case. Here, as for any file, each timed call is checked.
-void prepare(Rung& rung, const Machine& machine) {
+void prepare(Rung& rung, const Testbed& testbed) {
   Record& record = rung.record;
-  if (!record.absent.empty()) return;
+  if (record.absent) return;
   const Lab& lab = *rung.lab;
   const Purpose purpose = record.role == Role::peer      ? Purpose::peer
                           : record.role == Role::ceiling ? Purpose::yardstick
                                                          : Purpose::submission;
-  const Build built = build(lab, read_kit_source(lab, rung.file), machine, purpose);
+  const Build built = build(lab, read_kit_source(lab, rung.file), testbed, purpose);
   rung.program = built.program;
   record.tensor_cores = built.program && built.program->tensor_cores;
   if (built.program) return;
@@ -56,7 +56,7 @@ void take(Record& record, const Timed& timed) {
 
 void time_rungs(Lab lab, const std::vector<Rung*>& rungs, const TimingContext& context) {
   // No rank hangs on these times, and the long ladders must fit in a few minutes.
-  lab.calls = std::max(std::min(lab.calls, 60), lab.calls / 4);
+  lab.settings.calls = std::max(std::min(lab.settings.calls, 60), lab.settings.calls / 4);
   const auto holder = [&](Role role) {
     return std::find_if(rungs.begin(), rungs.end(), [&](Rung* each) { return each->record.role == role; });
   };
@@ -72,19 +72,20 @@ void time_rungs(Lab lab, const std::vector<Rung*>& rungs, const TimingContext& c
   }
   StoppingCriterion criterion = stopping_criterion_for(lab, context);
   criterion.repeats_disturbed = false;
-  const Times times = measure_programs(lab, programs, context.machine, context.seed, criterion);
+  const Times times = measure_programs(lab, programs, criterion, real_rounds(lab, context));
   auto timed = times.candidates.begin();
   for (Rung* rung : rungs) {
     const Role role = rung->record.role;
     take(rung->record, role == Role::reference ? Timed{times.reference}
-                       : role == Role::ceiling ? Timed{times.ceiling, {}, times.ceiling ? "" : "it failed"}
-                                               : *timed++);
+                       : role == Role::ceiling
+                           ? (times.ceiling ? Timed{times.ceiling} : Timed{.grader_error = "it failed"})
+                           : *timed++);
   }
 }
 
-std::vector<Record> climb(const Lab& lab, std::vector<Rung>& everyone, const TimingContext& context) {
+std::vector<Record> measure_ladder(const Lab& lab, std::vector<Rung>& all_rungs, const TimingContext& context) {
   std::vector<Rung*> built;
-  for (Rung& rung : everyone) {
+  for (Rung& rung : all_rungs) {
     if (rung.lab == &lab && rung.program) built.push_back(&rung);
   }
   try {
@@ -93,7 +94,7 @@ std::vector<Record> climb(const Lab& lab, std::vector<Rung>& everyone, const Tim
     for (Rung* rung : built) rung->record.absent = error.what();
   }
   std::vector<Record> records;
-  for (const Rung& rung : everyone) {
+  for (const Rung& rung : all_rungs) {
     if (rung.lab == &lab) records.push_back(rung.record);
   }
   return order_ladder(records);
@@ -104,19 +105,19 @@ std::vector<Record> climb(const Lab& lab, std::vector<Rung>& everyone, const Tim
 RecordRun measure_records(const std::vector<Lab>& labs, const TimingContext& context) {
   std::vector<Rung> rungs;
   for (const Lab& lab : labs) {
-    for (const Rung& rung : rungs_of(lab, context.machine)) rungs.push_back(rung);
+    for (const Rung& rung : rungs_of(lab, context.testbed)) rungs.push_back(rung);
   }
   context.progress("building the solutions, peers and ceilings");
-  for_each_parallel(rungs.size(), context.machine.cores, [&](std::size_t index) {
+  for_each_parallel(rungs.size(), context.testbed.machine.cores, [&](std::size_t index) {
     try {
-      prepare(rungs[index], context.machine);
+      prepare(rungs[index], context.testbed);
     } catch (const GraderError& error) {
       rungs[index].record.absent = error.what();
     }
   });
-  RecordRun run{context.machine};
+  RecordRun run{context.testbed.machine};
   for (const Lab& lab : labs) {
-    for (const Record& record : climb(lab, rungs, context)) run.records.push_back(record);
+    for (const Record& record : measure_ladder(lab, rungs, context)) run.records.push_back(record);
     for (const Achievement& achievement : achievements_of(lab, run.records)) run.achievements.push_back(achievement);
   }
   return run;

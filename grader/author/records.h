@@ -6,7 +6,7 @@
 
 namespace warplab {
 
-// Times every solution of each lab, its peer and its ceiling in one contest.
+// Times every solution of each lab, its peer and its ceiling in the same rounds.
 RecordRun measure_records(const std::vector<Lab>& labs, const TimingContext& context);
 
 }  // namespace warplab

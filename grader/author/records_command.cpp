@@ -13,10 +13,10 @@
 namespace warplab {
 namespace {
 
-RecordRun measure(const std::vector<Lab>& labs, const Console& console) {
-  const Machine machine =
-      probe_machine(std::any_of(labs.begin(), labs.end(), [](const Lab& lab) { return lab.cuda(); }));
-  return measure_records(labs, {machine, Seed(), console.progress});
+RecordRun measure(const std::vector<Lab>& labs, const Invocation& invocation) {
+  const bool needs_gpu = std::any_of(labs.begin(), labs.end(), [](const Lab& lab) { return lab.cuda(); });
+  const Testbed testbed = invocation.testbed(needs_gpu ? Probe::cpu_and_gpu : Probe::cpu_only);
+  return measure_records(labs, {testbed, Seed(), invocation.console.progress});
 }
 
 RecordRun recall(const std::vector<Lab>& labs, const RecordsOptions& options) {
@@ -30,14 +30,14 @@ RecordRun recall(const std::vector<Lab>& labs, const RecordsOptions& options) {
 
 }  // namespace
 
-ExitCode records_command(const RecordsOptions& options, const Console& console) {
-  std::vector<Lab> labs = load_labs();
+ExitCode records_command(const RecordsOptions& options, const Invocation& invocation) {
+  std::vector<Lab> labs = load_labs(invocation.installation);
   if (options.lab) labs = {find_lab(labs, *options.lab)};
   std::erase_if(labs, [](const Lab& lab) { return !lab.ranked; });
   if (labs.empty()) throw InputError(options.lab.value_or("every lab") + " is not timed");
-  const RecordRun run = options.from ? recall(labs, options) : measure(labs, console);
+  const RecordRun run = options.from ? recall(labs, options) : measure(labs, invocation);
   for (const std::string& page : options.pages) write_file(page, with_tables(read_text(page), run));
-  if (options.pages.empty()) console.print(options.json ? records_json(run) : ladders_text(run));
+  if (options.pages.empty()) invocation.console.print(options.json ? records_json(run) : ladders_text(run));
   const auto timed = [](const Record& record) { return record.timing.has_value(); };
   return std::any_of(run.records.begin(), run.records.end(), timed) ? exit_accepted : exit_no_verdict;
 }

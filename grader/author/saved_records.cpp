@@ -2,23 +2,17 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "common/input_error.h"
 #include "common/text.h"
+#include "grader/report/json_values.h"
 
 namespace warplab {
 namespace {
 
-using Json = nlohmann::json;
+using Json = JsonValue;
 
 Timing read_timing(const Json& row) {
-  Timing timing;
-  timing.us.median = row.at("median_us");
-  timing.ratio.median = row.at("ratio");
-  timing.rate = row.at("rate");
-  timing.unit = row.at("unit");
-  if (!row.at("percent_of_ceiling").is_null()) timing.percent_of_ceiling = row["percent_of_ceiling"];
+  Timing timing = timing_from(row).value();
   if (timing.ratio.median <= 0) throw std::invalid_argument("a ratio is not positive");
   return timing;
 }
@@ -31,15 +25,11 @@ Record read_record(const Json& row) {
           static_cast<Role>(role - role_names.begin()),
           row.value("tensor_cores", false),
           row.contains("reason") ? std::optional<Timing>() : read_timing(row),
-          row.value("reason", "")};
+          optional_text_at(row, "reason")};
 }
 
 RecordRun read_run(const Json& document) {
-  RecordRun run;
-  const Json& machine = document.at("machine");
-  run.machine.cpu = machine.at("cpu");
-  if (!machine.at("toolkit").is_null()) run.machine.toolkit = machine["toolkit"];
-  if (!machine.at("gpu").is_null()) run.machine.gpu.emplace().name = machine["gpu"].at("name");
+  RecordRun run{machine_from(document.at("machine"))};
   for (const char* const list : {"rows", "absent"}) {
     for (const Json& row : document.at(list)) {
       const Record record = read_record(row);

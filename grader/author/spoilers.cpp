@@ -69,11 +69,11 @@ struct Starter {
   bool of_the_kit;
 };
 
-std::optional<std::string> sign_of_work(const Starter& starter, const Source& source, const Machine& machine) {
+std::optional<std::string> sign_of_work(const Starter& starter, const Source& source, const Testbed& testbed) {
   const Lab& lab = *starter.lab;
   if (std::optional<std::string> likeness = likeness_to_a_solution(lab, source)) return likeness;
   try {
-    const std::optional<CaseSurvey> survey = survey_cases(lab, source, machine, Seed());
+    const std::optional<CaseSurvey> survey = survey_cases(lab, source, testbed, Seed());
     if (survey && survey->computes) return "it computes an output";
     const bool has_grown = tokens_of(source.text(source.main)).size() > tokens_of(read_text(lab.starter)).size();
     if (!survey && (starter.of_the_kit || has_grown)) return "it does not build";
@@ -84,13 +84,13 @@ std::optional<std::string> sign_of_work(const Starter& starter, const Source& so
   return std::nullopt;
 }
 
-void refuse_if_worked(const Starter& starter, const Machine& machine) {
+void refuse_if_worked(const Starter& starter, const Testbed& testbed) {
   const Lab& lab = *starter.lab;
   const std::string name =
-      (starter.of_the_kit ? starter.file.lexically_relative(installation().root) : starter.file).string();
+      (starter.of_the_kit ? starter.file.lexically_relative(testbed.installation.root) : starter.file).string();
   const Source source = read_source(lab, starter.file, name);
   const std::string hash = sha256_of(source).substr(0, 16);
-  const std::optional<std::string> sign = lab.scaffold == hash ? std::nullopt : sign_of_work(starter, source, machine);
+  const std::optional<std::string> sign = lab.scaffold == hash ? std::nullopt : sign_of_work(starter, source, testbed);
   if (!sign) return;
   throw InputError(fmt::format(
       "{} has been filled in, and would give the answer away: {}. Put the starter back first. If students are meant "
@@ -100,13 +100,13 @@ void refuse_if_worked(const Starter& starter, const Machine& machine) {
 
 }  // namespace
 
-void refuse_worked_starters(const FileSet& files, const std::optional<fs::path>& folder, const Machine& machine,
+void refuse_worked_starters(const FileSet& files, const std::optional<fs::path>& folder, const Testbed& testbed,
                             const Progress& progress) {
-  const std::vector<Lab> labs = load_labs();
+  const std::vector<Lab> labs = load_labs(testbed.installation);
   const std::vector<std::string> changed = folder ? changed_files(*folder, files) : std::vector<std::string>{};
   std::vector<Starter> starters;
   for (const Lab& lab : labs) {
-    const std::string name = lab.starter.lexically_relative(installation().root);
+    const std::string name = lab.starter.lexically_relative(testbed.installation.root);
     if (files.contains(name)) starters.push_back({&lab, lab.starter, true});
     if (!folder) continue;
     // The starter of a lab that is no longer assigned stays in the folder if it was changed.
@@ -121,9 +121,9 @@ void refuse_worked_starters(const FileSet& files, const std::optional<fs::path>&
                          " holds versions that bench has kept, and would give the answer away; move it away first");
     }
   }
-  for_each_parallel(starters.size(), machine.cores, [&](std::size_t index) {
+  for_each_parallel(starters.size(), testbed.machine.cores, [&](std::size_t index) {
     progress("checking that the starter of " + starters[index].lab->name + " is unsolved");
-    refuse_if_worked(starters[index], machine);
+    refuse_if_worked(starters[index], testbed);
   });
 }
 

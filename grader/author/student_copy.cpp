@@ -16,9 +16,9 @@ namespace warplab {
 namespace fs = std::filesystem;
 namespace {
 
-void add(FileSet& files, const fs::path& file, const std::string& name = "") {
+void add(FileSet& files, const fs::path& file, const std::string& name) {
   const std::string bytes = read_file(file);
-  files[name.empty() ? file.lexically_relative(installation().root).string() : name] = {bytes, bytes.starts_with("#!")};
+  files[name] = {bytes, bytes.starts_with("#!")};
 }
 
 void add_folder(FileSet& files, const fs::path& folder, std::string_view extensions, const fs::path& name) {
@@ -30,27 +30,30 @@ void add_folder(FileSet& files, const fs::path& folder, std::string_view extensi
   }
 }
 
-void add_problem(FileSet& files, const fs::path& folder) {
+void add_problem(FileSet& files, const fs::path& folder, const Installation& installation) {
+  const auto add_as_it_lies = [&](const fs::path& file) {
+    add(files, file, file.lexically_relative(installation.root));
+  };
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     const fs::path& file = entry.path();
     const std::string name = file.filename();
     const bool of_the_judge = name.starts_with("judge") && name.ends_with(".cpp");
     const bool of_the_task = name == "lab.toml" || name == "hints.toml" || name == "README.md" || name == "call.cpp" ||
                              is_header(file) || name.ends_with(".svg");
-    if (of_the_judge || of_the_task) add(files, file);
+    if (of_the_judge || of_the_task) add_as_it_lies(file);
   }
   // A problem may borrow another's judge.
   const std::string borrowed(between(read_file(folder / "judge.cpp"), "#include \"labs/", "\""));
-  if (!borrowed.empty()) add(files, installation().root / "labs" / borrowed);
-  for (const Lab& lab : load_labs()) {
+  if (!borrowed.empty()) add_as_it_lies(installation.root / "labs" / borrowed);
+  for (const Lab& lab : load_labs(installation)) {
     if (lab.folder != folder) continue;
-    add(files, lab.starter);
-    if (lab.ranked) add(files, lab.ceiling);
+    add_as_it_lies(lab.starter);
+    if (lab.ranked) add_as_it_lies(lab.ceiling);
   }
 }
 
 // Of a link to a file that is left out, only the words stay.
-void drop_dead_links(FileSet& files, const fs::path& page) {
+void drop_dead_links(FileSet& files, const fs::path& page, const Installation& installation) {
   std::string& text = files.at(page).bytes;
   for (std::size_t at = text.find("]("); at != std::string::npos; at = text.find("](", at + 1)) {
     const std::string link(between(std::string_view(text).substr(at), "](", ")"));
@@ -59,7 +62,7 @@ void drop_dead_links(FileSet& files, const fs::path& page) {
     const std::size_t open = text.rfind('[', at);
     std::error_code no_path;
     if (target.empty() || open == std::string::npos || files.contains(path) ||
-        !exists(installation().root / path, no_path))
+        !exists(installation.root / path, no_path))
       continue;
     text.erase(at, link.size() + 3).erase(open, 1);
   }
@@ -87,44 +90,49 @@ std::string hash_of(const fs::path& file) {
 
 }  // namespace
 
-FileSet student_copy(const Course& course, const std::optional<fs::path>& course_file) {
+FileSet student_copy(const Installation& installation, const Course& course, const std::optional<fs::path>& course_file,
+                     Audience audience) {
   FileSet files;
   for (const std::string& name : words("warplab CMakeLists.txt handout.md assets/sample.png assets/debug.gdb "
-                                       "assets/hints.toml assets/colab.ipynb labs/.clangd"))
-    add(files, installation().root / name);
+                                       "assets/hints.toml assets/colab.ipynb assets/page/chart.svg labs/.clangd"))
+    add(files, installation.root / name, name);
   for (const std::string& folder : words("cmake common grader"))
-    add_folder(files, installation().root / folder, ".h .cpp .cu .inc .txt .cmake .sh ", folder);
-  add_folder(files, installation().root / "assets/page", ".html .css .js .svg ", "assets/page");
+    add_folder(files, installation.root / folder, ".h .cpp .cu .inc .txt .cmake .sh ", folder);
+  if (audience == Audience::students) {
+    std::erase_if(files, [](const auto& file) {
+      return starts_with_any(file.first, {"grader/course/", "grader/author/", "grader/cli/instructor_main.cpp"});
+    });
+  }
   for (const std::string& page : words("course emulator performance reference timing"))
-    add(files, installation().root / "docs" / (page + ".md"));
-  add(files, installation().root / "assets/student_copy/README.md", "README.md");
-  add(files, installation().root / "assets/student_copy/gitignore", ".gitignore");
-  add(files, installation().root / "assets/student_copy/gitattributes", ".gitattributes");
+    add(files, installation.root / "docs" / (page + ".md"), "docs/" + page + ".md");
+  add(files, installation.root / "assets/student_copy/README.md", "README.md");
+  add(files, installation.root / "assets/student_copy/gitignore", ".gitignore");
+  add(files, installation.root / "assets/student_copy/gitattributes", ".gitattributes");
   // Ubuntu 22.04 has no package of it.
-  add_folder(files, installation().toml_headers, ".h .hpp .inl ", "third_party/include/toml++");
-  const fs::path licence = installation().toml_headers / "../../share/doc/libtomlplusplus-dev/copyright";
+  add_folder(files, installation.toml_headers, ".h .hpp .inl ", "third_party/include/toml++");
+  const fs::path licence = installation.toml_headers / "../../share/doc/libtomlplusplus-dev/copyright";
   if (exists(licence)) add(files, licence, "third_party/toml++-copyright");
   std::set<fs::path> problems;
   for (const Lab& lab : course.labs) problems.insert(lab.folder);
-  for (const fs::path& folder : problems) add_problem(files, folder);
+  for (const fs::path& folder : problems) add_problem(files, folder, installation);
   std::vector<std::string> left_out = words("extensions overrides trusted slurm reference");
-  for (const Lab& lab : load_labs()) {
+  for (const Lab& lab : load_labs(installation)) {
     if (!problems.contains(lab.folder)) left_out.push_back(lab.name);
   }
   files["course.toml"] = {course_file ? Table::read(*course_file).text_without(left_out) : ""};
   files["handout.md"].bytes = handout_for(course, files["handout.md"].bytes);
   for (const auto& entry : files) {
-    if (entry.first.ends_with(".md")) drop_dead_links(files, entry.first);
+    if (entry.first.ends_with(".md")) drop_dead_links(files, entry.first, installation);
   }
   return files;
 }
 
-FileSet gradescope_autograder(const FileSet& copy) {
+FileSet gradescope_autograder(const Installation& installation, const FileSet& copy) {
   FileSet files;
   for (const auto& [name, file] : copy) files["kit/" + name] = file;
   files[std::string("kit/") + manifest_name] = {manifest_of(copy)};
   for (const std::string& name : words("setup.sh run_autograder fallback.json"))
-    add(files, installation().root / "assets/gradescope" / name, name);
+    add(files, installation.root / "assets/gradescope" / name, name);
   return files;
 }
 

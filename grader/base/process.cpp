@@ -14,12 +14,12 @@
 #include <thread>
 
 #include "common/text.h"
-#include "grader/base/interrupt.h"
 #include "grader/base/process_tree.h"
 
 namespace warplab {
 namespace {
 
+constexpr int status_not_found = 127;  // as with a shell and the dynamic loader
 constexpr double watch_seconds = 0.05;
 constexpr double patience_seconds = 10;  // for what a signal does at once, unless a driver hangs
 
@@ -93,8 +93,12 @@ void set_up_child(const Command& command, std::vector<int>& descriptors) {
 
 }  // namespace
 
-Process::Process(const Command& command)
-    : own_group_(!command.interactive), wrapped_(command.wrapped), output_limit_(command.output_limit) {
+Process::Process(const Command& command, StopToken stop)
+    : stop_(stop),
+      own_group_(!command.interactive),
+      wrapped_(command.wrapped),
+      memory_folders_(command.memory_folders),
+      output_limit_(command.output_limit) {
   std::array<int, 2> ends{};
   checked(pipe2(ends.data(), O_CLOEXEC), "make a pipe");
   pipe_ = Descriptor(ends[0]);
@@ -118,7 +122,7 @@ Process::Process(const Command& command)
     if (command.directory.empty() || chdir(command.directory.c_str()) == 0) {
       execvpe(command.arguments[0].c_str(), arguments.data(), environment.data());
     }
-    _exit(write(STDERR_FILENO, failure.data(), failure.size()) < 0 ? 126 : 127);
+    _exit(write(STDERR_FILENO, failure.data(), failure.size()) < 0 ? 126 : status_not_found);
   }
   if (own_group_ && !wrapped_) setpgid(id_, id_);
 }
@@ -135,10 +139,6 @@ Process::~Process() {
   });
 }
 
-void Process::finish_regardless() {
-  await([&] { return ended(); });
-}
-
 void Process::signal(int number) const {
   if (!own_group_ || kill(-id_, number) != 0) kill(id_, number);
 }
@@ -151,7 +151,8 @@ void Process::stop() {
 void Process::watch() {
   if (!allowance_ || excess_ != Excess::none || Clock::now() < next_watch_) return;
   const Census census = take_census(id_);
-  if (census.resident_bytes > allowance_->resident_bytes) excess_ = Excess::memory;
+  if (census.resident_bytes + bytes_in_private_folders(id_, memory_folders_) > allowance_->resident_bytes)
+    excess_ = Excess::memory;
   if (census.threads > allowance_->threads) excess_ = Excess::threads;
   if (excess_ != Excess::none) signal(SIGKILL);
   next_watch_ = in_seconds(watch_seconds);
@@ -191,7 +192,7 @@ bool Process::wait_for_input(int descriptor, Deadline deadline) {
     poll(watched.data(), watched.size(), last ? 0 : milliseconds);
     if (watched[0].revents != 0) return true;
     if (watched[1].revents != 0) read_output();
-    throw_if_interrupted();
+    stop_.throw_if_stopped();
     watch();
     if (last) return false;
   }
@@ -202,14 +203,16 @@ std::optional<int> Process::wait_for_exit(Deadline deadline) {
   return status_;
 }
 
-Completed run_to_end(const Command& command, double seconds) {
-  Process process(command);
+bool Completed::started() const { return status != W_EXITCODE(status_not_found, 0); }
+
+Completed run_to_end(const Command& command, StopToken stop, double seconds) {
+  Process process(command, stop);
   const std::optional<int> status = process.wait_for_exit(in_seconds(seconds));
   return {status, process.output()};
 }
 
-std::string output_of(const Command& command) {
-  Completed completed = run_to_end(command);
+std::string output_of(const Command& command, StopToken stop) {
+  Completed completed = run_to_end(command, stop);
   if (completed.output.size() == command.output_limit) throw GraderError("a tool has printed more than can be read");
   if (completed.succeeded()) return std::move(completed.output);
   throw GraderError(fmt::format("a tool failed: {}", to_utf8(trim(completed.output).substr(0, 300))));

@@ -10,6 +10,7 @@
 #include "common/files.h"
 #include "grader/base/clock.h"
 #include "grader/base/descriptor.h"
+#include "grader/base/stop_token.h"
 
 namespace warplab {
 
@@ -25,6 +26,7 @@ struct Command {
   bool fixed_addresses = false;
   bool interactive = false;  // it stays in our process group, with our standard streams
   bool wrapped = false;      // it is bubblewrap, and gets no variable of ours and no terminal
+  std::vector<std::filesystem::path> memory_folders{};  // in the sandbox; what they hold counts as its memory
 };
 
 // For a process together with all that it starts. These are watched, not enforced by the kernel.
@@ -38,7 +40,8 @@ enum class Excess { none, memory, threads };
 // A child in a process group of its own, which ends when this object does. Its output and errors share one pipe.
 class Process {
  public:
-  explicit Process(const Command& command);
+  // The waiting functions throw Interrupted when `stop` asks for it.
+  explicit Process(const Command& command, StopToken stop = {});
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
@@ -47,9 +50,6 @@ class Process {
   bool wait_for_input(int descriptor, Deadline deadline);
   // The status as waitpid gives it, or nothing when the deadline passes first.
   std::optional<int> wait_for_exit(Deadline deadline);
-
-  // Waits a few seconds for it to end, even after an interrupt.
-  void finish_regardless();
 
   void signal(int number) const;
   // Returns once the child and all that it has started have stopped. SIGCONT wakes them.
@@ -66,8 +66,10 @@ class Process {
   bool ended();
 
   pid_t id_ = -1;
+  StopToken stop_;
   bool own_group_;
   bool wrapped_;
+  std::vector<std::filesystem::path> memory_folders_;
   std::optional<Allowance> allowance_;
   Deadline next_watch_{};
   Excess excess_ = Excess::none;
@@ -82,12 +84,14 @@ struct Completed {
   std::string output;
 
   bool succeeded() const { return status == 0; }
+  // False if the program, or a library that it needs, is not there.
+  bool started() const;
 };
 
-Completed run_to_end(const Command& command, double seconds = 60);
+Completed run_to_end(const Command& command, StopToken stop, double seconds = 60);
 
 // For a tool that has no good reason to fail. Throws GraderError.
-std::string output_of(const Command& command);
+std::string output_of(const Command& command, StopToken stop);
 
 std::optional<std::filesystem::path> find_program(const std::string& name);
 

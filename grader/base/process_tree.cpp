@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
 
 #include <array>
 #include <filesystem>
@@ -13,6 +15,7 @@ namespace warplab {
 namespace fs = std::filesystem;
 namespace {
 
+constexpr std::size_t bytes_per_inode = 1024;
 constexpr int most_threads = 10'000;  // so that counting ends, however fast they multiply
 
 // Empty once the process is gone.
@@ -48,6 +51,23 @@ Census take_census(pid_t root) {
     census.resident_bytes += pages * getpagesize();
   }
   return census;
+}
+
+std::size_t bytes_in_private_folders(pid_t sandbox, const std::vector<fs::path>& folders) {
+  if (folders.empty()) return 0;
+  // The sandbox's first child is the first process inside it.
+  const int inside = leading_number(start_of(fmt::format("/proc/{0}/task/{0}/children", sandbox)));
+  std::size_t bytes = 0;
+  for (const fs::path& folder : folders) {
+    const Descriptor mounted(open(fmt::format("/proc/{}/root{}", inside, folder.string()).c_str(), O_PATH | O_CLOEXEC));
+    struct stat ours {};
+    struct stat theirs {};
+    struct statvfs usage {};
+    if (fstat(mounted.get(), &theirs) != 0 || fstatvfs(mounted.get(), &usage) != 0) continue;
+    if (stat(folder.c_str(), &ours) == 0 && ours.st_dev == theirs.st_dev) continue;  // the sandbox is not yet set up
+    bytes += (usage.f_blocks - usage.f_bfree) * usage.f_frsize + (usage.f_files - usage.f_ffree) * bytes_per_inode;
+  }
+  return bytes;
 }
 
 }  // namespace warplab

@@ -3,6 +3,8 @@
 #include <sys/types.h>
 
 #include <cstddef>
+#include <filesystem>
+#include <vector>
 
 namespace warplab {
 
@@ -13,5 +15,8 @@ struct Census {
 };
 
 Census take_census(pid_t root);
+
+// The bytes in the file systems that a sandbox has mounted at these paths, which only its own processes see.
+std::size_t bytes_in_private_folders(pid_t sandbox, const std::vector<std::filesystem::path>& folders);
 
 }  // namespace warplab

@@ -56,21 +56,23 @@ class Surveyor {
 
 }  // namespace
 
-std::optional<CaseSurvey> survey_cases(const Lab& lab, const Source& source, const Machine& machine, const Seed& seed) {
-  const std::string obstacle = obstacle_to(lab, machine);
-  if (!obstacle.empty() && !lab.cuda()) throw CannotRun({Kind::unsupported, obstacle});
-  const bool emulated = !obstacle.empty();
-  const std::optional<Program> program = (emulated ? build_emulated(lab, source) : build(lab, source, machine)).program;
+std::optional<CaseSurvey> survey_cases(const Lab& lab, const Source& source, const Testbed& testbed, const Seed& seed) {
+  const std::optional<std::string> obstacle = obstacle_to(lab, testbed.machine);
+  if (obstacle && !lab.cuda()) throw CannotRun({Kind::unsupported, *obstacle});
+  const bool emulated = obstacle.has_value();
+  const std::optional<Program> program =
+      (emulated ? build_emulated(lab, source, testbed) : build(lab, source, testbed)).program;
   if (!program) return std::nullopt;
   Surveyor surveyor(lab, *program);
-  for (const Case& small : lab.problem->small_cases(lab.parameters, seed.key("small cases"))) {
+  for (const Case& small : lab.problem->small_cases(lab.settings.parameters, seed.key("small cases"))) {
     Contents contents(small.call, seed.key(small.name));
     contents.store();
-    surveyor.run(contents, (emulated ? emulated_plan.patience : 1) * lab.limits.small_call_seconds, {});
+    surveyor.run(contents, (emulated ? emulated_plan.patience : 1) * lab.settings.limits.small_call_seconds, {});
   }
   if (emulated) return surveyor.survey();
-  for (const Case& ranked : lab.problem->ranked_cases(lab.parameters, seed.key("ranked cases")))
-    surveyor.run(Contents(ranked.call, seed.key(ranked.name)), lab.limits.call_seconds, seed.key("ranked positions"));
+  for (const Case& ranked : lab.problem->ranked_cases(lab.settings.parameters, seed.key("ranked cases")))
+    surveyor.run(Contents(ranked.call, seed.key(ranked.name)), lab.settings.limits.call_seconds,
+                 seed.key("ranked positions"));
   return surveyor.survey();
 }
 

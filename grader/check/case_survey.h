@@ -1,8 +1,8 @@
 // Runs a rejected file on every case, and looks only at the values. `check` stops at the first fault instead.
 #pragma once
 #include "grader/check/seed.h"
+#include "grader/machine/testbed.h"
 #include "grader/model/lab.h"
-#include "grader/model/machine.h"
 #include "grader/model/result.h"
 #include "grader/model/source.h"
 
@@ -15,6 +15,6 @@ struct CaseSurvey {
 
 // The emulator leaves out the ranked size. Returns nothing if the file does not build.
 // Throws GraderError, and CannotRun if this machine cannot run the file.
-std::optional<CaseSurvey> survey_cases(const Lab& lab, const Source& source, const Machine& machine, const Seed& seed);
+std::optional<CaseSurvey> survey_cases(const Lab& lab, const Source& source, const Testbed& testbed, const Seed& seed);
 
 }  // namespace warplab

@@ -20,7 +20,7 @@ class CaseRunner {
   // Returns whether later cases can tell more.
   bool run_small(std::size_t index, const std::string& name, const Contents& contents) {
     const bool failed_before = failed();
-    const Trial trial = run(name, contents, lab_.limits.small_call_seconds, {});
+    const Trial trial = run(name, contents, lab_.settings.limits.small_call_seconds, {});
     const std::size_t known = report_.findings.size();
     const bool go_on = take(trial);
     if (!failed_before || report_.findings.size() > known) report_.small_cases = index + 1;
@@ -37,7 +37,10 @@ class CaseRunner {
   }
 
   void run_ranked(const std::string& name, const Contents& contents, Key sample_key) {
-    take(run(name, contents, lab_.limits.call_seconds, sample_key));
+    Trial trial = run(name, contents, lab_.settings.limits.call_seconds, sample_key);
+    for (Finding& fault : trial.faults) fault.at_ranked_size = true;
+    if (trial.wrong) trial.wrong->at_ranked_size = true;
+    take(trial);
   }
 
   bool failed() const { return faulted_ || wrong_; }
@@ -49,7 +52,10 @@ class CaseRunner {
     } catch (const RunnerEnded& ended) {
       report_.findings.push_back(ended.finding);
     }
-    if (wrong_) report_.findings[*wrong_].hint = diagnosis_.hint();
+    if (wrong_) {
+      report_.findings[*wrong_].hint = diagnosis_.hint();
+      report_.findings[*wrong_].nothing_written = diagnosis_.nothing_written();
+    }
     if (wrong_ && largest_)
       add_picture(report_.findings[*wrong_], *lab_.problem, largest_->name, largest_->contents, largest_->output);
     return report_;
@@ -94,7 +100,7 @@ class CaseRunner {
 };
 
 std::vector<Case> ranked_cases(const Lab& lab, const Seed& seed) {
-  return lab.problem->ranked_cases(lab.parameters, seed.key("ranked cases"));
+  return lab.problem->ranked_cases(lab.settings.parameters, seed.key("ranked cases"));
 }
 
 }  // namespace
@@ -106,8 +112,8 @@ std::string names_of(const std::vector<Case>& cases) {
 }
 
 CaseReport run_cases(Runner& runner, const Lab& lab, const Seed& seed, const Plan& plan) {
-  const std::array versions{lab.problem->small_cases(lab.parameters, seed.key("small cases", 0)),
-                            lab.problem->small_cases(lab.parameters, seed.key("small cases", 1))};
+  const std::array versions{lab.problem->small_cases(lab.settings.parameters, seed.key("small cases", 0)),
+                            lab.problem->small_cases(lab.settings.parameters, seed.key("small cases", 1))};
   CaseRunner case_runner(runner, lab, plan);
   for (std::size_t index = 0; index < std::min(plan.small_cases, versions[0].size()); ++index) {
     for (std::size_t call = 0; call < (index < plan.repeated_cases ? 2 : 1); ++call) {
@@ -130,7 +136,8 @@ Findings run_ranked_unchecked(Runner& runner, const Lab& lab, const Seed& seed, 
   for (const Case& ranked : ranked_cases(lab, seed)) {
     if (plan.before_call) plan.before_call(ranked.name + ranked_remark);
     Findings faults = run_blind_trial(runner, ranked.name + ranked_remark, ranked.call,
-                                      plan.patience * lab.limits.small_call_seconds);
+                                      plan.patience * lab.settings.limits.small_call_seconds);
+    for (Finding& fault : faults) fault.at_ranked_size = true;
     if (has_error(faults)) return faults;
   }
   return {};

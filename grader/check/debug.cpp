@@ -17,18 +17,20 @@ Trap trap_for(const Lab& lab, const Finding& finding) {
   return {has_writer ? Trap::At::write : Trap::At::entry, finding.kind, finding.output_offset};
 }
 
-Program build_for_debugging(const Lab& lab, const Source& source) {
-  const Build built = lab.cuda() ? build_emulated(lab, source, EmulatedFor::debugging) : build(lab, source, {});
+Program build_for_debugging(const Lab& lab, const Source& source, const Testbed& testbed) {
+  const Build built =
+      lab.cuda() ? build_emulated(lab, source, testbed, EmulatedFor::debugging) : build(lab, source, testbed);
   if (!built.program) throw GraderError("the file does not build for the debugger: " + built.errors.front().message);
   return lab.cuda() ? *built.program : build_sanitized(lab, *built.program, "-O0");
 }
 
 }  // namespace
 
-void debug_finding(const Lab& lab, const Source& source, const Seed& seed, const Finding& finding) {
-  const Program program = build_for_debugging(lab, source);
-  const bool sampled = lab.cuda() && finding.case_name.ends_with("(the ranked size)");
-  const std::string script = installation().root / "assets" / "debug.gdb";
+void debug_finding(const Lab& lab, const Source& source, const Testbed& testbed, const Seed& seed,
+                   const Finding& finding) {
+  const Program program = build_for_debugging(lab, source, testbed);
+  const bool sampled = lab.cuda() && finding.at_ranked_size;
+  const std::string script = testbed.installation.root / "assets" / "debug.gdb";
   const Launch launch{.transport = sampled      ? Transport::drawn
                                    : lab.cuda() ? Transport::guarded
                                                 : Transport::exact,

@@ -70,20 +70,23 @@ void Diagnosis::add_failure(const Contents& contents, std::span<const std::byte>
   }
   if (failures_.empty()) {
     passed_before_failing_ = passed_;
-    for (const Suspicion& suspicion : suspicions) suspicions_.push_back(suspicion.hint);
+    for (const Suspicion& suspicion : suspicions) suspicions_.emplace_back(suspicion.hint);
   }
   for (std::size_t index = 0; index < suspicions_.size(); ++index) {
-    std::string& hint = suspicions_[index];
-    if (!hint.empty() && !holds_everywhere(contents.call().output(), output, suspicions.at(index).explains))
-      hint.clear();
+    std::optional<std::string>& hint = suspicions_[index];
+    if (hint && !holds_everywhere(contents.call().output(), output, suspicions.at(index).explains)) hint.reset();
   }
   failures_.push_back(summarise(contents, oracle, output));
 }
 
+bool Diagnosis::nothing_written() const {
+  return passed_ == 0 &&
+         std::all_of(failures_.begin(), failures_.end(), [](const Failure& failure) { return failure.written == 0; });
+}
+
 std::string Diagnosis::unwritten_hint() const {
   const auto all = [&](auto test) { return std::all_of(failures_.begin(), failures_.end(), test); };
-  if (all([](const Failure& failure) { return failure.written == 0; }) && passed_ == 0)
-    return "nothing is written to the output yet.";
+  if (nothing_written()) return "nothing is written to the output yet.";
   const Failure& largest = *std::max_element(
       failures_.begin(), failures_.end(), [](const Failure& a, const Failure& b) { return a.elements < b.elements; });
   if (!all([](const Failure& failure) { return failure.only_tail; })) return "";
@@ -100,8 +103,8 @@ std::string Diagnosis::hint() const {
     return unwritten_hint();
   if (passed_before_failing_ == 1 && passed_ <= 2)
     return "only the first call is right: is something uploaded or computed on the first call only?";
-  for (const std::string& suspicion : suspicions_) {
-    if (!suspicion.empty()) return suspicion;
+  for (const std::optional<std::string>& suspicion : suspicions_) {
+    if (suspicion) return *suspicion;
   }
   if (all([](const Failure& failure) { return failure.exact && failure.worst_error <= 1; })) {
     return "every wrong value is off by one: check how you round.";

@@ -1,5 +1,6 @@
 // Names the mistake, where the pattern of wrong values over all the small cases gives it away.
 #pragma once
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -17,6 +18,8 @@ class Diagnosis {
 
   // Empty when no suspicion explains every failure.
   std::string hint() const;
+  // True if no case has passed, and none has changed its output.
+  bool nothing_written() const;
 
  private:
   struct Failure {
@@ -34,7 +37,7 @@ class Diagnosis {
 
   const Problem& problem_;
   std::vector<Failure> failures_;
-  std::vector<std::string> suspicions_;  // one that has been refuted is empty
+  std::vector<std::optional<std::string>> suspicions_;  // their hints; absent once a failure has refuted one
   int passed_ = 0;
   int passed_before_failing_ = 0;
 };

@@ -13,7 +13,7 @@
 namespace warplab {
 namespace {
 
-// Given a program and, for a native one, what the emulator has found.
+// Runs a program's checks. One that runs on hardware is also told what the emulator has found, if that has run.
 using Checker = std::function<CheckReport(const Program&, const CheckReport* emulated)>;
 
 struct Checkers {
@@ -28,10 +28,10 @@ struct Emulation {
   std::optional<CannotRun> obstacle{};
 };
 
-Emulation emulate(const Lab& lab, const Source& source, const Checker& checker) {
+Emulation emulate(const Lab& lab, const Source& source, const Testbed& testbed, const Checker& checker) {
   Emulation emulation;
   try {
-    emulation.built = build_emulated(lab, source);
+    emulation.built = build_emulated(lab, source, testbed);
     if (emulation.built.program) emulation.report = checker(*emulation.built.program, nullptr);
   } catch (const CannotRun& obstacle) {
     emulation.obstacle = obstacle;
@@ -39,7 +39,7 @@ Emulation emulate(const Lab& lab, const Source& source, const Checker& checker) 
   return emulation;
 }
 
-// Where nvcc has accepted a file, what g++ objects to is the emulator's lack.
+// If nvcc accepts a file that the emulator cannot build, the fault is the emulator's and not the student's.
 void defer_to_nvcc(Emulation& emulation) {
   if (emulation.built.errors.empty()) return;
   const Finding& error = emulation.built.errors.front();
@@ -56,16 +56,16 @@ void conclude(Result& result, CheckReport report, const Findings& missing_techni
   result.printed = report.printed;
 }
 
-void judge_in_emulator(Result& result, const Lab& lab, const Source& source, const Machine& machine,
+void judge_in_emulator(Result& result, const Lab& lab, const Source& source, const Testbed& testbed,
                        const Checker& checker) {
   // Without a GPU, nvcc can still find errors.
-  const bool has_nvcc = !machine.architecture.empty();
+  const bool has_nvcc = testbed.machine.toolkit.has_value();
   auto compiling =
-      std::async(std::launch::async, [&] { return has_nvcc ? nvcc_errors(lab, source, machine) : Findings{}; });
-  Emulation emulation = emulate(lab, source, checker);
+      std::async(std::launch::async, [&] { return has_nvcc ? nvcc_errors(lab, source, testbed) : Findings{}; });
+  Emulation emulation = emulate(lab, source, testbed, checker);
   Findings errors = compiling.get();
   if (errors.empty() && !emulation.report) {
-    errors = has_nvcc ? build(lab, source, machine).errors : emulation.built.errors;
+    errors = has_nvcc ? build(lab, source, testbed).errors : emulation.built.errors;
     if (errors.empty()) defer_to_nvcc(emulation);
   }
   if (has_nvcc || !emulation.obstacle) result.checks.push_back(Check::of("build", errors));
@@ -97,12 +97,12 @@ CheckReport combine(CheckReport native, const Emulation& emulation) {
   return native;
 }
 
-void judge_natively(Evaluation& evaluation, const Lab& lab, const Source& source, const Machine& machine,
+void judge_natively(Evaluation& evaluation, const Lab& lab, const Source& source, const Testbed& testbed,
                     const Checkers& checkers) {
   Result& result = evaluation.result;
-  const bool emulating = lab.cuda() && machine.emulator && checkers.emulate_beside_gpu;
-  auto building = std::async(std::launch::async, [&] { return build(lab, source, machine); });
-  Emulation emulation = emulating ? emulate(lab, source, checkers.emulated) : Emulation{};
+  const bool emulating = lab.cuda() && testbed.use_emulator && checkers.emulate_beside_gpu;
+  auto building = std::async(std::launch::async, [&] { return build(lab, source, testbed); });
+  Emulation emulation = emulating ? emulate(lab, source, testbed, checkers.emulated) : Emulation{};
   const Build built = building.get();
   result.checks.push_back(Check::of("build", built.errors));
   if (!built.program) return result.add_build_errors(built.errors);
@@ -113,18 +113,18 @@ void judge_natively(Evaluation& evaluation, const Lab& lab, const Source& source
   if (result.verdict == Verdict::accepted) evaluation.program = built.program;
 }
 
-Evaluation evaluate_with(const Lab& lab, const Source& source, const Machine& machine, const Checkers& checkers) {
-  Evaluation evaluation{blank_result(lab, machine), {}};
+Evaluation evaluate_with(const Lab& lab, const Source& source, const Testbed& testbed, const Checkers& checkers) {
+  Evaluation evaluation{blank_result(lab, testbed), {}};
   evaluation.result.file = source.name;
   evaluation.result.sha256 = sha256_of(source);
   try {
-    const std::string obstacle = obstacle_to(lab, machine);
-    if (obstacle.empty()) {
-      judge_natively(evaluation, lab, source, machine, checkers);
+    const std::optional<std::string> obstacle = obstacle_to(lab, testbed.machine);
+    if (!obstacle) {
+      judge_natively(evaluation, lab, source, testbed, checkers);
     } else if (evaluation.result.device == Device::emulated) {
-      judge_in_emulator(evaluation.result, lab, source, machine, checkers.emulated);
+      judge_in_emulator(evaluation.result, lab, source, testbed, checkers.emulated);
     } else {
-      evaluation.result.leave_undecided(Verdict::not_run, obstacle);
+      evaluation.result.leave_undecided(Verdict::not_run, *obstacle);
     }
   } catch (const std::exception& error) {
     evaluation.result.leave_undecided(Verdict::grader_error, error.what());
@@ -134,21 +134,22 @@ Evaluation evaluate_with(const Lab& lab, const Source& source, const Machine& ma
 
 }  // namespace
 
-Evaluation evaluate(const Lab& lab, const Source& source, const Machine& machine, const Seed& seed) {
+Evaluation evaluate(const Lab& lab, const Source& source, const Testbed& testbed, const Seed& seed) {
   const auto native = [&](const Program& program, const CheckReport* emulated) {
     return check_native(lab, program, seed, emulated);
   };
   const auto emulated = [&](const Program& program, const CheckReport* /*none*/) {
     return check_emulated(lab, program, seed);
   };
-  return evaluate_with(lab, source, machine, {native, emulated, true});
+  return evaluate_with(lab, source, testbed, {native, emulated, true});
 }
 
-Result evaluate_on(const Lab& lab, const Source& source, const Machine& machine, const FileCase& input,
+Result evaluate_on(const Lab& lab, const Source& source, const Testbed& testbed, const FileCase& input,
                    std::optional<Bytes>& output) {
   const auto checker = [&](const Program& program, const CheckReport* /*emulated*/) {
     // The emulator takes a few microseconds for each byte of output.
-    const double seconds = lab.limits.call_seconds + 1e-5 * static_cast<double>(input.contents.call().output().bytes());
+    const double seconds =
+        lab.settings.limits.call_seconds + 1e-5 * static_cast<double>(input.contents.call().output().bytes());
     Runner runner(lab, program);
     Trial trial = run_trial(runner, lab, input.name, input.contents, seconds);
     if (trial.wrong) trial.faults.push_back(*trial.wrong);
@@ -158,25 +159,26 @@ Result evaluate_on(const Lab& lab, const Source& source, const Machine& machine,
     }
     return CheckReport{trial.faults, {Check::of("this input", trial.faults)}, runner.close()};
   };
-  Result result = evaluate_with(lab, source, machine, {checker, checker, false}).result;
+  Result result = evaluate_with(lab, source, testbed, {checker, checker, false}).result;
   std::erase_if(result.checks, [](const Check& check) { return check.status == Check::Status::skipped; });
   result.checks.push_back({"the lab's own cases", Check::Status::skipped, "warplab check runs them"});
   return result;
 }
 
-Result blank_result(const Lab& lab, const Machine& machine) {
+Result blank_result(const Lab& lab, const Testbed& testbed) {
+  const Machine& machine = testbed.machine;
   Result result;
   result.lab = lab.name;
   result.device_name = machine.cpu;
-  result.sandbox = lab.sandbox != nullptr;
+  result.sandbox = testbed.sandbox != nullptr;
   result.ranked = lab.ranked;
-  const bool nvcc = lab.cuda() && !machine.toolkit.empty();
-  result.compiler = (nvcc ? "nvcc " + machine.toolkit + " with " : "") + machine.compiler;
-  if (nvcc || !lab.cuda()) result.flags = join(compile_flags(lab, machine), " ");
+  const bool nvcc = lab.cuda() && machine.toolkit;
+  result.compiler = (nvcc ? "nvcc " + *machine.toolkit + " with " : "") + machine.compiler.value_or("");
+  if (nvcc || !lab.cuda()) result.flags = join(compile_flags(lab, testbed), " ");
   if (!lab.cuda()) return result;
-  if (machine.emulator && !machine.gpu_obstacle.empty()) {
+  if (testbed.use_emulator && machine.gpu_obstacle) {
     result.device = Device::emulated;
-    result.fallback = machine.gpu_obstacle == gpu_not_sought ? "" : machine.gpu_obstacle;
+    if (machine.gpu_sought) result.fallback = machine.gpu_obstacle->why;
   } else {
     result.device = Device::gpu;
     const Gpu gpu = machine.gpu.value_or(Gpu{});

@@ -4,8 +4,8 @@
 
 #include "grader/check/seed.h"
 #include "grader/compile/program.h"
+#include "grader/machine/testbed.h"
 #include "grader/model/lab.h"
-#include "grader/model/machine.h"
 #include "grader/model/result.h"
 
 namespace warplab {
@@ -16,13 +16,13 @@ struct Evaluation {
 };
 
 // Builds and checks the file in every way that the machine allows. A fault of the machine becomes grader_error.
-Evaluation evaluate(const Lab& lab, const Source& source, const Machine& machine, const Seed& seed);
+Evaluation evaluate(const Lab& lab, const Source& source, const Testbed& testbed, const Seed& seed);
 
 // The same for one given input. `output` gets the output buffer, if the call returns.
-Result evaluate_on(const Lab& lab, const Source& source, const Machine& machine, const FileCase& input,
+Result evaluate_on(const Lab& lab, const Source& source, const Testbed& testbed, const FileCase& input,
                    std::optional<Bytes>& output);
 
-// A result that has only its headings.
-Result blank_result(const Lab& lab, const Machine& machine);
+// A result with the lab, the device and the compiler filled in, and no findings yet.
+Result blank_result(const Lab& lab, const Testbed& testbed);
 
 }  // namespace warplab

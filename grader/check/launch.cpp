@@ -10,11 +10,12 @@ constexpr std::size_t library_bytes = 512 * mebibyte;  // what CUDA's take, whic
 
 bool has_tool(const Launch& launch) { return launch.address_sanitizer || !launch.tool.empty(); }
 
-// What the runner bans for itself, before the student's code runs.
-std::string own_filter(const Lab& lab, const Launch& launch) {
-  if (lab.cuda()) return lab.sandbox && has_tool(launch) ? syscall_filter({.processes = true}) : "";
+// The seccomp filter that the runner installs on itself before the student's code runs; empty for none.
+std::string own_filter(const Lab& lab, const Program& program, const Launch& launch) {
+  if (lab.cuda()) return program.testbed().sandbox && has_tool(launch) ? syscall_filter({.processes = true}) : "";
   if (has_tool(launch)) return "";
-  return syscall_filter({.processes = true, .threads = lab.threads == 1, .other_cores = true, .new_code = true});
+  return syscall_filter(
+      {.processes = true, .threads = lab.settings.threads == 1, .other_cores = true, .new_code = true});
 }
 
 // Nothing that a runner writes outlasts it, but for a sanitizer's report.
@@ -40,26 +41,27 @@ Command runner_command(const Lab& lab, const Program& program, const Launch& lau
                   .directory = program.build_folder->path(),
                   .environment = launch.environment,
                   .descriptors = std::move(descriptors),
-                  .inputs = {own_filter(lab, launch)},
-                  .memory_limit = has_tool(launch) ? 0 : lab.limits.memory_mib * mebibyte,
-                  .output_limit = lab.limits.printed_kib * kibibyte,
+                  .inputs = {own_filter(lab, program, launch)},
+                  .memory_limit = has_tool(launch) ? 0 : lab.settings.limits.memory_mib * mebibyte,
+                  .output_limit = lab.settings.limits.printed_kib * kibibyte,
                   .fixed_addresses = launch.address_sanitizer,
                   .interactive = launch.interactive};
-  if (launch.tool.empty()) command.file_limit = lab.limits.file_mib * mebibyte;
+  if (launch.tool.empty()) command.file_limit = lab.settings.limits.file_mib * mebibyte;
   command.arguments.push_back(program.executable);
   command.environment["WARPLAB_BLOCK_SHAPE"] = program.block_shape;
-  command.environment["OMP_NUM_THREADS"] = std::to_string(lab.threads);
+  command.environment["OMP_NUM_THREADS"] = std::to_string(lab.settings.threads);
   if (launch.transport == Transport::drawn) command.environment["WARPLAB_TIMED"] = "1";
   // The driver opens and closes one context at a time, and most of that time goes into its eight queues to the GPU.
   // They matter only where copies overlap kernels.
   if (lab.cuda() && (!lab.host_pointers() || has_tool(launch)))
     command.environment["CUDA_DEVICE_MAX_CONNECTIONS"] = "1";
-  return lab.sandbox ? lab.sandbox->confine(command, access_for(lab, program, launch)) : command;
+  const std::shared_ptr<const Sandbox>& sandbox = program.testbed().sandbox;
+  return sandbox ? sandbox->confine(command, access_for(lab, program, launch)) : command;
 }
 
 Allowance runner_allowance(const Lab& lab, const Launch& launch) {
-  return {(has_tool(launch) ? 2 : 1) * mebibyte * lab.limits.memory_mib + (lab.cuda() ? library_bytes : 0),
-          lab.limits.threads + lab.threads};
+  return {(has_tool(launch) ? 2 : 1) * mebibyte * lab.settings.limits.memory_mib + (lab.cuda() ? library_bytes : 0),
+          lab.settings.limits.threads + lab.settings.threads};
 }
 
 }  // namespace warplab

@@ -57,7 +57,7 @@ CheckReport check_emulated(const Lab& lab, const Program& program, const Seed& s
   CheckReport report{small.findings, {}, runner.close(), small.small_cases};
   if (!has_error(report.findings)) add_new(report.findings, ranked.get());
   report.checks = {Check::of("emulator", report.findings)};
-  const bool needs_shared = std::count(lab.rules.begin(), lab.rules.end(), "shared_memory") != 0;
+  const bool needs_shared = lab.has_rule("shared_memory");
   if (needs_shared && !runner.shared_memory_read() && !has_error(report.findings)) {
     report.findings.push_back(
         {Kind::missing_technique, "no kernel reads shared memory", rule_hint(lab, "shared_memory")});

@@ -13,7 +13,7 @@ struct CheckReport {
   Findings findings;
   std::vector<Check> checks;
   std::string printed;
-  std::size_t small_cases = 0;  // as in Examination
+  std::size_t small_cases = 0;  // as in CaseReport
 };
 
 // The emulator is slow, so it repeats only the smallest cases and gets more time.
@@ -26,10 +26,11 @@ CheckReport check_native(const Lab& lab, const Program& program, const Seed& see
 // Throws CannotRun.
 CheckReport check_emulated(const Lab& lab, const Program& program, const Seed& seed);
 
-// Adds the findings of a tool that sees less to those of one that names lines, without saying a thing twice.
+// Returns the findings of a tool that names lines, such as the emulator or a sanitizer, followed by those of the plain
+// run that neither repeat them nor follow from them.
 Findings merge(Findings sharper, const Findings& plain);
 
-// Settles the warnings whose meaning depends on whether the answer was right.
+// Turns a read of uninitialised memory into an error if the answer is wrong, and drops most warnings beside an error.
 void settle_warnings(Findings& findings);
 
 }  // namespace warplab

@@ -25,7 +25,7 @@ bool same_buffers(const Call& left, const Call& right) {
   return left.buffer_count() == right.buffer_count();
 }
 
-const Finding babble{Kind::crash, "the program wrote to the grader's socket"};
+const Finding malformed_reply{Kind::crash, "the program wrote to the grader's socket"};
 
 Finding ended_early(int status) {
   // This kind is tried again alone. The sandbox reports a signal as an exit status above 128.
@@ -39,24 +39,25 @@ Finding ended_early(int status) {
 
 Runner::Runner(const Lab& lab, Program program, Channel channel)
     : program_(std::move(program)),
-      limits_(lab.limits),
+      limits_(lab.settings.limits),
       socket_(std::move(channel.judge_end)),
       runner_end_(std::move(channel.runner_end)),
       arena_(std::move(channel.arena)),
       request_{.host_pointers = lab.host_pointers(),
                .prepare = !lab.optional_signatures.empty(),
-               .must_free = std::count(lab.rules.begin(), lab.rules.end(), "frees_memory") != 0} {}
+               .must_free = lab.has_rule("frees_memory")} {}
 
 Runner::Runner(const Lab& lab, const Program& program, const Launch& launch) : Runner(lab, program, open_channel()) {
   request_.transport = launch.transport;
-  process_ = std::make_unique<Process>(runner_command(lab, program, launch, {runner_end_.get(), arena_.descriptor()}));
+  process_ = std::make_unique<Process>(runner_command(lab, program, launch, {runner_end_.get(), arena_.descriptor()}),
+                                       program.testbed().stop);
   allowance_ = runner_allowance(lab, launch);
   const std::size_t cores = allowed_cores().size();
   spins_ = lab.cuda() && lab.host_pointers() && cores > 1;
   // Both ends then keep a core busy, and CUPTI and the judge each have a second thread.
   request_.eager = launch.transport == Transport::drawn && !program.emulated && cores >= 4;
-  patient_ = launch.interactive;
-  if (!patient_) process_->allow(allowance_);
+  has_no_limits_ = launch.interactive;
+  if (!has_no_limits_) process_->allow(allowance_);
   runner_end_ = Descriptor();
 }
 
@@ -71,7 +72,8 @@ void Runner::lay_out(const Call& call) {
     started_ = true;
   }
   if (request_.transport != Transport::drawn) arena_.lay_out(call);
-  if (process_ && !patient_) process_->allow({allowance_.resident_bytes + arena_.mapped_bytes(), allowance_.threads});
+  if (process_ && !has_no_limits_)
+    process_->allow({allowance_.resident_bytes + arena_.mapped_bytes(), allowance_.threads});
   request_.call = call;
   exchange(Order::lay_out, limits_.call_seconds);
 }
@@ -125,7 +127,7 @@ Reply Runner::exchange(Order order, double seconds, const std::function<void()>&
     if (reply->status == Status::machine_fault) throw GraderError(to_utf8(reply->fault.message.view()));
     if (reply->status == Status::unsupported && program_.emulated) throw CannotRun(finding_from(reply->fault));
     if (reply->status == Status::fatal_fault) throw RunnerEnded{finding_from(reply->fault)};
-    if (reply->status != Status::fault) throw RunnerEnded{babble};
+    if (reply->status != Status::fault) throw RunnerEnded{malformed_reply};
     const bool crowded = faults_.size() >= (reply->fault.warning != 0 ? most_faults / 2 : most_faults);
     if (!crowded) faults_.push_back(finding_from(reply->fault));
     if (process_ && Clock::now() > deadline) break;
@@ -139,7 +141,7 @@ std::optional<Reply> Runner::receive(Deadline deadline) {
   const ssize_t size = recv(socket_.get(), packet.data(), packet.size(), 0);
   if (size <= 0) return std::nullopt;
   if (const std::optional<Reply> reply = read_reply(std::span(packet).first(size))) return reply;
-  throw RunnerEnded{babble};
+  throw RunnerEnded{malformed_reply};
 }
 
 Finding Runner::finding_from(const Fault& fault) const {
@@ -149,7 +151,7 @@ Finding Runner::finding_from(const Fault& fault) const {
 void Runner::fail_silent(Deadline deadline, double seconds) {
   if (!process_) throw RunnerEnded{{Kind::crash, "the program ended instead of returning"}};
   const std::optional<int> status = process_->wait_for_exit(deadline);
-  if (patient_) throw RunnerEnded{{Kind::crash, "the debugger has ended"}};
+  if (has_no_limits_) throw RunnerEnded{{Kind::crash, "the debugger has ended"}};
   if (process_->excess() == Excess::memory) {
     throw RunnerEnded{
         {Kind::out_of_memory, fmt::format("the program went past the limit of {} MiB", limits_.memory_mib)}};

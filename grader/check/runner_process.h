@@ -56,7 +56,7 @@ class Runner {
   std::string close();
 
  private:
-  Deadline deadline_in(double seconds) const { return patient_ ? Deadline::max() : in_seconds(seconds); }
+  Deadline deadline_in(double seconds) const { return has_no_limits_ ? Deadline::max() : in_seconds(seconds); }
   Reply exchange(Order order, double seconds, const std::function<void()>& meanwhile = {});
   std::optional<Reply> receive(Deadline deadline);
   Finding finding_from(const Fault& fault) const;
@@ -76,7 +76,7 @@ class Runner {
   bool started_ = false;
   bool stopped_ = false;
   bool spins_ = false;  // we time the calls, and have a core to ourselves
-  bool patient_ = false;
+  bool has_no_limits_ = false;
   bool shared_memory_read_ = false;
 };
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "grader/report/console.h"
+#include "grader/report/invocation.h"
 
 namespace warplab {
 
@@ -17,32 +17,35 @@ class CommandLine {
     Options& options;
   };
 
+  // Has a student's commands.
   CommandLine();
 
   // Returns the exit code. Throws InputError.
-  int run(int count, char** arguments, const Console& console);
+  int run(int count, char** arguments, const Invocation& invocation);
 
- private:
-  using Action = std::function<ExitCode(const Console&)>;
+  using Action = std::function<ExitCode(const Invocation&)>;
 
   CLI::App& add(const std::string& name, const std::string& description, const Action& action);
 
   template <class Options>
   Added<Options> add(const std::string& name, const std::string& description,
-                     ExitCode (*function)(const Options&, const Console&)) {
+                     ExitCode (*function)(const Options&, const Invocation&)) {
     const auto options = std::make_shared<Options>();
-    return {add(name, description, [=](const Console& console) { return function(*options, console); }), *options};
+    return {add(name, description, [=](const Invocation& invocation) { return function(*options, invocation); }),
+            *options};
   }
 
+ private:
   void add_student_commands();
-  void add_grade_command();
-  void add_results_commands();
-  void add_author_commands();
   void add_machine_commands();
-  void complete(const std::vector<std::string>& typed, const Console& console) const;
+  void complete(const std::vector<std::string>& typed, const Invocation& invocation) const;
 
   CLI::App app_{"CUDA and SIMD labs with an autograder", "warplab"};
   Action chosen_;
 };
+
+inline void add_json_flag(CLI::App& command, bool& json) {
+  command.add_flag("--json", json, "Print one JSON document");
+}
 
 }  // namespace warplab

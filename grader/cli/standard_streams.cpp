@@ -1,8 +1,10 @@
 #include "grader/cli/standard_streams.h"
 
+#include <fmt/core.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <mutex>
 
@@ -33,13 +35,21 @@ bool wants_colour() {
          environment_variable("TERM") != "dumb";
 }
 
-void show_progress(const std::string& step) {
+std::string bar_text(double done) {
+  constexpr std::size_t width = 30;
+  const double share = std::clamp(done, 0.0, 1.0);
+  return fmt::format("[{:<{}}] {:3.0f}% ", std::string(static_cast<std::size_t>(share * width), '#'), width,
+                     100 * share);
+}
+
+void show_progress(const Step& step) {
   winsize window{};
-  if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && step.size() < window.ws_col) {
-    write_to(stderr, one_line(step), true);
-  } else {
-    write_to(stderr, one_line(step) + "\n");
-  }
+  const std::string text = one_line(step.text);
+  if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) != 0 || window.ws_col == 0 ||
+      (!step.done && text.size() >= window.ws_col))
+    return write_to(stderr, text + "\n");
+  // A line that wraps could not be replaced.
+  write_to(stderr, to_utf8(((step.done ? bar_text(*step.done) : "") + text).substr(0, window.ws_col - 1)), true);
 }
 
 void print_error(std::string_view message) { write_to(stderr, "warplab: " + one_line(message) + "\n"); }

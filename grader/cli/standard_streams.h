@@ -1,5 +1,5 @@
 #pragma once
-#include "grader/report/console.h"
+#include "grader/report/invocation.h"
 
 namespace warplab {
 

@@ -18,8 +18,8 @@ Words architecture_flags(const std::string& architecture) {
   return {"-arch=" + replace_all(architecture, "sm_", "compute_"), "-code=" + architecture};
 }
 
-Words compile_line(const Lab& lab, const Machine& machine) {
-  return Words{lab.cuda() ? installation().nvcc : installation().compiler} + compile_flags(lab, machine);
+Words compile_line(const Lab& lab, const Testbed& testbed) {
+  return Words{lab.cuda() ? testbed.installation.nvcc : testbed.installation.compiler} + compile_flags(lab, testbed);
 }
 
 Completed compile(const Lab& lab, const BuildFolder& build_folder, const Words& compiler, const std::string& name) {
@@ -27,7 +27,7 @@ Completed compile(const Lab& lab, const BuildFolder& build_folder, const Words& 
                                Words{"-c", "source/" + build_folder.source().main, "-o", name + ".o"});
 }
 
-void inspect(const Lab& lab, Program& program, Build& built) {
+void check_object(const Lab& lab, Program& program, Build& built) {
   const BuildFolder& build_folder = *program.build_folder;
   const auto [object, entries] = read_compiled(lab, build_folder);
   if (!entries.findings.empty()) return built.add(entries.findings);
@@ -35,15 +35,17 @@ void inspect(const Lab& lab, Program& program, Build& built) {
   const std::vector<Kernel> kernels = read_kernels(build_folder.source(), ptx);
   program.tensor_cores =
       std::any_of(kernels.begin(), kernels.end(), [](const Kernel& kernel) { return kernel.tensor_cores; });
-  built.add(check_rules(lab, {build_folder.source(), object, reachable_sections(object, entries.symbols), kernels}));
+  built.add(check_rules(lab, {object, reachable_sections(object, entries.symbols), kernels}));
   built.add(find_tampering(lab, object));
   seal_object(build_folder, "program", entries.symbols);
 }
 
 Findings link(const Lab& lab, const BuildFolder& build_folder, Purpose purpose) {
-  Words libraries = lab.cuda() ? installation().cuda_link_flags : Words{};
-  if (purpose == Purpose::peer) libraries = libraries + peer_link_flags(lab.peer);
-  return link_errors(build_folder, link_runner(lab, build_folder, "program", lab.cuda() ? "cuda" : "host", libraries));
+  const Testbed& testbed = build_folder.testbed();
+  Words libraries = lab.cuda() ? testbed.installation.cuda_link_flags : Words{};
+  if (purpose == Purpose::peer) libraries = libraries + peer_link_flags(testbed.installation, lab.peer);
+  return link_errors(build_folder, link_runner(lab, build_folder, "program",
+                                               lab.cuda() ? RunnerKind::cuda : RunnerKind::host, libraries));
 }
 
 }  // namespace
@@ -54,16 +56,16 @@ void Build::add(const Findings& findings) {
   }
 }
 
-Words compile_flags(const Lab& lab, const Machine& machine) {
-  if (lab.cuda()) return architecture_flags(machine.architecture) + lab.flags + installation().cuda_flags;
-  return lab.flags + (lab.threads > 1 ? Words{"-fopenmp"} : Words{}) + installation().cpp_flags;
+Words compile_flags(const Lab& lab, const Testbed& testbed) {
+  if (lab.cuda()) return architecture_flags(testbed.machine.architecture) + lab.flags + testbed.installation.cuda_flags;
+  return lab.flags + (lab.settings.threads > 1 ? Words{"-fopenmp"} : Words{}) + testbed.installation.cpp_flags;
 }
 
-Build build(const Lab& lab, const Source& source, const Machine& machine, Purpose purpose) {
-  const auto build_folder = std::make_shared<const BuildFolder>(lab, source);
-  Words compiler = compile_line(lab, machine);
+Build build(const Lab& lab, const Source& source, const Testbed& testbed, Purpose purpose) {
+  const auto build_folder = std::make_shared<const BuildFolder>(lab, source, testbed);
+  Words compiler = compile_line(lab, testbed);
   if (lab.cuda()) compiler.emplace_back("--keep");  // leaves the PTX behind
-  if (purpose == Purpose::peer) compiler = compiler + peer_include_flags(lab.peer);
+  if (purpose == Purpose::peer) compiler = compiler + peer_include_flags(testbed.installation, lab.peer);
   Build built;
   if (source.main.ends_with(".o")) {
     write_file(build_folder->path("program.o"), source.files.at(source.main));
@@ -71,31 +73,32 @@ Build build(const Lab& lab, const Source& source, const Machine& machine, Purpos
     built.errors = compile_errors(lab, *build_folder, compile(lab, *build_folder, compiler, "program"));
   }
   Program program{build_folder, build_folder->path("program"), purpose == Purpose::peer ? lab.peer.slack : 0};
-  if (built.errors.empty() && purpose == Purpose::submission) inspect(lab, program, built);
+  if (built.errors.empty() && purpose == Purpose::submission) check_object(lab, program, built);
   if (built.errors.empty()) built.errors = link(lab, *build_folder, purpose);
   if (built.errors.empty()) built.program = program;
   return built;
 }
 
-Program program_from(const Lab& lab, const Source& source, const Machine& machine, Purpose purpose) {
-  const Build built = build(lab, source, machine, purpose);
+Program program_from(const Lab& lab, const Source& source, const Testbed& testbed, Purpose purpose) {
+  const Build built = build(lab, source, testbed, purpose);
   if (!built.program) throw GraderError(source.name + " does not build: " + built.errors.front().message);
   return *built.program;
 }
 
-Findings nvcc_errors(const Lab& lab, const Source& source, const Machine& machine) {
-  const BuildFolder build_folder(lab, source);
+Findings nvcc_errors(const Lab& lab, const Source& source, const Testbed& testbed) {
+  const BuildFolder build_folder(lab, source, testbed);
   return compile_errors(
       lab, build_folder,
-      build_folder.run_tool(compile_line(lab, machine) + include_flags(lab) + Words{"--ptx", "source/" + source.main}));
+      build_folder.run_tool(compile_line(lab, testbed) + include_flags(lab) + Words{"--ptx", "source/" + source.main}));
 }
 
 Program build_sanitized(const Lab& lab, const Program& plain, const std::string& optimisation) {
   // Only when linked statically do the two write to one log.
   const Words sanitizers{"-fsanitize=address,undefined", "-static-libasan", "-static-libubsan"};
   const BuildFolder& build_folder = *plain.build_folder;
-  Completed step = compile(lab, build_folder, compile_line(lab, {}) + Words{optimisation} + sanitizers, "sanitized");
-  if (step.succeeded()) step = link_runner(lab, build_folder, "sanitized", "host", sanitizers);
+  Completed step = compile(lab, build_folder,
+                           compile_line(lab, build_folder.testbed()) + Words{optimisation} + sanitizers, "sanitized");
+  if (step.succeeded()) step = link_runner(lab, build_folder, "sanitized", RunnerKind::host, sanitizers);
   if (!step.succeeded())
     throw GraderError("the file does not build with it: " + to_utf8(trim(step.output).substr(0, 200)));
   return {plain.build_folder, build_folder.path("sanitized")};

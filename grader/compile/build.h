@@ -4,15 +4,15 @@
 #include <string>
 
 #include "grader/compile/program.h"
+#include "grader/machine/testbed.h"
 #include "grader/model/lab.h"
-#include "grader/model/machine.h"
 
 namespace warplab {
 
 struct Build {
   std::optional<Program> program{};  // absent when there are errors
   Findings errors{};
-  Findings missing_techniques{};  // worth telling only once the answers are right
+  Findings missing_techniques{};  // reported only if the answers are right
 
   void add(const Findings& findings);
 };
@@ -21,16 +21,16 @@ struct Build {
 enum class Purpose { submission, yardstick, peer };
 
 // A yardstick may also be an object file.
-Build build(const Lab& lab, const Source& source, const Machine& machine, Purpose purpose = Purpose::submission);
+Build build(const Lab& lab, const Source& source, const Testbed& testbed, Purpose purpose = Purpose::submission);
 
 // The same for a file that is known to build. Throws GraderError if it does not.
-Program program_from(const Lab& lab, const Source& source, const Machine& machine, Purpose purpose);
+Program program_from(const Lab& lab, const Source& source, const Testbed& testbed, Purpose purpose);
 
 // The flags that a file is compiled with.
-std::vector<std::string> compile_flags(const Lab& lab, const Machine& machine);
+std::vector<std::string> compile_flags(const Lab& lab, const Testbed& testbed);
 
 // What nvcc says of a CUDA file, in half the time of a build.
-Findings nvcc_errors(const Lab& lab, const Source& source, const Machine& machine);
+Findings nvcc_errors(const Lab& lab, const Source& source, const Testbed& testbed);
 
 // The same file under AddressSanitizer and UBSan. Throws GraderError when that cannot be built.
 Program build_sanitized(const Lab& lab, const Program& plain, const std::string& optimisation = "-O1");

@@ -18,10 +18,12 @@ namespace {
 constexpr std::size_t largest_file = 256 * mebibyte;
 
 // Beside these lie the judge's code, the yardsticks and the starters, which the instructor may have filled in.
-std::vector<Mount> kit_files_for(const Lab& lab) {
-  std::vector<Mount> mounts{
-      {installation().root / "common"}, {installation().root / "grader/emulator/include"}, {caller_of(lab)}};
-  for (const char* const runner : {"host", "cuda", "emulated"}) mounts.push_back({runner_library(runner)});
+std::vector<Mount> kit_files_for(const Installation& installation, const Lab& lab) {
+  std::vector<Mount> mounts = program_mounts(installation, "inspect");
+  mounts.insert(mounts.end(), {{installation.root / "common"},
+                               {installation.root / "grader/emulator/include"},
+                               {caller_of(installation, lab)}});
+  for (const RunnerKind runner : runner_kinds) mounts.push_back({runner_library(installation, runner)});
   for (const fs::directory_entry& entry : fs::directory_iterator(lab.folder)) {
     const fs::path& file = entry.path();
     if (file.extension() == ".h" && !file.filename().string().starts_with("judge")) mounts.push_back({file});
@@ -44,7 +46,8 @@ bool was_killed(int status, std::string_view output) {
 
 }  // namespace
 
-BuildFolder::BuildFolder(const Lab& lab, Source source) : lab_(lab), source_(std::move(source)) {
+BuildFolder::BuildFolder(const Lab& lab, Source source, Testbed testbed)
+    : lab_(lab), source_(std::move(source)), testbed_(std::move(testbed)) {
   try {
     for (const auto& [name, bytes] : source_.files) {
       create_directories(path("source/" + name).parent_path());
@@ -59,13 +62,13 @@ BuildFolder::BuildFolder(const Lab& lab, Source source) : lab_(lab), source_(std
 Completed BuildFolder::run_tool(std::vector<std::string> arguments) const {
   Command command = command_for(std::move(arguments));
   command.output_limit = mebibyte;
-  Completed completed = run_to_end(command, lab_.limits.compile_seconds);
+  Completed completed = run_to_end(command, testbed_.stop, lab_.settings.limits.compile_seconds);
   if (completed.succeeded()) return completed;
   if (!completed.status)
-    throw ToolStopped(fmt::format("compiling took more than the limit of {} s", lab_.limits.compile_seconds));
+    throw ToolStopped(fmt::format("compiling took more than the limit of {} s", lab_.settings.limits.compile_seconds));
   if (was_killed(*completed.status, completed.output))
     throw ToolStopped("the compiler was killed, perhaps because the machine ran out of memory");
-  if (starts_with_any(completed.output, {"cannot start ", "bwrap: "})) {
+  if (!completed.started() || completed.output.starts_with("bwrap: ")) {
     throw GraderError(to_utf8(trim(completed.output).substr(0, 300)));
   }
   // The tool has removed what it could not finish, so some space is free again.
@@ -79,19 +82,19 @@ Completed BuildFolder::run_tool(std::vector<std::string> arguments) const {
 }
 
 std::string BuildFolder::output_of(std::vector<std::string> arguments) const {
-  return warplab::output_of(command_for(std::move(arguments)));
+  return warplab::output_of(command_for(std::move(arguments)), testbed_.stop);
 }
 
 Command BuildFolder::command_for(std::vector<std::string> arguments) const {
   Command command{.arguments = std::move(arguments),
                   .directory = path(),
                   .environment = {{"TMPDIR", "."}},
-                  .memory_limit = lab_.limits.compile_memory_mib * mebibyte,
+                  .memory_limit = lab_.settings.limits.compile_memory_mib * mebibyte,
                   .file_limit = largest_file};
-  if (!lab_.sandbox) return command;
-  Access access{kit_files_for(lab_), true};
+  if (!testbed_.sandbox) return command;
+  Access access{kit_files_for(installation(), lab_), true};
   access.mounts.push_back({path(), Mount::As::writable});
-  return lab_.sandbox->confine(command, access);
+  return testbed_.sandbox->confine(command, access);
 }
 
 }  // namespace warplab

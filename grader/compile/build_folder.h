@@ -6,6 +6,7 @@
 
 #include "grader/base/process.h"
 #include "grader/base/scratch.h"
+#include "grader/machine/testbed.h"
 #include "grader/model/lab.h"
 #include "grader/model/source.h"
 
@@ -20,9 +21,11 @@ class ToolStopped : public GraderError {
 // The source lies here under a plain name, and the kit behind a link named `kit`. So no tool sees a space or an accent.
 class BuildFolder {
  public:
-  BuildFolder(const Lab& lab, Source source);
+  BuildFolder(const Lab& lab, Source source, Testbed testbed);
 
   const Source& source() const { return source_; }
+  const Testbed& testbed() const { return testbed_; }
+  const Installation& installation() const { return testbed_.installation; }
   std::filesystem::path path(const std::string& name = "") const { return folder_.path() / name; }
 
   // Runs a compiler or linker here, within limits of time and memory. Throws ToolStopped and GraderError.
@@ -35,6 +38,7 @@ class BuildFolder {
 
   Lab lab_;
   Source source_;
+  Testbed testbed_;
   Scratch folder_;
 };
 

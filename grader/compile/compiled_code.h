@@ -10,7 +10,6 @@
 namespace warplab {
 
 struct CompiledCode {
-  const Source& source;
   const Object& object;
   std::set<std::string> sections;  // that the lab's functions reach
   std::vector<Kernel> kernels;     // all that the file holds

@@ -12,8 +12,8 @@ namespace {
 
 constexpr const char* library_hint = "no lab may call a library that does the job.";
 
-// Why the lab forbids this function of another file; null when it does not.
-const char* objection(const Lab& lab, const std::string& name) {
+// Why the lab forbids a call to this external function, if it does.
+std::optional<std::string> objection(const Lab& lab, const std::string& name) {
   if (starts_with_any(name, {"cublas", "cblas_", "cudnn", "cufft", "cusparse", "cutensor", "npp", "ippi", "cv::"}))
     return library_hint;
   if (starts_with_any(name, {"_ZGVbN", "_ZGVcN", "_ZGVdN", "_ZGVeN"})) return library_hint;  // glibc's vector math
@@ -27,7 +27,8 @@ const char* objection(const Lab& lab, const std::string& name) {
     return "it would free the caller's buffers; leave it to main.";
   const bool starts_thread = starts_with_any(name, {"std::thread::_M_start_thread", "GOMP_parallel"}) ||
                              name == "pthread_create" || name == "thrd_create" || name == "fork" || name == "clone";
-  return starts_thread && !lab.cuda() && lab.threads == 1 ? "this lab runs on one thread." : nullptr;
+  if (starts_thread && !lab.cuda() && lab.settings.threads == 1) return "this lab runs on one thread.";
+  return std::nullopt;
 }
 
 std::string without_parameters(const std::string& name) { return name.substr(0, name.find_first_of("(<")); }
@@ -48,9 +49,9 @@ Findings forbidden_calls(const Lab& lab, const CompiledCode& code, const std::ve
     if (!code.sections.contains(section) || symbol == code.object.symbols.end()) continue;
     if (!symbol->second.section.empty() || !seen.insert(reference.target).second) continue;
     const std::string name = demangle(reference.target);
-    if (const char* const hint = objection(lab, name)) {
-      findings.push_back({Kind::forbidden_call, "this calls " + without_parameters(name), hint,
-                          places_of(code.source, code.object, reference.from)});
+    if (const std::optional<std::string> hint = objection(lab, name)) {
+      findings.push_back({Kind::forbidden_call, "this calls " + without_parameters(name), *hint,
+                          places_of(code.object, reference.from)});
     }
   }
   if (std::any_of(launched.begin(), launched.end(), is_library_kernel)) {

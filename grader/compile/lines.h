@@ -23,6 +23,6 @@ std::map<std::uint64_t, Place> places_by_address(const Program& program, const s
                                                  Inlined inlined = Inlined::counts);
 
 // Holds one place, or none when the address has no line.
-std::vector<Place> places_of(const Source& source, const Object& object, const CodeAddress& address);
+std::vector<Place> places_of(const Object& object, const CodeAddress& address);
 
 }  // namespace warplab

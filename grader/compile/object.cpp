@@ -7,43 +7,10 @@
 #include <memory>
 
 #include "common/text.h"
-#include "grader/compile/build_folder.h"
+#include "grader/compile/inspector.h"
 
 namespace warplab {
 namespace {
-
-// 0000000000000000 g     F .text._Z3addv<tab>000000000000002a _Z3addv
-void read_symbol(Object& object, std::string_view line) {
-  constexpr std::size_t flags_at = 17;
-  constexpr std::size_t section_at = 25;
-  const std::size_t tab = line.find('\t');
-  if (tab == std::string_view::npos || tab < section_at) return;
-  const std::string_view flags = line.substr(flags_at, section_at - flags_at);
-  const std::string section(line.substr(section_at, tab - section_at));
-  object.symbols[std::string(line.substr(line.rfind(' ') + 1))] = {
-      section == "*UND*" ? "" : section,
-      flags[0] != 'l',
-      contains(flags, "F"),
-      leading_number<std::size_t>(line.substr(tab + 1), 16),
-      contains(flags, "O"),
-      contains(flags, "i"),
-      flags[0] == 'u' || section == "*COM*"};
-}
-
-//   3 .bss.tile  00000400  0000000000000000  0000000000000000  00040000  2**18  ALLOC
-void read_section(Object& object, std::string_view line) {
-  const std::string_view flags = line.substr(line.rfind(" 2**"));
-  object.sections[words(line).at(1)] = {std::size_t{1} << (leading_number(flags.substr(4)) & 63),
-                                        contains(flags, "CODE"), contains(flags, "READONLY")};
-}
-
-// 0000000000000015 R_X86_64_PLT32    memcpy-0x0000000000000004
-void read_reference(Object& object, const std::string& section, std::string_view line) {
-  const std::vector<std::string> fields = words(line);
-  if (fields.size() != 3 || !fields[1].starts_with("R_")) return;
-  const std::string target = fields[2].substr(0, fields[2].find_first_of("+-"));
-  object.references.insert({section, {target, {section, leading_number<std::uint64_t>(fields[0], 16)}}});
-}
 
 // nvcc's constructor names every kernel, used or not.
 bool registers_kernels(const std::string& section) {
@@ -52,22 +19,25 @@ bool registers_kernels(const std::string& section) {
 
 }  // namespace
 
+std::vector<std::pair<std::string, Symbol>> read_symbols(const BuildFolder& build_folder,
+                                                         const std::filesystem::path& path) {
+  std::vector<std::pair<std::string, Symbol>> symbols;
+  for (const auto& [name, section, address, bytes, exported, function, data, indirect, unsealable] :
+       inspect<symbol_fields>(build_folder, "symbols", path)) {
+    symbols.emplace_back(
+        name, Symbol{section, flag_field(exported), flag_field(function), number_field(bytes), flag_field(data),
+                     flag_field(indirect), flag_field(unsealable), number_field(address)});
+  }
+  return symbols;
+}
+
 Object read_object(const BuildFolder& build_folder, const std::filesystem::path& path) {
   Object object{&build_folder, path, {}, {}, {}};
-  const std::string listing =
-      build_folder.output_of({"objdump", "--section-headers", "--syms", "--reloc", "--wide", path});
-  std::string section;
-  for (const std::string_view line : split(listing, '\n')) {
-    if (line.starts_with("RELOCATION RECORDS FOR")) {
-      section = between(line, "[", "]");
-    } else if (section.empty() && contains(line, " 2**")) {
-      read_section(object, line);
-    } else if (section.empty()) {
-      read_symbol(object, line);
-    } else if (!section.starts_with(".debug")) {
-      read_reference(object, section, line);
-    }
-  }
+  for (const auto& [name, symbol] : read_symbols(build_folder, path)) object.symbols[name] = symbol;
+  for (const auto& [name, alignment, code, read_only] : inspect<section_fields>(build_folder, "sections", path))
+    object.sections[name] = {number_field(alignment), flag_field(code), flag_field(read_only)};
+  for (const auto& [section, offset, target] : inspect<reference_fields>(build_folder, "references", path))
+    object.references.insert({section, {target, {section, number_field(offset)}}});
   return object;
 }
 

@@ -22,8 +22,9 @@ struct Symbol {
   bool function = false;
   std::size_t bytes = 0;
   bool data = false;
-  bool indirect = false;    // an ifunc
-  bool unsealable = false;  // it cannot be made local
+  bool indirect = false;      // an ifunc
+  bool unsealable = false;    // it cannot be made local
+  std::uint64_t address = 0;  // in an object file, within its section
 };
 
 struct Section {
@@ -46,6 +47,10 @@ struct Object {
 };
 
 Object read_object(const BuildFolder& build_folder, const std::filesystem::path& path);
+
+// By name. A linked program may have several local symbols of one name.
+std::vector<std::pair<std::string, Symbol>> read_symbols(const BuildFolder& build_folder,
+                                                         const std::filesystem::path& path);
 
 // The sections that the given symbols and the static constructors lead to. What only `main` uses is not among them.
 std::set<std::string> reachable_sections(const Object& object, const std::vector<std::string>& roots);

@@ -6,19 +6,19 @@
 
 namespace warplab {
 
-Words peer_include_flags(const Peer& peer) {
+Words peer_include_flags(const Installation& installation, const Peer& peer) {
   Words flags;
-  for (const std::filesystem::path prefix : installation().prefixes + Words{"/usr/local", "/usr"}) {
+  for (const std::filesystem::path prefix : installation.prefixes + Words{"/usr/local", "/usr"}) {
     const std::filesystem::path folder = prefix / "include" / peer.include_folder;
     if (!peer.include_folder.empty() && is_directory(folder)) flags = flags + Words{"-isystem", folder};
   }
   return flags;
 }
 
-Words peer_link_flags(const Peer& peer) {
+Words peer_link_flags(const Installation& installation, const Peer& peer) {
   Words flags;
-  for (const std::string& prefix : installation().prefixes) {
-    for (const std::string& folder : {prefix + "/lib", prefix + "/lib/" + installation().triplet}) {
+  for (const std::string& prefix : installation.prefixes) {
+    for (const std::string& folder : {prefix + "/lib", prefix + "/lib/" + installation.triplet}) {
       flags = flags + Words{"-L" + folder, "-Wl,-rpath," + folder};
     }
   }

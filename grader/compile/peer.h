@@ -6,8 +6,8 @@
 
 namespace warplab {
 
-Words peer_include_flags(const Peer& peer);
-Words peer_link_flags(const Peer& peer);
+Words peer_include_flags(const Installation& installation, const Peer& peer);
+Words peer_link_flags(const Installation& installation, const Peer& peer);
 
 // Given why the peer does not build, says what to install.
 std::string why_no_peer(const Peer& peer, const Findings& errors);

@@ -16,6 +16,7 @@ struct Program {
   std::string block_shape{};  // what warplab::block_shape gives it, in place of its own
 
   const Source& source() const { return build_folder->source(); }
+  const Testbed& testbed() const { return build_folder->testbed(); }
 };
 
 }  // namespace warplab

@@ -5,7 +5,6 @@
 #include "common/input_error.h"
 #include "common/text.h"
 #include "grader/base/sha256.h"
-#include "grader/config/installation.h"
 
 namespace warplab {
 namespace fs = std::filesystem;
@@ -61,7 +60,7 @@ class Gatherer {
  private:
   std::string read(const fs::path& name, const fs::path& stored) const {
     try {
-      return read_text_bytes(stored, lab_.limits.source_kib * kibibyte);
+      return read_text_bytes(stored, lab_.settings.limits.source_kib * kibibyte);
     } catch (const InputError& error) {
       throw InputError(replace_all(error.what(), stored.string(), places_.size() == 1 ? source_.name : name.string()));
     }
@@ -92,10 +91,10 @@ Source read_source(const Lab& lab, const fs::path& path, const std::string& show
 }
 
 Source read_kit_source(const Lab& lab, const fs::path& path) {
-  const std::string name = path.lexically_relative(installation().root);
+  const std::string name = path.lexically_relative(lab.kit_root());
   if (path.extension() == ".o") return {name, "compiled.o", {{"compiled.o", read_file(path)}}};
   Lab unlimited = lab;
-  unlimited.limits = {};
+  unlimited.settings.limits = {};
   return read_source(unlimited, path, name);
 }
 

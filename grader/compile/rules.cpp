@@ -59,17 +59,17 @@ std::optional<Finding> instruction_use(const CompiledCode& code, const std::vect
                                        const Rule& rule) {
   const auto use = std::find_if(instructions.begin(), instructions.end(), rule.matches);
   if (use == instructions.end()) return std::nullopt;
-  return Finding{Kind::forbidden_instruction, fmt::format("this compiles to {} {}", use->mnemonic, use->operands), "",
-                 rule.required ? std::vector<Place>{} : places_of(code.source, code.object, use->address)};
+  return Finding{Kind::forbidden_instruction, "this compiles to " + use->text, "",
+                 rule.required ? std::vector<Place>{} : places_of(code.object, use->address)};
 }
 
 }  // namespace
 
 Findings check_rules(const Lab& lab, const CompiledCode& code) {
   const std::vector<Kernel> kernels = launched_kernels(code);
-  const auto instructions = lab.cuda() ? std::vector<Instruction>{} : vector_instructions(code.object, code.sections);
+  const auto instructions = lab.cuda() ? std::vector<Instruction>{} : instructions_in(code.object, code.sections);
   Findings findings = forbidden_calls(lab, code, kernels);
-  for (const std::string& name : lab.rules) {
+  for (const std::string& name : lab.settings.rules) {
     if (name == "frees_memory") continue;  // it shows only when the file runs
     const Rule& rule = find_rule(name);
     std::optional<Finding> use =

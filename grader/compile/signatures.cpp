@@ -3,9 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 #include <optional>
-#include <utility>
 
 #include "common/text.h"
 #include "grader/compile/lines.h"
@@ -24,19 +22,6 @@ std::string parameters_in(const std::string& declaration) {
   return declaration.substr(std::min(declaration.rfind('('), declaration.size()));
 }
 
-std::size_t edit_distance(const std::string& left, const std::string& right) {
-  std::vector<std::size_t> row(right.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : left) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t at = 1; at < row.size(); ++at) {
-      const std::size_t replaced = diagonal + (letter == right[at - 1] ? 0 : 1);
-      diagonal = std::exchange(row[at], std::min({replaced, row[at] + 1, row[at - 1] + 1}));
-    }
-  }
-  return row.back();
-}
-
 std::string wanted_symbol(const Object& caller, const std::string& signature) {
   for (const auto& [name, symbol] : caller.symbols) {
     if (symbol.section.empty() && demangle(name).starts_with(name_in(signature) + "(")) return name;
@@ -50,7 +35,7 @@ std::optional<std::string> look_alike(const Object& object, const std::string& w
   for (const auto& [name, symbol] : object.symbols) {
     const std::string found = demangle(name);
     if (!symbol.function || contains(found, "__device_stub") || contains(found, "[clone")) continue;
-    std::size_t distance = edit_distance(lower_case(name_in(found)), name_in(wanted));
+    std::size_t distance = edits_between(lower_case(name_in(found)), name_in(wanted));
     if (symbol.exported && parameters_in(found) == parameters_in(wanted) && !is_kernel(object, name)) {
       distance = std::min(distance, most_typos + 1);
     }
@@ -62,15 +47,14 @@ std::optional<std::string> look_alike(const Object& object, const std::string& w
   return best;
 }
 
-Finding not_defined(const Source& source, const Object& object, const std::string& signature,
-                    const std::optional<std::string>& similar) {
+Finding not_defined(const Object& object, const std::string& signature, const std::optional<std::string>& similar) {
   Finding finding{Kind::compile_error, "the lab calls a function that this file does not define\nwanted: " + signature};
   if (similar) {
     const Symbol& symbol = object.symbols.at(*similar);
     const char* const linkage = symbol.exported ? "" : "static ";
     finding.message +=
         fmt::format("\nfound:  {}{}", is_kernel(object, *similar) ? "__global__ " : linkage, demangle(*similar));
-    finding.places = places_of(source, object, {symbol.section, 0});
+    finding.places = places_of(object, {symbol.section, 0});
     finding.hint = "the name and every parameter's type must match, and it must be an ordinary host function.";
   } else if (object.symbols.contains("main")) {
     finding.hint = "main is ignored: the grader calls the function above.";
@@ -80,7 +64,7 @@ Finding not_defined(const Source& source, const Object& object, const std::strin
 
 }  // namespace
 
-EntryPoints find_entry_points(const Lab& lab, const Source& source, const Object& object, const Object& caller) {
+EntryPoints find_entry_points(const Lab& lab, const Object& object, const Object& caller) {
   EntryPoints entries;
   const auto look_for = [&](const std::string& signature, bool required) {
     const std::string wanted = wanted_symbol(caller, signature);
@@ -90,7 +74,7 @@ EntryPoints find_entry_points(const Lab& lab, const Source& source, const Object
       return;
     }
     const auto similar = look_alike(object, demangle(wanted), required ? most_typos + 2 : 1);
-    if (required || similar) entries.findings.push_back(not_defined(source, object, signature, similar));
+    if (required || similar) entries.findings.push_back(not_defined(object, signature, similar));
   };
   for (const std::string& signature : lab.signatures) look_for(signature, true);
   for (const std::string& signature : lab.optional_signatures) look_for(signature, false);

@@ -15,7 +15,7 @@ struct EntryPoints {
 };
 
 // `caller` is the problem's call.cpp: the symbols that it lacks are the ones wanted.
-EntryPoints find_entry_points(const Lab& lab, const Source& source, const Object& object, const Object& caller);
+EntryPoints find_entry_points(const Lab& lab, const Object& object, const Object& caller);
 
 // Adds the wanted signature to the compiler's complaints about a second declaration of a lab's function.
 void explain_conflicts(const Lab& lab, Findings& errors);

@@ -10,18 +10,19 @@ namespace warplab {
 
 Words include_flags(const Lab& lab) { return {"-Ikit/labs/" + lab.folder.filename().string(), "-Ikit/common"}; }
 
-std::filesystem::path caller_of(const Lab& lab) {
-  return installation().libraries / fmt::format("libcall_{}.a", lab.folder.filename().string());
+std::filesystem::path caller_of(const Installation& installation, const Lab& lab) {
+  return installation.libraries / fmt::format("libcall_{}.a", lab.folder.filename().string());
 }
 
-std::filesystem::path runner_library(const std::string& runner) {
-  return installation().libraries / fmt::format("librunner_{}.a", runner);
+std::filesystem::path runner_library(const Installation& installation, RunnerKind runner) {
+  constexpr std::array names{"host", "cuda", "emulated"};
+  return installation.libraries / fmt::format("librunner_{}.a", names.at(static_cast<std::size_t>(runner)));
 }
 
 Compiled read_compiled(const Lab& lab, const BuildFolder& build_folder) {
   Compiled compiled{read_object(build_folder, build_folder.path("program.o")), {}};
   compiled.entries =
-      find_entry_points(lab, build_folder.source(), compiled.object, read_object(build_folder, caller_of(lab)));
+      find_entry_points(lab, compiled.object, read_object(build_folder, caller_of(build_folder.installation(), lab)));
   return compiled;
 }
 
@@ -32,13 +33,14 @@ void seal_object(const BuildFolder& build_folder, const std::string& name, const
   build_folder.output_of(line + more + Words{name + ".o"});
 }
 
-Completed link_runner(const Lab& lab, const BuildFolder& build_folder, const std::string& name,
-                      const std::string& runner, const Words& more) {
-  const std::string library = runner_library(runner);
-  Words line{installation().compiler, "-o",    name,           name + ".o",
-             "-Wl,--start-group",     library, caller_of(lab), "-Wl,--end-group"};
-  if (lab.threads > 1) line.emplace_back("-fopenmp");
-  return build_folder.run_tool(line + installation().link_flags + more);
+Completed link_runner(const Lab& lab, const BuildFolder& build_folder, const std::string& name, RunnerKind runner,
+                      const Words& more) {
+  const Installation& installation = build_folder.installation();
+  const Words libraries{runner_library(installation, runner), caller_of(installation, lab)};
+  Words line =
+      Words{installation.compiler, "-o", name, name + ".o", "-Wl,--start-group"} + libraries + Words{"-Wl,--end-group"};
+  if (lab.settings.threads > 1) line.emplace_back("-fopenmp");
+  return build_folder.run_tool(line + installation.link_flags + more);
 }
 
 Findings compile_errors(const Lab& lab, const BuildFolder& build_folder, const Completed& compiled) {

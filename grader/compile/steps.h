@@ -1,5 +1,6 @@
 // The steps that a native and an emulated build share.
 #pragma once
+#include <array>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -19,9 +20,12 @@ inline Words operator+(Words left, const Words& right) {
 
 Words include_flags(const Lab& lab);
 // The library that holds the problem's call.cpp.
-std::filesystem::path caller_of(const Lab& lab);
-// For host, cuda or emulated.
-std::filesystem::path runner_library(const std::string& runner);
+std::filesystem::path caller_of(const Installation& installation, const Lab& lab);
+
+enum class RunnerKind { host, cuda, emulated };
+inline constexpr std::array runner_kinds{RunnerKind::host, RunnerKind::cuda, RunnerKind::emulated};
+
+std::filesystem::path runner_library(const Installation& installation, RunnerKind runner);
 
 // Reads program.o, and finds the lab's functions in it.
 struct Compiled {
@@ -34,9 +38,9 @@ Compiled read_compiled(const Lab& lab, const BuildFolder& build_folder);
 void seal_object(const BuildFolder& build_folder, const std::string& name, const Words& entry_points,
                  const Words& more = {});
 
-// Links `name`.o into `name`, with the runner for host, cuda or emulated.
-Completed link_runner(const Lab& lab, const BuildFolder& build_folder, const std::string& name,
-                      const std::string& runner, const Words& more);
+// Links `name`.o into `name`, with the runner and the problem's call.cpp.
+Completed link_runner(const Lab& lab, const BuildFolder& build_folder, const std::string& name, RunnerKind runner,
+                      const Words& more);
 
 // Both are empty after a success. A failed link that is not the student's fault throws GraderError.
 Findings compile_errors(const Lab& lab, const BuildFolder& build_folder, const Completed& compiled);

@@ -1,18 +1,14 @@
 #include "grader/compile/x86.h"
 
-#include <span>
-
 #include "common/text.h"
-#include "grader/compile/build_folder.h"
+#include "grader/compile/inspector.h"
 
 namespace warplab {
 namespace {
 
-constexpr std::uint8_t evex = 0x62;
-constexpr std::uint8_t xop = 0x8f;
-
-// The mnemonic as SSE spells it.
+// The mnemonic as SSE spells it; empty unless it is a vector instruction.
 std::string_view stem(const Instruction& instruction) {
+  if (instruction.vector_bits == 0) return {};
   return std::string_view(instruction.mnemonic).substr(instruction.mnemonic.starts_with('v') ? 1 : 0);
 }
 
@@ -24,42 +20,25 @@ bool is_packed_multiply(const Instruction& instruction) {
          (is_packed_float(name) && starts_with_any(name, {"mul", "fmadd", "fmsub", "fnm", "dp"}));
 }
 
-// The encoding after the legacy and REX prefixes.
-std::span<const std::uint8_t> opcode(const Instruction& instruction) {
-  static const std::set<std::uint8_t> legacy{0x26, 0x2e, 0x36, 0x3e, 0x64, 0x65, 0x66, 0x67, 0xf0, 0xf2, 0xf3};
-  std::span<const std::uint8_t> bytes = instruction.bytes;
-  while (bytes.size() > 1 && (legacy.contains(bytes[0]) || (bytes[0] & 0xf0) == 0x40)) bytes = bytes.subspan(1);
-  return bytes;
+bool belongs_to(const Instruction& instruction, std::string_view extensions) {
+  const std::vector<std::string_view> names = split(extensions, ' ');
+  return std::find(names.begin(), names.end(), instruction.extension) != names.end();
 }
 
 }  // namespace
 
 std::vector<Instruction> instructions_in(const Object& object, const std::set<std::string>& sections) {
-  const std::string listing = object.build_folder->output_of({"objdump", "--disassemble", "--wide", object.path});
   std::vector<Instruction> found;
-  std::string section;
-  // "  1f:<tab>66 0f f5 c1 <tab>pmaddwd %xmm1,%xmm0"
-  for (const std::string_view line : split(listing, '\n')) {
-    if (line.starts_with("Disassembly of section ")) section = between(line, "section ", ":");
-    const std::vector<std::string_view> fields = split(line, '\t');
-    if (fields.size() != 3 || !sections.contains(section)) continue;
-    const std::vector<std::string> text = words(fields[2].substr(0, fields[2].find_first_of("#<")));
-    if (text.size() < 2) continue;
-    Instruction instruction{
-        {section, leading_number<std::uint64_t>(trim(fields[0]), 16)}, {}, text[text.size() - 2], text.back()};
-    for (const std::string& byte : words(fields[1])) instruction.bytes.push_back(leading_number(byte, 16));
-    if (!instruction.bytes.empty()) found.push_back(std::move(instruction));
+  for (const auto& [section, offset, mnemonic, text, extension, bits, target] :
+       inspect<instruction_fields>(*object.build_folder, "code", object.path)) {
+    if (!sections.contains(section)) continue;
+    found.push_back({{section, number_field(offset)}, mnemonic, text, extension, leading_number(bits)});
+    if (!target.empty()) found.back().jump_target = number_field(target);
   }
   return found;
 }
 
-std::vector<Instruction> vector_instructions(const Object& object, const std::set<std::string>& sections) {
-  std::vector<Instruction> found = instructions_in(object, sections);
-  std::erase_if(
-      found, [](const Instruction& each) { return !contains(each.operands, "mm") && !contains(each.operands, "%k"); });
-  return found;
-}
-
+// Moves, shuffles and bitwise operations are left out, since compilers use them in scalar code too.
 bool is_packed_arithmetic(const Instruction& instruction) {
   const std::string_view name = stem(instruction);
   return is_packed_multiply(instruction) ||
@@ -70,26 +49,22 @@ bool is_packed_arithmetic(const Instruction& instruction) {
 }
 
 bool is_128_bit_multiply(const Instruction& instruction) {
-  return is_packed_multiply(instruction) && contains(instruction.operands, "%xmm");
+  return is_packed_multiply(instruction) && instruction.vector_bits == 128;
 }
 
 bool is_256_bit_multiply(const Instruction& instruction) {
-  return is_packed_multiply(instruction) && contains(instruction.operands, "%ymm");
+  return is_packed_multiply(instruction) && instruction.vector_bits == 256;
 }
 
 bool is_past_sse2(const Instruction& instruction) {
-  // SSE2 and all before it lie in the opcode map 0F, which they share only with SSE3 and AMD's SSE4a.
-  const std::span<const std::uint8_t> bytes = opcode(instruction);
-  if (bytes.size() < 2 || bytes[0] != 0x0f || bytes[1] == 0x38 || bytes[1] == 0x3a) return true;
-  return starts_with_any(instruction.mnemonic, {"addsub", "hadd", "hsub", "movddup", "movshdup", "movsldup", "lddqu",
-                                                "extrq", "insertq", "movntss", "movntsd"});
+  return instruction.vector_bits > 0 && !belongs_to(instruction, "MMX SSE SSE2");
 }
 
 bool is_past_avx2(const Instruction& instruction) {
-  const std::uint8_t first = opcode(instruction)[0];
-  return first == evex || first == xop || contains(instruction.operands, "%k") ||
-         contains(instruction.operands, "%tmm") ||
-         starts_with_any(stem(instruction), {"pdp", "pmadd52", "gf2p8", "cvtne", "bcstne"});
+  return is_past_sse2(instruction) &&
+         !belongs_to(
+             instruction,
+             "SSE3 SSSE3 SSE4 SSE4A AVX AVX2 AVX2GATHER FMA FMA4 F16C AES AVXAES VAES PCLMULQDQ VPCLMULQDQ SHA");
 }
 
 }  // namespace warplab

@@ -1,6 +1,7 @@
 // Sorts x86-64 instructions into the classes that the labs' rules speak of.
 #pragma once
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -11,16 +12,16 @@ namespace warplab {
 
 struct Instruction {
   CodeAddress address;
-  std::vector<std::uint8_t> bytes;
   std::string mnemonic;
-  std::string operands;
+  std::string text;                            // in AT&T syntax
+  std::string extension;                       // as Zydis names it, such as SSE2
+  int vector_bits = 0;                         // of the widest vector or mask register that it names
+  std::optional<std::uint64_t> jump_target{};  // of a conditional jump, within its section
 };
 
-// Those that have operands.
 std::vector<Instruction> instructions_in(const Object& object, const std::set<std::string>& sections);
-// Those of the sections' instructions that name a vector or mask register.
-std::vector<Instruction> vector_instructions(const Object& object, const std::set<std::string>& sections);
 
+// All of these are false for an instruction that names no vector or mask register.
 bool is_packed_arithmetic(const Instruction& instruction);
 bool is_128_bit_multiply(const Instruction& instruction);
 bool is_256_bit_multiply(const Instruction& instruction);

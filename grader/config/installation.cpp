@@ -3,9 +3,9 @@
 #include "common/text.h"
 
 namespace warplab {
-namespace {
 
-// CMake writes kit.txt: one `name=value` a line, with `;` between the items of a list.
+// CMake writes kit.txt, or the launcher does for a prebuilt checker. It has one `name=value` a line, with `;` between
+// the items of a list.
 Installation read_installation() {
   const std::filesystem::path programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
   const std::filesystem::path libraries = programs.parent_path() / "lib";
@@ -22,7 +22,9 @@ Installation read_installation() {
           .libraries = libraries,
           .compiler = std::string(value("compiler")),
           .nvcc = std::string(value("nvcc")),
-          .nvcc_complaint = std::string(value("nvcc_complaint")),
+          .nvcc_complaint =
+              value("nvcc_complaint").empty() ? std::nullopt : std::optional<std::string>(value("nvcc_complaint")),
+          .toolkit_release = std::string(value("toolkit_release")),
           .cpp_flags = list("cpp_flags"),
           .cuda_flags = list("cuda_flags"),
           .link_flags = list("link_flags"),
@@ -33,13 +35,6 @@ Installation read_installation() {
           .cupti = value("cupti") == "ON",
           .toml_headers = path("toml_headers"),
           .handed_out = exists(path("root") / manifest_name)};
-}
-
-}  // namespace
-
-const Installation& installation() {
-  static const Installation loaded = read_installation();
-  return loaded;
 }
 
 }  // namespace warplab

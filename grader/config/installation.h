@@ -1,6 +1,7 @@
 // Where the kit's files are, and the tools and flags that CMake chose.
 #pragma once
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,8 +12,9 @@ struct Installation {
   std::filesystem::path programs;   // the grader and its helpers
   std::filesystem::path libraries;  // runners and the problems' modules
   std::string compiler;
-  std::string nvcc;            // empty when the kit was built without the CUDA Toolkit
-  std::string nvcc_complaint;  // why an nvcc that was found is not used
+  std::string nvcc;                           // empty when the kit was built without the CUDA Toolkit
+  std::optional<std::string> nvcc_complaint;  // why an nvcc that was found is not used
+  std::string toolkit_release;                // of that nvcc, such as 13.0
   std::vector<std::string> cpp_flags;
   std::vector<std::string> cuda_flags;
   std::vector<std::string> link_flags;
@@ -23,11 +25,14 @@ struct Installation {
   bool cupti = false;
   std::filesystem::path toml_headers;
   bool handed_out = false;  // this is a students' copy
+
+  bool has_toolkit() const { return !nvcc.empty(); }
 };
 
 // The file in which a students' copy lists what it was given.
 inline constexpr const char* manifest_name = ".kit-files";
 
-const Installation& installation();
+// Reads lib/kit.txt, beside the folder that holds the running program.
+Installation read_installation();
 
 }  // namespace warplab

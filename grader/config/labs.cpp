@@ -17,8 +17,7 @@ namespace {
 
 constexpr std::size_t largest_case_bytes = 960 * mebibyte;
 
-const Problem* load_problem(const fs::path& folder) {
-  const fs::path path = installation().libraries / fmt::format("libjudge_{}.so", folder.filename().string());
+const Problem* load_problem(const fs::path& path) {
   void* const module = dlopen(path.c_str(), RTLD_NOW);
   const void* const problem = module == nullptr ? nullptr : dlsym(module, "warplab_problem");
   if (problem == nullptr) throw GraderError(dlerror());
@@ -69,7 +68,7 @@ Execution read_execution(const Table& table, const fs::path& starter) {
   return pointers == "host" ? Execution::gpu_host_pointers : Execution::gpu_device_pointers;
 }
 
-Lab read_lab(const fs::path& folder, const Table& problem, const std::string& name) {
+Lab read_lab(const Installation& installation, const fs::path& folder, const Table& problem, const std::string& name) {
   const Table table = problem.table("labs").table(name);
   table.allow_only({"order",
                     "title",
@@ -99,49 +98,55 @@ Lab read_lab(const fs::path& folder, const Table& problem, const std::string& na
   const bool ranked = table.boolean("ranked", true);
   const fs::path starter = folder / table.text("starter");
   const fs::path solutions =
-      exists(folder / "solutions") ? folder / "solutions" : installation().root / "solutions" / name;
+      exists(folder / "solutions") ? folder / "solutions" : installation.root / "solutions" / name;
   const fs::path yardsticks = folder / "yardsticks";
-  return {.name = name,
-          .title = table.text("title"),
-          .order = table.integer("order", 0, INT_MAX),
-          .folder = folder,
-          .starter = starter,
-          .scaffold = table.text("scaffold", ""),
-          .solutions = solutions,
-          .plain = solutions / table.text("plain"),
-          .reference = installation().handed_out ? installation().root / "references" / (name + ".o")
-                                                 : solutions / table.text("reference"),
-          .ceiling = ranked ? yardsticks / table.text("ceiling") : fs::path(),
-          .one_core = installation().handed_out ? installation().root / "references" / (name + ".cpu.o")
-                                                : yardsticks / "one_core.cpp",
-          .tensor_core_gain = table.number("tensor_core_gain", 1),
-          .peer = read_peer(table, yardsticks),
-          .targets = read_targets(table.table("targets")),
-          .signatures = problem.texts("signatures"),
-          .optional_signatures = table.texts("optional_signatures"),
-          .flags = words(table.text("flags")),
-          .rules = table.texts("rules"),
-          .cpu_features = table.texts("cpu_features"),
-          .execution = read_execution(table, starter),
-          .ranked = ranked,
-          .calls = ranked ? table.integer("calls", 10, 100'000) : 10,
-          .unit = problem.text("unit"),
-          .parameters = read_parameters(table),
-          .explained_size = read_size(table.table("explained_size")),
-          .sweep = read_sweep(table.table("sweep")),
-          .problem = load_problem(folder)};
+  const fs::path references = installation.root / "references";
+  const LabDeclaration declaration{
+      .name = name,
+      .title = table.text("title"),
+      .order = table.integer("order", 0, INT_MAX),
+      .folder = folder,
+      .starter = starter,
+      .scaffold = table.text("scaffold", ""),
+      .solutions = solutions,
+      .plain = solutions / table.text("plain"),
+      .ceiling = ranked ? yardsticks / table.text("ceiling") : fs::path(),
+      .one_core = installation.handed_out ? references / (name + ".cpu.o") : yardsticks / "one_core.cpp",
+      .tensor_core_gain = table.number("tensor_core_gain", 1),
+      .peer = read_peer(table, yardsticks),
+      .targets = read_targets(table.table("targets")),
+      .signatures = problem.texts("signatures"),
+      .optional_signatures = table.texts("optional_signatures"),
+      .flags = words(table.text("flags")),
+      .cpu_features = table.texts("cpu_features"),
+      .execution = read_execution(table, starter),
+      .ranked = ranked,
+      .unit = problem.text("unit"),
+      .explained_size = read_size(table.table("explained_size")),
+      .sweep = read_sweep(table.table("sweep")),
+      .problem = load_problem(judge_module(installation, folder))};
+  return {declaration,
+          {.reference = installation.handed_out ? references / (name + ".o") : solutions / table.text("reference"),
+           .rules = table.texts("rules"),
+           .calls = ranked ? table.integer("calls", 10, 100'000) : 10,
+           .parameters = read_parameters(table)}};
 }
 
 }  // namespace
 
-std::vector<Lab> load_labs() {
+fs::path judge_module(const Installation& installation, const fs::path& problem_folder) {
+  return installation.libraries / fmt::format("libjudge_{}.so", problem_folder.filename().string());
+}
+
+std::vector<Lab> load_labs(const Installation& installation) {
   std::vector<Lab> labs;
-  for (const fs::directory_entry& entry : fs::directory_iterator(installation().root / "labs")) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(installation.root / "labs")) {
     const fs::path& folder = entry.path();
     if (!fs::exists(folder / "lab.toml")) continue;
     const Table problem = Table::read(folder / "lab.toml");
     problem.allow_only({"unit", "signatures", "labs"});
-    for (const std::string& name : problem.table("labs").keys()) labs.push_back(read_lab(folder, problem, name));
+    for (const std::string& name : problem.table("labs").keys())
+      labs.push_back(read_lab(installation, folder, problem, name));
   }
   std::sort(labs.begin(), labs.end(), [](const Lab& left, const Lab& right) { return left.order < right.order; });
   return labs;
@@ -158,20 +163,20 @@ const Lab& find_lab(const std::vector<Lab>& labs, const std::string& name) {
 
 Lab on_one_core(Lab lab) {
   lab.execution = Execution::cpu;
-  lab.threads = 1;
+  lab.settings.threads = 1;
   lab.flags = {"-O3"};
   lab.starter.replace_extension(".cpp");
   return lab;
 }
 
-std::string objection_to_size(const Lab& lab) {
-  for (const Case& ranked : lab.problem->ranked_cases(lab.parameters, 0)) {
+std::optional<std::string> objection_to_size(const Lab& lab) {
+  for (const Case& ranked : lab.problem->ranked_cases(lab.settings.parameters, 0)) {
     std::size_t bytes = 0;
     for (int index = 0; index < ranked.call.buffer_count(); ++index) bytes += ranked.call.buffer(index).bytes();
     if (bytes > largest_case_bytes)
       return fmt::format("needs buffers of more than the limit of {} MiB", largest_case_bytes / mebibyte);
   }
-  return "";
+  return std::nullopt;
 }
 
 std::vector<fs::path> sources_in(const fs::path& folder, const Lab& lab) {

@@ -9,7 +9,6 @@
 
 #include "common/input_error.h"
 #include "common/text.h"
-#include "grader/base/written_dates.h"
 
 namespace warplab {
 
@@ -145,12 +144,10 @@ bool Table::boolean(const std::string& key, bool fallback) const {
   return *value;
 }
 
-Moment Table::moment(const std::string& key) const {
-  std::ostringstream written;
-  written << parsed_->table[key];
-  const std::optional<Moment> value = parse_moment(parsed_->table[key].value_or(written.str()));
-  if (!value) refuse(key, "must be a date, with or without a time, such as 2031-03-04 23:59:00");
-  return *value;
+std::string Table::written(const std::string& key) const {
+  std::ostringstream text;
+  text << parsed_->table[key];
+  return parsed_->table[key].value_or(text.str());
 }
 
 std::string Table::text_without(const std::vector<std::string>& keys) const {

@@ -6,8 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "grader/base/moment.h"
-
 namespace warplab {
 
 class Table {
@@ -30,7 +28,8 @@ class Table {
   double number(const std::string& key, std::optional<double> fallback = {}) const;  // never negative
   int integer(const std::string& key, int lowest, int highest, std::optional<int> fallback = {}) const;
   bool boolean(const std::string& key, bool fallback) const;
-  Moment moment(const std::string& key) const;
+  // A value of any type, such as a date, as TOML writes it; text comes without its quotes.
+  std::string written(const std::string& key) const;
 
   // As TOML, without comments, and without these keys at any depth.
   std::string text_without(const std::vector<std::string>& keys) const;

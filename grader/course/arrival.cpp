@@ -6,11 +6,11 @@
 #include <functional>
 #include <map>
 
-#include "grader/base/names.h"
 #include "grader/config/labs.h"
 #include "grader/course/file_kinds.h"
 #include "grader/course/gradebook.h"
 #include "grader/course/groups.h"
+#include "grader/course/names.h"
 #include "grader/course/semester.h"
 #include "grader/course/strays.h"
 #include "grader/course/submissions.h"
@@ -21,8 +21,8 @@ namespace {
 
 using Form = Submission::Form;
 
-void replace_course(Stored& stored, const CourseFile& file) {
-  const Course course = parse_course(file);
+void replace_course(const Installation& installation, Stored& stored, const CourseFile& file) {
+  const Course course = parse_course(installation, file);
   stored.course = file;
   stored.uses_pseudonyms = course.pseudonyms.value_or(stored.uses_pseudonyms);
   for (const Lab& lab : course.labs) {
@@ -165,10 +165,10 @@ void date_newest_files(Stored& stored, const Moment& received, std::int64_t run,
 
 }  // namespace
 
-std::set<std::string> add_arrival(Stored& stored, const Arrival& arrival) {
+std::set<std::string> add_arrival(const Installation& installation, Stored& stored, const Arrival& arrival) {
   const bool is_new = stored.submissions.empty() && stored.course.text.empty();
-  if (arrival.course || is_new) replace_course(stored, course_file(arrival.course));
-  const Course course = course_of(stored);
+  if (arrival.course || is_new) replace_course(installation, stored, course_file(installation, arrival.course));
+  const Course course = course_of(installation, stored);
   const Encoding encoding = arrival.encoding ? arrival.encoding : course.encoding;
   if (arrival.roster) replace_roster(stored, read_gradebook(*arrival.roster, encoding));
   std::int64_t run = 1;
@@ -180,7 +180,8 @@ std::set<std::string> add_arrival(Stored& stored, const Arrival& arrival) {
     const Directory known = students_so_far(stored);
     const auto is_student = [&](const std::string& name) { return !known.find(name, true).empty(); };
     std::vector<Submission> found =
-        read_submissions(*arrival.download, course.labs, {arrival.lab, encoding, arrival.results, is_student});
+        read_submissions(installation, *arrival.download, course.labs,
+                         {arrival.lab, encoding, arrival.results, is_student, arrival.stop});
     require_work(found, stored, known, arrival);
     mark_strays(found, stored, course);
     for (const Submission& file : found) {

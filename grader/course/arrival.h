@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 
+#include "grader/base/stop_token.h"
 #include "grader/course/stored.h"
 
 namespace warplab {
@@ -24,9 +25,10 @@ struct Arrival {
   std::optional<Moment> received{};  // for the files that come without a time
   Encoding encoding{};
   std::filesystem::path results{};
+  StopToken stop{};
 };
 
 // Returns the labs that the download or `lab` asks to be graded. Throws InputError, and `stored` is then of no use.
-std::set<std::string> add_arrival(Stored& stored, const Arrival& arrival);
+std::set<std::string> add_arrival(const Installation& installation, Stored& stored, const Arrival& arrival);
 
 }  // namespace warplab

@@ -174,7 +174,7 @@ std::vector<const Attempt*> Team::standing_attempts(const Lab& lab) const {
   for (const Attempt& attempt : attempts) {
     if (!attempt.withdrawn) standing.push_back(&attempt);
   }
-  if (lab.scoring.attempt != Scoring::Attempt::latest || standing.empty()) return standing;
+  if (lab.settings.scoring.attempt != Scoring::Attempt::latest || standing.empty()) return standing;
   // What only came along with another assignment was not handed in to replace anything, so it counts only if it is
   // better.
   const auto latest = std::find_if(standing.rbegin(), standing.rend(), [](const Attempt* attempt) {

@@ -6,7 +6,7 @@
 
 #include "grader/course/export.h"
 #include "grader/course/withdrawal.h"
-#include "grader/report/console.h"
+#include "grader/report/invocation.h"
 
 namespace warplab {
 
@@ -55,12 +55,12 @@ struct GradescopeOptions {
   std::optional<std::string> course;
 };
 
-ExitCode grade_command(const GradeOptions& options, const Console& console);
-ExitCode export_command(const ExportRequest& options, const Console& console);
-ExitCode withdraw_command(const WithdrawOptions& options, const Console& console);
-ExitCode replay_command(const ReplayOptions& options, const Console& console);
-ExitCode similar_command(const SimilarOptions& options, const Console& console);
+ExitCode grade_command(const GradeOptions& options, const Invocation& invocation);
+ExitCode export_command(const ExportRequest& options, const Invocation& invocation);
+ExitCode withdraw_command(const WithdrawOptions& options, const Invocation& invocation);
+ExitCode replay_command(const ReplayOptions& options, const Invocation& invocation);
+ExitCode similar_command(const SimilarOptions& options, const Invocation& invocation);
 // Gradescope's script runs this, and takes its output as results.json.
-ExitCode gradescope_command(const GradescopeOptions& options, const Console& console);
+ExitCode gradescope_command(const GradescopeOptions& options, const Invocation& invocation);
 
 }  // namespace warplab

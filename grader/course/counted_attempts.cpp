@@ -12,7 +12,7 @@ namespace {
 
 double ratio_of(const Entry& entry) {
   const std::optional<Timing>& timing = entry.result.timing;
-  return timing && timing->held.empty() ? timing->ratio.median : HUGE_VAL;
+  return timing && !timing->held ? timing->ratio.median : HUGE_VAL;
 }
 
 // Each entry has its score without a place. Of equals the later wins, since its feedback is the more useful.
@@ -51,15 +51,15 @@ Result result_of(const Attempt& attempt, const Lab& lab) {
     result.file = attempt.submission->file;
     result.sha256 = attempt.submission->sha256;
     result.reason = "it has not been graded yet";
-  } else if (lab.scoring.counts_cases() && failed_when_run(result) && !result.cases) {
+  } else if (lab.settings.scoring.counts_cases() && failed_when_run(result) && !result.cases) {
     result.leave_undecided(Verdict::not_run, "it was rejected, and its right cases have not been counted");
   }
-  fail_if_too_slow(result, lab.slowest_ms);
+  fail_if_too_slow(result, lab.settings.slowest_ms);
   return result;
 }
 
 std::vector<Entry> counted_attempts(const std::vector<Team>& teams, const Lab& lab) {
-  const double tie_factor = lab.scoring.tie_factor(lab.host_pointers());
+  const double tie_factor = lab.settings.scoring.tie_factor(lab.host_pointers());
   std::vector<Entry> counted;
   std::vector<std::pair<std::size_t, Entry>> late_rivals;
   for (const Team& team : teams) {
@@ -74,14 +74,14 @@ std::vector<Entry> counted_attempts(const std::vector<Team>& teams, const Lab& l
                                      .source = source,
                                      .days_late = attempt->days_late,
                                      .is_starter = source && failed_when_run(result) && is_starter(*source, lab)});
-      entry.score = score_of(entry, lab.scoring, tie_factor);
+      entry.score = score_of(entry, lab.settings.scoring, tie_factor);
     }
     const std::optional<Entry> on_time = best_of(entries, false);
     const std::optional<Entry> late = best_of(entries, true);
     if (on_time && late) late_rivals.emplace_back(counted.size(), *late);
     counted.push_back(on_time ? *on_time : late ? *late : Entry{"", "", blank_for(lab, Verdict::missing)});
   }
-  rank_and_score(counted, lab.scoring, tie_factor);
+  rank_and_score(counted, lab.settings.scoring, tie_factor);
   // A late attempt counts only if it earns more than the team's place does. The place that it gives up goes to those
   // behind, so the fastest decide first.
   std::stable_sort(late_rivals.begin(), late_rivals.end(), [&](const auto& left, const auto& right) {
@@ -90,7 +90,7 @@ std::vector<Entry> counted_attempts(const std::vector<Team>& teams, const Lab& l
   for (const auto& [team, late] : late_rivals) {
     if (!is_better(late, counted[team])) continue;
     counted[team] = late;
-    rank_and_score(counted, lab.scoring, tie_factor);
+    rank_and_score(counted, lab.settings.scoring, tie_factor);
   }
   return counted;
 }

@@ -6,8 +6,6 @@
 namespace warplab {
 namespace {
 
-constexpr int minutes_a_day = 24 * 60;
-
 int days_between(const Moment& deadline, Moment sent, const std::string& zone, double grace_minutes) {
   if (!sent.offset && zone.empty()) sent.offset = deadline.offset;
   const std::int64_t minutes = utc_minutes(sent, zone) - utc_minutes(deadline, zone);
@@ -33,7 +31,7 @@ Deadlines::Deadlines(const Semester& semester, const Lab& lab) : lab_(lab), zone
   for (const GrantedExtension& extension : semester.stored.extensions) {
     if (extension.lab != lab.name) continue;
     Moment deadline = extension.deadline;
-    if (zone_.empty() && lab.deadline) deadline.offset = lab.deadline->offset;
+    if (zone_.empty() && lab.settings.deadline) deadline.offset = lab.settings.deadline->offset;
     if (const std::optional<std::string> student = semester.key_of(extension.person)) extend(*student, deadline);
   }
 }
@@ -56,15 +54,15 @@ std::optional<Moment> Deadlines::extension_of(const std::set<std::string>& stude
 int Deadlines::days_late(const Stamp& stamp, const std::set<std::string>& students) const {
   const std::optional<Moment> extension = extension_of(students);
   // Where the course sets no deadline, Moodle's extension must not make its holder the only one who can be late.
-  const bool has_deadline = lab_.deadline || std::any_of(students.begin(), students.end(), [&](const auto& student) {
-                              return extended_by_course_.contains(student);
-                            });
+  const bool has_deadline =
+      lab_.settings.deadline || std::any_of(students.begin(), students.end(),
+                                            [&](const auto& student) { return extended_by_course_.contains(student); });
   if (stamp.time && has_deadline) {
     const auto late_by = [&](const std::optional<Moment>& due) {
-      return due ? days_between(*due, *stamp.time, zone_, lab_.scoring.grace_minutes) : INT_MAX;
+      return due ? days_between(*due, *stamp.time, zone_, lab_.settings.scoring.grace_minutes) : INT_MAX;
     };
     // An extension for all labs must not bring a later lab's deadline forward.
-    return std::min(late_by(extension), late_by(lab_.deadline));
+    return std::min(late_by(extension), late_by(lab_.settings.deadline));
   }
   if (stamp.late) return *stamp.late && !extension ? 1 : 0;
   const int days = stamp.days_late.value_or(0);
@@ -76,8 +74,9 @@ int Deadlines::days_late(const Stamp& stamp, const std::set<std::string>& studen
 
 std::optional<Moment> Deadlines::deadline_of(const std::set<std::string>& students) const {
   const std::optional<Moment> extension = extension_of(students);
-  if (!extension || !lab_.deadline) return extension ? extension : lab_.deadline;
-  return utc_minutes(*extension, zone_) > utc_minutes(*lab_.deadline, zone_) ? extension : lab_.deadline;
+  if (!extension || !lab_.settings.deadline) return extension ? extension : lab_.settings.deadline;
+  return utc_minutes(*extension, zone_) > utc_minutes(*lab_.settings.deadline, zone_) ? extension
+                                                                                      : lab_.settings.deadline;
 }
 
 }  // namespace warplab

@@ -6,11 +6,10 @@
 #include <algorithm>
 #include <functional>
 
-#include "grader/base/archive.h"
-#include "grader/base/interrupt.h"
-#include "grader/base/names.h"
 #include "grader/base/sha256.h"
+#include "grader/course/archive.h"
 #include "grader/course/file_kinds.h"
+#include "grader/course/names.h"
 #include "grader/course/notebook.h"
 
 namespace warplab {
@@ -138,7 +137,7 @@ class Opener {
   void add_item(ArchiveReader& archive, const ArchiveReader::Item& item, const fs::path& parent, Usage& used,
                 int depth) {
     using Type = ArchiveReader::Item::Type;
-    throw_if_interrupted();
+    options_.stop.throw_if_stopped();
     const std::string name = replace_all(name_of(item.name), "\\", "/");
     const std::optional<fs::path> path = place(name, parent);
     if (!path) return;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "grader/base/scratch.h"
+#include "grader/base/stop_token.h"
 #include "grader/course/encoding.h"
 
 namespace warplab {
@@ -30,6 +31,7 @@ struct DownloadOptions {
   std::size_t largest_source;       // a larger one keeps only its size
   std::filesystem::path results{};  // nothing under it is looked at
   Encoding encoding{};
+  StopToken stop{};
 };
 
 // The path may also be one student's file. Throws InputError.

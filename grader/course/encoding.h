@@ -12,6 +12,10 @@ namespace warplab {
 // As the user has named it, with --encoding or in course.toml. It holds only for text that is not Unicode.
 using Encoding = std::optional<std::string>;
 
+// The encodings are named as for iconv. Returns nothing if the bytes are not valid in the first.
+std::optional<std::string> recode(std::string_view bytes, const char* from, const char* to = "UTF-8");
+inline bool is_encoding(const std::string& name) { return !name.empty() && recode("", name.c_str()); }
+
 // Returns nothing if the bytes are neither UTF-8 nor in the encoding.
 inline std::optional<std::string> decoded(std::string_view bytes, const Encoding& encoding) {
   const std::optional<std::string> text = recode(bytes, "UTF-8");

@@ -6,11 +6,11 @@
 #include <cmath>
 #include <functional>
 
-#include "grader/base/names.h"
 #include "grader/config/labs.h"
 #include "grader/course/gradebook.h"
 #include "grader/course/gradebook_rows.h"
 #include "grader/course/marks.h"
+#include "grader/course/names.h"
 #include "grader/course/results_folder.h"
 #include "grader/course/worksheet.h"
 #include "grader/report/wording.h"
@@ -54,7 +54,7 @@ std::vector<WeightedLab> labs_asked_for(const ExportRequest& request, const Seme
   std::vector<WeightedLab> labs;
   std::vector<std::string> names;
   for (const Standings& standings : leaderboard.labs) {
-    const double weight = request.sum ? find_lab(semester.course.labs, standings.lab).scoring.weight : 1;
+    const double weight = request.sum ? find_lab(semester.course.labs, standings.lab).settings.scoring.weight : 1;
     if (request.lab ? standings.lab != lower_case(*request.lab) : !standings.of_the_class || weight == 0) continue;
     labs.push_back({&standings, weight});
     names.push_back(standings.lab);
@@ -100,7 +100,7 @@ class ColumnFiller {
         report_{gradebook.sheet.at(0, column_)} {
     double points = 0;
     for (const auto& [standings, weight] : labs)
-      points += weight * find_lab(semester.course.labs, standings->lab).scoring.full_points();
+      points += weight * find_lab(semester.course.labs, standings->lab).settings.scoring.full_points();
     set_scale(points);
     // Every worksheet's column has the same heading.
     const bool has_own_heading = gradebook.layout.participant.empty();
@@ -206,11 +206,11 @@ class ColumnFiller {
 
 }  // namespace
 
-ExportReport export_marks(const ExportRequest& request) {
+ExportReport export_marks(const Installation& installation, const ExportRequest& request) {
   require_results(request.results);
   require_output_path(request.output, {request.gradebook});
-  ResultsFolder folder(request.results);
-  Semester semester(folder.store().load());
+  ResultsFolder folder(installation, request.results);
+  Semester semester = folder.load();
   const Encoding encoding = request.encoding           ? request.encoding
                             : semester.course.encoding ? semester.course.encoding
                                                        : semester.stored.roster_encoding;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "grader/config/installation.h"
 #include "grader/course/encoding.h"
 
 namespace warplab {
@@ -32,6 +33,6 @@ struct ExportReport {
 };
 
 // Throws InputError, and has then written no gradebook.
-ExportReport export_marks(const ExportRequest& request);
+ExportReport export_marks(const Installation& installation, const ExportRequest& request);
 
 }  // namespace warplab

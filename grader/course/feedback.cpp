@@ -3,51 +3,60 @@
 #include <fmt/core.h>
 
 #include "common/text.h"
-#include "grader/report/html.h"
 #include "grader/report/wording.h"
 
 namespace warplab {
 namespace {
 
-std::string finding_html(const Finding& finding) {
-  return render("feedback/finding.html", {{"severity", finding.severity == Severity::error ? "error" : "warning"},
-                                          {"kind", std::string(name_of(finding.kind))},
-                                          {"case", finding.case_name.empty() ? "" : "in case " + finding.case_name},
-                                          {"message", finding.message},
-                                          {"hint", finding.hint}});
+View finding_view(const Finding& finding) {
+  return {{{"severity", finding.severity == Severity::error ? "error" : "warning"},
+           {"kind", std::string(name_of(finding.kind))},
+           {"case", finding.case_name},
+           {"message", finding.message},
+           {"hint", finding.hint}}};
 }
 
-// Each finding stands under the line that it blames. Those with no line come first.
-std::string source_html(const Entry& entry) {
-  std::string html;
-  std::map<std::pair<std::string, int>, std::string> remarks;
+// What stands under the source's lines, by file and line number.
+using Annotations = std::map<std::pair<std::string, int>, std::vector<View>>;
+
+View file_view(const Source& source, const std::string& file, Annotations& annotations) {
+  const std::string text = source.text(file);
+  const std::string shown = source.shown_name(file);
+  View view{{{"file", shown}}};
+  std::vector<View>& lines = view.lists["lines"];
+  for (const std::string_view line : split(text, '\n')) {
+    const int number = static_cast<int>(lines.size()) + 1;
+    auto& texts = lines.emplace_back().texts;
+    texts.emplace("number", std::to_string(number));
+    texts.emplace("text", line);
+    if (auto under = annotations.extract({shown, number})) {
+      texts["class"] = "blamed";
+      lines.back().lists["annotations"] = std::move(under.mapped());
+    }
+  }
+  return view;
+}
+
+// Each finding stands under the line that it blames. Those with no such line come first.
+void add_source(View& lab, const Entry& entry) {
+  std::vector<View>& unplaced = lab.lists["unplaced"];
+  Annotations annotations;
   for (const Finding& finding : entry.result.findings) {
-    if (finding.places.empty() || !entry.source) html += finding_html(finding);
+    if (finding.places.empty()) unplaced.push_back(finding_view(finding));
     for (const Place& place : finding.places) {
-      std::string& remark = remarks[{place.file, place.line}];
-      if (!place.remark.empty()) remark += render("feedback/remark.html", {{"text", place.remark}});
-      if (&place == &finding.places.front()) remark += finding_html(finding);
+      View annotation = &place == &finding.places.front() ? finding_view(finding) : View{};
+      if (entry.source) annotation.texts["remark"] = place.remark;
+      annotations[{place.file, place.line}].push_back(annotation);
     }
   }
-  if (!entry.source) return html;
-  std::string headers;
-  for (const auto& [file, bytes] : entry.source->files) {
-    const std::string text = entry.source->text(file);
-    const std::string shown = entry.source->shown_name(file);
-    std::string lines;
-    int number = 0;
-    for (const std::string_view line : split(text, '\n')) {
-      const auto remark = remarks.extract({shown, ++number});
-      lines +=
-          render("feedback/line.html",
-                 {{"number", std::to_string(number)}, {"text", std::string(line)}, {"class", remark ? "blamed" : ""}});
-      if (remark) lines += remark.mapped();
+  if (const std::shared_ptr<const Source>& source = entry.source) {
+    lab.lists["files"].push_back(file_view(*source, source->main, annotations));
+    for (const auto& [file, bytes] : source->files) {
+      if (file != source->main) lab.lists["files"].push_back(file_view(*source, file, annotations));
     }
-    (file == entry.source->main ? html : headers) +=
-        render("feedback/file.html", {{"file", shown}, {"lines_html", lines}});
   }
-  for (const auto& past_the_end : remarks) html += past_the_end.second;
-  return html + headers;
+  for (const auto& [place, left_over] : annotations)
+    unplaced.insert(unplaced.end(), left_over.begin(), left_over.end());
 }
 
 std::string score_text(const Score& score) {
@@ -59,10 +68,10 @@ std::string score_text(const Score& score) {
   return text + fmt::format(" + {} bonus − {} for lateness", points_text(score.bonus), points_text(score.late_penalty));
 }
 
-std::string facts_html(const Feedback::Lab& lab) {
-  std::string html;
+std::vector<View> facts_of(const Feedback::Lab& lab) {
+  std::vector<View> facts;
   const auto add = [&](const std::string& name, const std::string& value) {
-    if (!value.empty()) html += render("pair.html", {{"name", name}, {"value", value}});
+    if (!value.empty()) facts.push_back({{{"name", name}, {"value", value}}});
   };
   const Entry& entry = *lab.entry;
   const Result& result = entry.result;
@@ -85,7 +94,7 @@ std::string facts_html(const Feedback::Lab& lab) {
         result.file.empty() && !result.reason.empty() ? "the instructor has yet to settle this" : explanation(result));
   add("SHA-256", result.sha256);
   add("Printed", result.printed);
-  return html;
+  return facts;
 }
 
 }  // namespace
@@ -113,26 +122,23 @@ std::map<std::string, Feedback> feedback_by_student(const Leaderboard& leaderboa
   return all;
 }
 
-std::string feedback_page(const Feedback& feedback) {
-  std::string labs;
+std::string feedback_page(const Templates& templates, const Feedback& feedback) {
+  View page{{{"title", feedback.title},
+             {"page", "feedback"},
+             {"name", feedback.name},
+             {"pseudonym", feedback.pseudonym},
+             {"total", feedback.total}}};
   for (const Feedback::Lab& lab : feedback.labs) {
-    labs += render("feedback/lab.html", {{"lab", lab.standings->lab},
-                                         {"verdict", std::string(name_of(lab.entry->result.verdict))},
-                                         {"facts_html", facts_html(lab)},
-                                         {"source_html", source_html(*lab.entry)}});
+    View& view = page.lists["labs"].emplace_back();
+    view.texts = {{"lab", lab.standings->lab}, {"verdict", std::string(name_of(lab.entry->result.verdict))}};
+    view.lists["facts"] = facts_of(lab);
+    add_source(view, *lab.entry);
   }
-  std::string unused;
-  for (const Unused* file : feedback.unused)
-    unused += render("pair.html", {{"name", file->file}, {"value", file->reason}});
-  if (!unused.empty()) labs += render("list.html", {{"heading", "Files that were not graded"}, {"pairs_html", unused}});
-  const std::string body =
-      render("feedback/body.html",
-             {{"title", feedback.title},
-              {"name", feedback.name},
-              {"pseudonym", feedback.pseudonym.empty() ? "" : "On the leaderboard you are " + feedback.pseudonym + "."},
-              {"total", feedback.total},
-              {"labs_html", labs}});
-  return render_page(feedback.title + ": feedback", body);
+  std::vector<View> unused;
+  unused.reserve(feedback.unused.size());
+  for (const Unused* file : feedback.unused) unused.push_back({{{"name", file->file}, {"value", file->reason}}});
+  page.lists["unused"] = listing("Files that were not graded", unused);
+  return templates.render("feedback_html", page);
 }
 
 }  // namespace warplab

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "grader/model/leaderboard.h"
+#include "grader/report/templates.h"
 
 namespace warplab {
 
@@ -27,6 +28,6 @@ struct Feedback {
 // By the student's key.
 std::map<std::string, Feedback> feedback_by_student(const Leaderboard& leaderboard);
 
-std::string feedback_page(const Feedback& feedback);
+std::string feedback_page(const Templates& templates, const Feedback& feedback);
 
 }  // namespace warplab

@@ -32,7 +32,7 @@ std::set<fs::path> files_in(const fs::path& folder) {
 
 class Reader {
  public:
-  explicit Reader(fs::path folder) : folder_(std::move(folder)) {}
+  Reader(const Installation& installation, fs::path folder) : installation_(installation), folder_(std::move(folder)) {}
 
   // The leaderboard shows only the last grading, and `results/` also the labs and students of earlier ones.
   Format1 read() {
@@ -94,9 +94,9 @@ class Reader {
   StoredLab& open_lab(const std::string& name) {
     if (!labs_.contains(name)) {
       const fs::path file = folder_ / "graded" / (name + ".toml");
-      const CourseFile rules = exists(file) ? course_file(file) : CourseFile{};
+      const CourseFile rules = exists(file) ? course_file(installation_, file) : CourseFile{};
       old_.stored.labs[name] = {.rules = rules, .named = true, .kept = true, .groups = {Roster()}};
-      labs_.emplace(name, find_lab(parse_course(rules).labs, name));
+      labs_.emplace(name, find_lab(parse_course(installation_, rules).labs, name));
     }
     return old_.stored.labs[name];
   }
@@ -149,7 +149,7 @@ class Reader {
 
   // Format 1 kept the days late and not the time, so a later extension needs the deadline that they were counted from.
   void note_deadlines() {
-    const Semester semester(old_.stored);
+    const Semester semester(installation_, old_.stored);
     for (const Lab* lab : semester.labs()) {
       const Deadlines deadlines(semester, *lab);
       for (Submission& file : old_.stored.submissions) {
@@ -171,6 +171,7 @@ class Reader {
 
   void adopt_page(const std::string& path) { adopt_if(path, R"(name="generator" content="warplab")"); }
 
+  const Installation& installation_;
   fs::path folder_;
   Format1 old_;
   std::map<std::string, Lab> labs_;
@@ -186,8 +187,8 @@ bool holds_format_1(const fs::path& folder) {
          (exists(folder / "results") && exists(folder / "graded"));
 }
 
-Format1 read_format_1(const fs::path& folder) try {
-  return Reader(folder).read();
+Format1 read_format_1(const Installation& installation, const fs::path& folder) try {
+  return Reader(installation, folder).read();
 } catch (const Json::exception& error) {
   throw InputError(
       fmt::format("the results in {} are not as warplab grade wrote them: {}", folder.string(), error.what()));

@@ -14,6 +14,6 @@ struct Format1 {
 bool holds_format_1(const std::filesystem::path& folder);
 
 // Empty for any other folder. It changes nothing. Throws InputError.
-Format1 read_format_1(const std::filesystem::path& folder);
+Format1 read_format_1(const Installation& installation, const std::filesystem::path& folder);
 
 }  // namespace warplab

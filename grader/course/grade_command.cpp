@@ -5,7 +5,6 @@
 
 #include "common/text.h"
 #include "grader/base/cores.h"
-#include "grader/base/written_dates.h"
 #include "grader/config/installation.h"
 #include "grader/config/labs.h"
 #include "grader/course/arrival.h"
@@ -17,6 +16,7 @@
 #include "grader/course/results_folder.h"
 #include "grader/course/results_layout.h"
 #include "grader/course/spread.h"
+#include "grader/course/written_dates.h"
 #include "grader/machine/probe.h"
 #include "grader/machine/sandbox.h"
 #include "grader/report/terminal.h"
@@ -27,8 +27,9 @@ namespace {
 
 using Labs = std::vector<const Lab*>;
 
-Arrival arrival_of(const GradeOptions& options) {
-  Arrival arrival{options.submissions, options.course, options.roster, options.lab, {}, options.encoding, options.out};
+Arrival arrival_of(const GradeOptions& options, StopToken stop) {
+  Arrival arrival{
+      options.submissions, options.course, options.roster, options.lab, {}, options.encoding, options.out, stop};
   std::error_code absent;
   if (options.submissions && fs::equivalent(*options.submissions, options.out, absent))
     throw InputError("the results need a folder other than that of the submissions");
@@ -51,51 +52,61 @@ Paths inputs_of(const GradeOptions& options) {
 
 bool needs_cuda(const Labs& labs) { return std::any_of(labs.begin(), labs.end(), std::mem_fn(&Lab::cuda)); }
 
+Probe probe_for_all(const Labs& labs) { return needs_cuda(labs) ? Probe::cpu_and_gpu : Probe::cpu_only; }
+
 std::set<std::string> names_of(const Labs& labs) {
   std::set<std::string> names;
   for (const Lab* lab : labs) names.insert(lab->name);
   return names;
 }
 
-void confine(Semester& semester, const GradeOptions& options) {
-  if (options.no_sandbox) return;
+// Null if the files are to run with the user's rights.
+std::shared_ptr<const Sandbox> sandbox_for(const Semester& semester, const GradeOptions& options,
+                                           const Invocation& invocation) {
+  if (options.no_sandbox) return nullptr;
   std::set<fs::path> secrets{options.out};
   for (const Submission& submission : semester.stored.submissions) secrets.insert(submission.origin);
   try {
-    const std::shared_ptr<const Sandbox> sandbox = required_sandbox({secrets.begin(), secrets.end()});
-    for (Lab& lab : semester.course.labs) lab.sandbox = sandbox;
+    return required_sandbox(invocation.installation, invocation.stop, {secrets.begin(), secrets.end()});
   } catch (const GraderError&) {
     if (!options.sandbox_optional) throw;
+    return nullptr;
   }
 }
 
-// For another process, which may start in another folder, and finds all else in the store.
-std::vector<std::string> grade_line(const GradeOptions& options, const Labs& labs) {
+Testbed testbed_for_class(const Semester& semester, const Labs& labs, const GradeOptions& options,
+                          const Invocation& invocation) {
+  Testbed testbed = invocation.testbed(probe_for_all(labs));
+  testbed.sandbox = sandbox_for(semester, options, invocation);
+  return testbed;
+}
+
+// The command line for another process. It may start in another folder, and reads all else from the store.
+std::vector<std::string> grade_line(const Installation& installation, const GradeOptions& options, const Labs& labs) {
   const std::set<std::string> names = names_of(labs);
-  std::vector<std::string> line{installation().programs / "warplab", "grade", "--out",
-                                fs::absolute(options.out),           "--due", join({names.begin(), names.end()}, ",")};
+  std::vector<std::string> line{installation.programs / "warplab", "grade", "--out",
+                                fs::absolute(options.out),         "--due", join({names.begin(), names.end()}, ",")};
   if (options.no_sandbox) line.emplace_back("--no-sandbox");
   return line;
 }
 
-// A share is graded on behalf of a process that has the folder, and leaves the store to that one.
-ExitCode grade_share(const GradeOptions& options, const Console& console) {
+// Grades a part of the class for the process that holds the folder's lock. Only that process writes to the store.
+ExitCode grade_share(const GradeOptions& options, const Invocation& invocation) {
   if (options.beside_others) keep_to_part_of_cores(*options.share, options.shares);
   const fs::path out = options.out;
-  Semester semester(Store(out, Store::Access::read).load());
-  confine(semester, options);
+  const Semester semester(invocation.installation, Store(invocation.installation, out, Store::Access::read).load());
   Labs labs;
   for (const std::string& name : options.due) labs.push_back(&find_lab(semester.course.labs, name));
   const Seed seed = Seed::stored_in(out / seed_name);
-  const Machine machine = probe_machine(needs_cuda(labs));
-  judge_share(semester, labs, {machine, seed, console.progress}, out / ledger_name,
+  const Testbed testbed = testbed_for_class(semester, labs, options, invocation);
+  judge_share(semester, labs, {testbed, seed, invocation.console.progress}, out / ledger_name,
               {*options.share, options.shares, options.beside_others});
   return exit_accepted;
 }
 
 // The cluster's last job needs the folder, so this process gives it up.
 ExitCode grade_on_cluster(const GradeOptions& options, std::optional<ResultsFolder>& folder, const Semester& semester,
-                          const Labs& labs, const Console& console) {
+                          const Labs& labs, const Invocation& invocation) {
   const fs::path logs = fs::absolute(options.out) / "slurm";
   prepare_folder(logs);
   const Lock waiting = claim_folder(logs);
@@ -105,29 +116,28 @@ ExitCode grade_on_cluster(const GradeOptions& options, std::optional<ResultsFold
   const std::vector<Submission>& all = semester.stored.submissions;
   const auto files =
       std::count_if(all.begin(), all.end(), [&](auto& file) { return file.source && names.contains(file.lab); });
-  const ClusterOutcome outcome = spread_over_cluster(
-      {grade_line(options, labs), static_cast<int>(files), needs_cuda(labs) && !installation().nvcc.empty(), logs},
-      semester.course.slurm, console.progress);
-  console.print(outcome.report);
+  const ClusterOutcome outcome =
+      spread_over_cluster({grade_line(invocation.installation, options, labs), static_cast<int>(files),
+                           needs_cuda(labs) && invocation.installation.has_toolkit(), logs},
+                          semester.course.slurm, invocation);
+  invocation.console.print(outcome.report);
   return outcome.exit_code == 0 ? exit_accepted : exit_no_verdict;
 }
 
-void use_every_gpu(const GradeOptions& options, const Machine& machine, const Labs& labs, const Console& console) {
-  if (!machine.gpu_obstacle.empty() || std::all_of(labs.begin(), labs.end(), std::mem_fn(&Lab::host_pointers))) return;
-  const std::vector<std::string> gpus = like_gpus(*machine.gpu);
+void use_every_gpu(const GradeOptions& options, const Testbed& testbed, const Labs& labs, const Console& console) {
+  if (testbed.machine.gpu_obstacle || std::all_of(labs.begin(), labs.end(), std::mem_fn(&Lab::host_pointers))) return;
+  const std::vector<std::string> gpus = like_gpus(testbed);
   if (gpus.size() < 2) return;
   console.progress(fmt::format("checking and timing on {} GPUs", gpus.size()));
-  spread_over_gpus(grade_line(options, labs), gpus);
+  spread_over_gpus(grade_line(testbed.installation, options, labs), gpus, testbed.stop);
 }
 
 // Returns false if some file ended in grader_error.
 bool grade_here(const GradeOptions& options, ResultsFolder& folder, Semester& semester, const Labs& labs,
-                const Console& console) {
-  if (labs.empty()) return true;
+                const Testbed& testbed, const Console& console) {
   const Seed seed = folder.seed();
-  const Machine machine = probe_machine(needs_cuda(labs));
-  use_every_gpu(options, machine, labs, console);
-  return judge_labs(semester, folder.store(), labs, {machine, seed, console.progress}, folder.path() / ledger_name);
+  use_every_gpu(options, testbed, labs, console);
+  return judge_labs(semester, folder.store(), labs, {testbed, seed, console.progress}, folder.path() / ledger_name);
 }
 
 std::string outputs_text(const fs::path& out) {
@@ -139,26 +149,28 @@ std::string outputs_text(const fs::path& out) {
 }
 
 // All that was given is read before anything is stored, so a slip changes nothing.
-ExitCode grade(const GradeOptions& options, const Console& console) {
-  const Arrival arrival = arrival_of(options);
+ExitCode grade(const GradeOptions& options, const Invocation& invocation) {
+  const auto& [installation, console, stop] = invocation;
+  const Arrival arrival = arrival_of(options, stop);
   if (options.slurm && !find_program("sbatch")) throw InputError("--slurm needs Slurm's sbatch, which is not on PATH");
   std::optional<ResultsFolder> folder;
-  if (holds_results(options.out)) folder.emplace(options.out);
-  Semester earlier(folder ? folder->store().load() : Stored{});
+  if (holds_results(options.out)) folder.emplace(installation, options.out);
+  Semester earlier(installation, folder ? folder->store().load() : Stored{});
   const Leaderboard before = leaderboard_of(earlier);
-  std::set<std::string> asked_for = add_arrival(earlier.stored, arrival);
+  std::set<std::string> asked_for = add_arrival(installation, earlier.stored, arrival);
   asked_for.insert(options.due.begin(), options.due.end());
-  Semester semester(std::move(earlier.stored));
+  Semester semester(installation, std::move(earlier.stored));
   if (options.marks)
     add_hand_marks(semester, *options.marks, arrival.encoding ? arrival.encoding : semester.course.encoding);
   const Labs labs = labs_due(semester, asked_for);
-  if (!labs.empty() && !options.slurm) confine(semester, options);
-  if (!folder && !folder.emplace(options.out).store().load().submissions.empty())
+  std::optional<Testbed> testbed;
+  if (!labs.empty() && !options.slurm) testbed.emplace(testbed_for_class(semester, labs, options, invocation));
+  if (!folder && !folder.emplace(installation, options.out).store().load().submissions.empty())
     throw InputError(fmt::format("another grade has just written to {}; run this again", options.out));
   folder->require_free_outputs(inputs_of(options));
   folder->save(semester);
-  if (options.slurm && !labs.empty()) return grade_on_cluster(options, folder, semester, labs, console);
-  const bool faultless = grade_here(options, *folder, semester, labs, console);
+  if (options.slurm && !labs.empty()) return grade_on_cluster(options, folder, semester, labs, invocation);
+  const bool faultless = !testbed || grade_here(options, *folder, semester, labs, *testbed, console);
   const Leaderboard after = folder->publish(semester);
   console.print(class_text(after, names_of(labs)) + changed_scores_text(before, after) + outputs_text(options.out));
   return faultless ? exit_accepted : exit_no_verdict;
@@ -166,8 +178,8 @@ ExitCode grade(const GradeOptions& options, const Console& console) {
 
 }  // namespace
 
-ExitCode grade_command(const GradeOptions& options, const Console& console) {
-  return options.share ? grade_share(options, console) : grade(options, console);
+ExitCode grade_command(const GradeOptions& options, const Invocation& invocation) {
+  return options.share ? grade_share(options, invocation) : grade(options, invocation);
 }
 
 }  // namespace warplab

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "grader/base/names.h"
-#include "grader/base/written_dates.h"
+#include "grader/course/names.h"
+#include "grader/course/written_dates.h"
 
 namespace warplab {
 namespace {

@@ -43,7 +43,7 @@ bool awaits_its_group(const Submission& file) {
 
 bool is_individual(const std::string& name, const Course& course) {
   return std::any_of(course.labs.begin(), course.labs.end(),
-                     [&](const Lab& lab) { return lab.name == name && lab.individual; });
+                     [&](const Lab& lab) { return lab.name == name && lab.settings.individual; });
 }
 
 bool has_groups(const Roster& roster) {

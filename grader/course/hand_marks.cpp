@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "grader/base/names.h"
 #include "grader/course/lms/system.h"
+#include "grader/course/names.h"
 
 namespace warplab {
 namespace {
@@ -13,7 +13,7 @@ std::map<std::size_t, const Lab*> lab_columns(const Spreadsheet& sheet, const Co
   for (std::size_t column = 0; column < sheet.column_count(); ++column) {
     for (const Lab& lab : course.labs) {
       if (name_words(sheet.at(0, column)) != name_words(lab.name)) continue;
-      if (lab.scoring.points_by_hand == 0) {
+      if (lab.settings.scoring.points_by_hand == 0) {
         throw InputError(fmt::format("{}: {} has no part that is marked by hand; set labs.{}.score.points_by_hand",
                                      sheet.place(0), lab.name, lab.name));
       }
@@ -41,8 +41,8 @@ void add_hand_marks(Semester& semester, const std::filesystem::path& file, const
       if (cell.empty()) continue;
       const auto refuse = [&](const std::string& why) { return InputError(sheet.place(row) + ": " + why); };
       const std::optional<double> points = number_in(cell);
-      if (!points || *points < 0 || *points > lab->scoring.points_by_hand)
-        throw refuse(fmt::format("'{}' is not a number from 0 to {:g}", cell, lab->scoring.points_by_hand));
+      if (!points || *points < 0 || *points > lab->settings.scoring.points_by_hand)
+        throw refuse(fmt::format("'{}' is not a number from 0 to {:g}", cell, lab->settings.scoring.points_by_hand));
       if (sheet.has_cells_past_headings(row))
         throw refuse("this row has more cells than there are headings; put a number with a decimal comma in quotes");
       const std::set<std::string> students = semester.students_named(student, lab->name);

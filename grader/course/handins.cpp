@@ -217,7 +217,8 @@ class Chooser {
   // Null if the student has handed in no such file. Throws InputError if it cannot be chosen or read.
   const OwnFile* header_for(const OwnFile& main, const fs::path& name, int batch) const {
     const bool loose = main.upload->loose;
-    const std::vector<const OwnFile*> found = files_included_as(name, loose ? shared_ : files_, batch, !loose);
+    const std::vector<const OwnFile*> found =
+        files_included_as(wanted_.known.front().kit_root(), name, loose ? shared_ : files_, batch, !loose);
     if (found.empty()) return nullptr;
     if (found.size() > 1) throw InputError("more than one header could be meant: " + paths_of(found));
     if (const std::optional<std::string>& refusal = found.front()->upload->item->refusal)

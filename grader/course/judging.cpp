@@ -17,6 +17,8 @@
 namespace warplab {
 namespace {
 
+constexpr double share_of_checks = 0.6;  // of the progress bar; timing has the rest
+
 struct LabWork {
   const Lab& lab;
   Ledger ledger;
@@ -41,12 +43,12 @@ struct Job {
 };
 
 bool lacks_case_count(const Result& result, const Lab& lab) {
-  return lab.scoring.counts_cases() && failed_when_run(result) && !result.cases;
+  return lab.settings.scoring.counts_cases() && failed_when_run(result) && !result.cases;
 }
 
 std::set<std::string> trusted_in(const Semester& semester, const Lab& lab) {
   std::set<std::string> trusted;
-  for (const std::string& name : lab.trusted) trusted.merge(semester.students_named(name, lab.name));
+  for (const std::string& name : lab.settings.trusted) trusted.merge(semester.students_named(name, lab.name));
   return trusted;
 }
 
@@ -55,13 +57,13 @@ bool is_trusted(const Team& team, const std::set<std::string>& trusted) {
 }
 
 // A verdict from the lab's own hardware must not give way to the emulator's, or to none.
-bool still_holds(const StoredResult& stored, const LabWork& work, const Machine& machine) {
+bool still_holds(const StoredResult& stored, const LabWork& work, const Testbed& testbed) {
   const bool on_hardware = is_decided(stored.result.verdict) && stored.result.device != Device::emulated;
-  if (on_hardware && !obstacle_to(work.lab, machine).empty()) return true;
+  if (on_hardware && obstacle_to(work.lab, testbed.machine)) return true;
   return stored.conditions == work.ledger.conditions() && stored.result.verdict != Verdict::grader_error;
 }
 
-Job job_for(const LabWork& work, const Team& team, const Attempt& attempt, bool trusted, const Machine& machine) {
+Job job_for(const LabWork& work, const Team& team, const Attempt& attempt, bool trusted, const Testbed& testbed) {
   const Submission& submission = *attempt.submission;
   Job job{work,
           submission,
@@ -69,7 +71,7 @@ Job job_for(const LabWork& work, const Team& team, const Attempt& attempt, bool 
           team.group ? team.group->name : *team.members.begin(),
           attempt.days_late > 0,
           {.source = *submission.source, .attempt = std::to_string(submission.id), .trusted = trusted}};
-  if (job.stored && still_holds(*job.stored, work, machine)) {
+  if (job.stored && still_holds(*job.stored, work, testbed)) {
     job.result() = job.stored->result;
   } else if (const std::optional<LedgerEntry> entry = work.ledger.read(job.checked.attempt, job.checked.source)) {
     std::tie(job.result(), job.checked.series, job.state) =
@@ -80,7 +82,7 @@ Job job_for(const LabWork& work, const Team& team, const Attempt& attempt, bool 
   return job;
 }
 
-std::vector<Job> jobs_for(const Semester& semester, const std::deque<LabWork>& works, const Machine& machine,
+std::vector<Job> jobs_for(const Semester& semester, const std::deque<LabWork>& works, const Testbed& testbed,
                           const Share& share) {
   std::vector<Job> jobs;
   int turn = 0;
@@ -89,29 +91,30 @@ std::vector<Job> jobs_for(const Semester& semester, const std::deque<LabWork>& w
     for (const Team& team : teams_of(semester, work.lab)) {
       for (const Attempt* attempt : team.standing_attempts(work.lab)) {
         if (attempt->submission->source && turn++ % share.count == share.index)
-          jobs.push_back(job_for(work, team, *attempt, is_trusted(team, trusted), machine));
+          jobs.push_back(job_for(work, team, *attempt, is_trusted(team, trusted), testbed));
       }
     }
   }
   return jobs;
 }
 
-// A verdict or a skip that the other files may have caused is final only if the file had the machine to itself.
+// Leaves the job unchecked if other files running beside it may have caused its verdict, or a skipped check.
 void check(Job& job, const TimingContext& context, bool alone) {
   CheckedFile& checked = job.checked;
-  checked.evaluation = evaluate(job.work.lab, checked.source, context.machine, context.seed);
+  checked.evaluation = evaluate(job.work.lab, checked.source, context.testbed, context.seed);
   const Result& result = job.result();
   const Finding* const error = first_error(result.findings);
   const bool overran = std::any_of(result.checks.begin(), result.checks.end(), std::mem_fn(&Check::overran));
-  const bool unsure = !alone && (error != nullptr ? may_be_anothers_doing(error->kind) : overran);
+  const bool unsure = !alone && (error != nullptr ? may_come_from_interference(error->kind) : overran);
   if (result.verdict == Verdict::grader_error || unsure) return;
   job.state = Job::State::checked;
   job.work.ledger.write(checked.attempt, checked.source, {result});
 }
 
-int workers_for(const Machine& machine) {
-  if (!machine.gpu) return machine.cores;
-  return machine.gpu->exclusive ? 1 : std::clamp(machine.gpu->memory_mib / 1024, 1, machine.cores);
+int workers_for(const Testbed& testbed) {
+  if (!testbed.machine.gpu) return testbed.machine.cores;
+  return testbed.machine.gpu->exclusive ? 1
+                                        : std::clamp(testbed.machine.gpu->memory_mib / 1024, 1, testbed.machine.cores);
 }
 
 template <class Test>
@@ -127,11 +130,13 @@ bool is_unchecked(const Job& job) { return job.state == Job::State::unchecked; }
 
 void check_together(const std::vector<Job*>& jobs, const TimingContext& context) {
   std::atomic<int> done{0};
-  for_each_parallel(jobs.size(), workers_for(context.machine), [&](std::size_t index) {
+  for_each_parallel(jobs.size(), workers_for(context.testbed), [&](std::size_t index) {
     Job& job = *jobs[index];
     check(job, context, false);
-    context.progress(fmt::format("checked {} of {}: {}, {}: {}", ++done, jobs.size(), job.work.lab.name, job.owner,
-                                 name_of(job.result().verdict)));
+    const int count = ++done;
+    context.progress({fmt::format("checked {} of {}: {}, {}: {}", count, jobs.size(), job.work.lab.name, job.owner,
+                                  name_of(job.result().verdict)),
+                      count / static_cast<double>(jobs.size())});
   });
 }
 
@@ -141,7 +146,8 @@ void check_alone(const std::vector<Job*>& jobs, const TimingContext& context) {
     context.progress(fmt::format("checking again, alone: {}, {}", job->work.lab.name, job->owner));
     Result& result = job->result();
     try {
-      if (result.device == Device::gpu && !gpu_failure) require_working_gpu(job->work.lab.limits);
+      if (result.device == Device::gpu && !gpu_failure)
+        require_working_gpu(context.testbed, job->work.lab.settings.limits);
     } catch (const GraderError& error) {
       gpu_failure = error.what();
     }
@@ -164,7 +170,7 @@ std::optional<Yardsticks> time_files(std::vector<Job>& jobs, const LabWork& work
   const auto is_due = [](Job* job) {
     return job->state != Job::State::finished || job->stored->trusted != job->checked.trusted;
   };
-  if (!obstacle_to(work.lab, context.machine).empty() || std::none_of(timed.begin(), timed.end(), is_due)) return {};
+  if (obstacle_to(work.lab, context.testbed.machine) || std::none_of(timed.begin(), timed.end(), is_due)) return {};
   std::vector<CheckedFile*> checked_files;
   for (Job* job : timed) {
     CheckedFile& checked = job->checked;
@@ -173,7 +179,8 @@ std::optional<Yardsticks> time_files(std::vector<Job>& jobs, const LabWork& work
     job->state = Job::State::checked;
     checked_files.push_back(&checked);
   }
-  const Yardsticks yardsticks = time_side_by_side(work.lab, checked_files, context, scoring, work.ledger.round_log());
+  const Yardsticks yardsticks =
+      time_side_by_side(work.lab, checked_files, context, {Baseline::reference, scoring, work.ledger.round_log()});
   for (CheckedFile* checked : checked_files) checked->evaluation.program.reset();
   return yardsticks.reference ? std::optional(yardsticks) : std::nullopt;
 }
@@ -182,10 +189,10 @@ std::optional<Yardsticks> time_files(std::vector<Job>& jobs, const LabWork& work
 void count_cases(std::vector<Job>& jobs, const LabWork& work, const TimingContext& context) {
   const std::vector<Job*> rejected =
       jobs_where(jobs, [&](Job& job) { return &job.work == &work && lacks_case_count(job.result(), work.lab); });
-  for_each_parallel(rejected.size(), workers_for(context.machine), [&](std::size_t index) {
+  for_each_parallel(rejected.size(), workers_for(context.testbed), [&](std::size_t index) {
     Job& job = *rejected[index];
     try {
-      if (const auto survey = survey_cases(work.lab, job.checked.source, context.machine, context.seed))
+      if (const auto survey = survey_cases(work.lab, job.checked.source, context.testbed, context.seed))
         job.result().cases = survey->count;
       context.progress(fmt::format("counted the right cases: {}, {}", work.lab.name, job.owner));
     } catch (const std::runtime_error& error) {
@@ -217,7 +224,7 @@ std::deque<LabWork> works_for(const std::vector<const Lab*>& labs, const TimingC
   std::deque<LabWork> works;
   for (const Lab* lab : labs) {
     if (!share.gpu_clock_only || !lab->host_pointers())
-      works.push_back({*lab, {ledgers, *lab, context.machine, context.seed}});
+      works.push_back({*lab, {ledgers, *lab, context.testbed, context.seed}});
   }
   return works;
 }
@@ -254,17 +261,23 @@ std::vector<const Lab*> labs_due(const Semester& semester, const std::set<std::s
 bool judge_labs(Semester& semester, Store& store, const std::vector<const Lab*>& labs, const TimingContext& context,
                 const std::filesystem::path& ledgers) {
   const std::deque<LabWork> works = works_for(labs, context, ledgers, {});
-  std::vector<Job> jobs = jobs_for(semester, works, context.machine, {});
-  check_all(jobs, context);
+  std::vector<Job> jobs = jobs_for(semester, works, context.testbed, {});
+  const auto phase = [&](double from, double to) {
+    return TimingContext{context.testbed, context.seed, part_of(context.progress, from, to)};
+  };
+  double done = share_of_checks;
+  check_all(jobs, phase(0, done));
   const auto is_fresh = [](const Job& job) { return job.state != Job::State::finished; };
   for (const LabWork& work : works) {
     StoredLab& lab = semester.stored.labs.at(work.lab.name);
+    const double start = std::exchange(done, done + (1 - share_of_checks) / static_cast<double>(works.size()));
     for (const bool late : {false, true}) {
-      const std::optional<Yardsticks> yardsticks = time_files(jobs, work, late, context, work.lab.scoring);
+      const std::optional<Yardsticks> yardsticks =
+          time_files(jobs, work, late, phase(late ? done : start, done), work.lab.settings.scoring);
       if (yardsticks) std::tie(lab.reference, lab.ceiling) = std::pair(yardsticks->reference, yardsticks->ceiling);
     }
-    count_cases(jobs, work, context);
-    if (std::any_of(jobs.begin(), jobs.end(), is_fresh)) semester.stored.machine = context.machine;
+    count_cases(jobs, work, phase(done, done));
+    if (std::any_of(jobs.begin(), jobs.end(), is_fresh)) semester.stored.machine = context.testbed.machine;
     lab.kept = false;
     store.transaction([&] {
       store_results(jobs, work, store);
@@ -278,7 +291,7 @@ bool judge_labs(Semester& semester, Store& store, const std::vector<const Lab*>&
 void judge_share(const Semester& semester, const std::vector<const Lab*>& labs, const TimingContext& context,
                  const std::filesystem::path& ledgers, const Share& share) {
   const std::deque<LabWork> works = works_for(labs, context, ledgers, share);
-  std::vector<Job> jobs = jobs_for(semester, works, context.machine, share);
+  std::vector<Job> jobs = jobs_for(semester, works, context.testbed, share);
   check_all(jobs, context);
   for (const LabWork& work : works) {
     for (const bool late : {false, true}) time_files(jobs, work, late, context, std::nullopt);

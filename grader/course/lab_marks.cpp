@@ -121,7 +121,7 @@ class LabMarker {
     if (const std::optional<Question> question =
             open_question(team, total_or_less(entry) > 0 || entry.result.verdict == Verdict::accepted)) {
       // Points that have been earned stand, unless only the latest attempt may count.
-      if (total_or_less(entry) > 0 && lab_.scoring.attempt == Scoring::Attempt::best) {
+      if (total_or_less(entry) > 0 && lab_.settings.scoring.attempt == Scoring::Attempt::best) {
         notes_.push_back(fmt::format("{}: {} keeps the mark of another attempt, but see {}; {}", lab_.name, name,
                                      question->cause, question->remedy));
       } else {
@@ -135,10 +135,10 @@ class LabMarker {
         notes_.push_back(fmt::format("{}: {} could not be graded afresh, and keeps its earlier result; run grade again",
                                      lab_.name, stored->result.file));
       }
-      if (stored != nullptr && stored->result.timing && !stored->result.timing->held.empty() &&
+      if (stored != nullptr && stored->result.timing && stored->result.timing->held &&
           stored->result.sha256 != entry.result.sha256) {
         notes_.push_back(fmt::format("{}: the time of {} is held, so another attempt counts: {}", lab_.name,
-                                     stored->result.file, stored->result.timing->held));
+                                     stored->result.file, *stored->result.timing->held));
       }
       if (attempt->submission->sha256 == entry.result.sha256) counted_.push_back({&team, attempt, name});
     }
@@ -167,7 +167,7 @@ class LabMarker {
   bool has_unbound_partner(const std::string& student) const {
     const Roster& roster = semester_.stored.roster;
     const std::set<std::size_t> own = roster.find_key(student);
-    if (!semester_.stored.labs.at(lab_.name).groups_in_doubt || lab_.individual || own.empty()) return false;
+    if (!semester_.stored.labs.at(lab_.name).groups_in_doubt || lab_.settings.individual || own.empty()) return false;
     const std::set<std::size_t> members = roster.members_of(roster.people()[*own.begin()].group);
     return std::any_of(members.begin(), members.end(), [&](std::size_t member) {
       const auto entry = entries_.find(roster.people()[member].key);
@@ -202,7 +202,7 @@ class LabMarker {
     const std::string& zone = semester_.course.time_zone;
     const std::optional<Moment> extension = deadlines_.extension_of({entry.student});
     if (extension && utc_minutes(*extension, zone) > utc_minutes(moment_now(), zone) &&
-        (!lab_.deadline || utc_minutes(*extension, zone) > utc_minutes(*lab_.deadline, zone)))
+        (!lab_.settings.deadline || utc_minutes(*extension, zone) > utc_minutes(*lab_.settings.deadline, zone)))
       return Question{"there is an extension until " + moment_text(*extension), "grade again after that"};
     for (const Doubt* doubt : doubts) {
       if (doubt->anyone) return Question{"a file could be theirs: " + doubt->cause, doubt->remedy};
@@ -229,7 +229,7 @@ class LabMarker {
 
   // A mark for one member of a group holds for those who have none of their own.
   void add_marks_by_hand() {
-    if (lab_.scoring.points_by_hand == 0) return;
+    if (lab_.settings.scoring.points_by_hand == 0) return;
     std::map<std::string, double> given;
     for (const HandMark& mark : semester_.stored.hand_marks) {
       if (mark.lab != lab_.name) continue;
@@ -301,7 +301,7 @@ class LabMarker {
             fmt::format("{}: {} has an extension and no penalty, since Canvas does not say how late the file was",
                         lab_.name, name));
       }
-      if (stamp.is_known() || !lab_.deadline) continue;
+      if (stamp.is_known() || !lab_.settings.deadline) continue;
       if (!stamp.unread) {
         ++unknown;
         continue;

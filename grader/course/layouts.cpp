@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "grader/base/names.h"
 #include "grader/course/file_kinds.h"
 #include "grader/course/lms/system.h"
+#include "grader/course/names.h"
 #include "grader/course/which_lab.h"
 
 namespace warplab {

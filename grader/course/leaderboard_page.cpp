@@ -7,7 +7,6 @@
 #include <set>
 #include <utility>
 
-#include "grader/report/html.h"
 #include "grader/report/wording.h"
 
 namespace warplab {
@@ -33,16 +32,15 @@ class Axis {
   }
 
   // Round times, about four of them.
-  std::string ticks_html(double reference_us) const {
-    std::string ticks;
+  std::vector<View> ticks(double reference_us) const {
+    std::vector<View> ticks;
     for (const double share : {0.125, 0.375, 0.625, 0.875}) {
       const double us = reference_us * lowest_ * std::pow(highest_ / lowest_, share);
       const double round_us = std::stod(fmt::format("{:.{}g}", us,
                                                     highest_ / lowest_ > 10  ? 1
                                                     : highest_ / lowest_ > 2 ? 2
                                                                              : 3));
-      ticks += render("leaderboard/tick.html",
-                      {{"at", percent(round_us / reference_us)}, {"time", duration_text(round_us)}});
+      ticks.push_back({{{"at", percent(round_us / reference_us)}, {"time", duration_text(round_us)}}});
     }
     return ticks;
   }
@@ -69,50 +67,48 @@ std::vector<Standings> shown_labs(const Leaderboard& leaderboard) {
   return labs;
 }
 
-std::string ranked_html(const Standings& standings) {
+// Holds one view, or none if nobody is ranked.
+std::vector<View> ranked_table(const Standings& standings) {
   std::map<int, int> sharing;
   for (const Entry& entry : standings.entries) {
     if (entry.rank) ++sharing[*entry.rank];
   }
-  if (sharing.empty()) return "";
+  if (sharing.empty()) return {};
   const Axis axis(standings);
   int last_rank = 0;
-  std::string rows;
+  std::vector<View> rows;
   for (const Entry& entry : standings.entries) {
     if (!entry.rank) continue;
     const Timing& timing = *entry.result.timing;
     const bool tied = sharing[*entry.rank] > 1;
-    rows += render("leaderboard/ranked_row.html",
-                   {{"rank", std::to_string(*entry.rank)},
-                    {"tie", tied ? "=" : ""},
-                    {"class", !tied                                                  ? ""
-                              : std::exchange(last_rank, *entry.rank) == *entry.rank ? "tied"
-                                                                                     : "tied first"},
-                    {"name", shown_name(entry)},
-                    {"us", fmt::format("{:g}", timing.us.median)},
-                    {"median", duration_text(timing.us.median)},
-                    {"interval", duration_text(timing.us.low) + " to " + duration_text(timing.us.high)},
-                    {"exact_ratio", fmt::format("{:g}", timing.ratio.median)},
-                    {"ratio", fmt::format("{:.2f}×", timing.ratio.median)},
-                    {"rate", rate_text(timing)},
-                    {"caveats", entry.days_late > 0 ? "late" : caveats(timing)},
-                    {"low", axis.percent(timing.ratio.low)},
-                    {"at", axis.percent(timing.ratio.median)},
-                    {"high", axis.percent(timing.ratio.high)}});
+    rows.push_back({{{"rank", std::to_string(*entry.rank)},
+                     {"tie", tied ? "=" : ""},
+                     {"class", !tied                                                  ? ""
+                               : std::exchange(last_rank, *entry.rank) == *entry.rank ? "tied"
+                                                                                      : "tied first"},
+                     {"name", shown_name(entry)},
+                     {"us", fmt::format("{:g}", timing.us.median)},
+                     {"median", duration_text(timing.us.median)},
+                     {"interval", duration_text(timing.us.low) + " to " + duration_text(timing.us.high)},
+                     {"exact_ratio", fmt::format("{:g}", timing.ratio.median)},
+                     {"ratio", fmt::format("{:.2f}×", timing.ratio.median)},
+                     {"rate", rate_text(timing)},
+                     {"caveats", entry.days_late > 0 ? "late" : caveats(timing)},
+                     {"low", axis.percent(timing.ratio.low)},
+                     {"at", axis.percent(timing.ratio.median)},
+                     {"high", axis.percent(timing.ratio.high)}}});
   }
   const double reference_us = standings.reference->us.median;
-  return render("leaderboard/ranked.html",
-                {{"rows_html", rows},
-                 {"ticks_html", axis.ticks_html(reference_us)},
-                 {"reference", duration_text(reference_us)},
-                 {"reference_at", axis.percent(1)},
-                 {"ceiling", standings.ceiling ? duration_text(standings.ceiling->us.median) : "not measured"},
-                 {"ceiling_at", standings.ceiling ? axis.percent(standings.ceiling->ratio.median) : "-10"}});
+  return {View{{{"reference", duration_text(reference_us)},
+                {"reference_at", axis.percent(1)},
+                {"ceiling", standings.ceiling ? duration_text(standings.ceiling->us.median) : "not measured"},
+                {"ceiling_at", standings.ceiling ? axis.percent(standings.ceiling->ratio.median) : "-10"}},
+               {{"rows", rows}, {"ticks", axis.ticks(reference_us)}}}};
 }
 
 // Who failed is nobody else's business, so without pseudonyms those entries are only counted.
 // A reason may quote a file's name, and so a student's.
-std::string unranked_html(const Standings& standings) {
+std::vector<View> unranked_table(const Standings& standings) {
   std::vector<const Entry*> unranked;
   std::map<Verdict, int> verdicts;
   for (const Entry& entry : standings.entries) {
@@ -120,36 +116,29 @@ std::string unranked_html(const Standings& standings) {
     ++verdicts[entry.result.verdict];
     if (entry.result.verdict == Verdict::accepted || !entry.pseudonym.empty()) unranked.push_back(&entry);
   }
-  if (verdicts.empty()) return "";
+  if (verdicts.empty()) return {};
   std::sort(unranked.begin(), unranked.end(), [](const Entry* left, const Entry* right) {
     return std::tie(left->result.verdict, shown_name(*left)) < std::tie(right->result.verdict, shown_name(*right));
   });
-  std::string rows;
+  std::vector<View> rows;
+  rows.reserve(unranked.size());
   for (const Entry* entry : unranked) {
-    rows += render("leaderboard/unranked_row.html",
-                   {{"name", shown_name(*entry)},
-                    {"verdict", std::string(name_of(entry->result.verdict))},
-                    {"explanation", entry->pseudonym.empty() ? explanation(entry->result) : ""}});
+    rows.push_back({{{"name", shown_name(*entry)},
+                     {"verdict", std::string(name_of(entry->result.verdict))},
+                     {"explanation", entry->pseudonym.empty() ? explanation(entry->result) : ""}}});
   }
-  return render("leaderboard/unranked.html", {{"counts", "Not ranked: " + counts_text(verdicts)}, {"rows_html", rows}});
+  return {View{{{"counts", counts_text(verdicts)}}, {{"rows", rows}}}};
 }
 
 }  // namespace
 
-std::string leaderboard_page(const Leaderboard& leaderboard) {
-  std::string labs;
-  std::string links;
+std::string leaderboard_page(const Templates& templates, const Leaderboard& leaderboard) {
+  View page{{{"title", leaderboard.title}, {"page", "leaderboard"}, {"machine", machine_text(leaderboard.machine)}}};
   for (const Standings& standings : shown_labs(leaderboard)) {
-    links += render("leaderboard/link.html", {{"lab", standings.lab}});
-    labs += render("leaderboard/lab.html", {{"lab", standings.lab},
-                                            {"title", standings.title},
-                                            {"tables_html", ranked_html(standings) + unranked_html(standings)}});
+    page.lists["labs"].push_back({{{"lab", standings.lab}, {"title", standings.title}},
+                                  {{"ranked", ranked_table(standings)}, {"unranked", unranked_table(standings)}}});
   }
-  const std::string body = render("leaderboard/body.html", {{"title", leaderboard.title},
-                                                            {"machine", machine_text(leaderboard.machine)},
-                                                            {"links_html", links},
-                                                            {"labs_html", labs}});
-  return render_page(leaderboard.title + ": leaderboard", body, "leaderboard/script.js");
+  return templates.render("leaderboard_html", page);
 }
 
 Leaderboard public_part(const Leaderboard& leaderboard) {

@@ -2,11 +2,12 @@
 #include <string>
 
 #include "grader/model/leaderboard.h"
+#include "grader/report/templates.h"
 
 namespace warplab {
 
 // One file that needs no network and no script, from the templates in assets/page.
-std::string leaderboard_page(const Leaderboard& leaderboard);
+std::string leaderboard_page(const Templates& templates, const Leaderboard& leaderboard);
 
 // What may be published: the accepted entries, by name or pseudonym, with their ranks and times and nothing else.
 Leaderboard public_part(const Leaderboard& leaderboard);

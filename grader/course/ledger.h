@@ -6,8 +6,8 @@
 #include <string>
 
 #include "grader/check/seed.h"
+#include "grader/machine/testbed.h"
 #include "grader/model/lab.h"
-#include "grader/model/machine.h"
 #include "grader/model/result.h"
 #include "grader/model/source.h"
 #include "grader/timing/side_by_side.h"
@@ -22,10 +22,10 @@ struct LedgerEntry {
 // A hash of what a course decides about running a lab's files. Scores and deadlines are no part of it.
 std::string rules_fingerprint(const Lab& lab);
 
-// One lab's. A entry holds only for the same file, lab, settings, seed, grader and machine.
+// The ledger of one lab. An entry holds only for the same file, lab, settings, seed, grader and machine.
 class Ledger {
  public:
-  Ledger(const std::filesystem::path& folder, const Lab& lab, const Machine& machine, const Seed& seed);
+  Ledger(const std::filesystem::path& folder, const Lab& lab, const Testbed& testbed, const Seed& seed);
 
   // A hash of the lab, settings, seed, grader and machine.
   const std::string& conditions() const { return conditions_; }

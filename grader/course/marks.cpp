@@ -53,7 +53,7 @@ void note_rules_without_a_student(const Semester& semester, std::vector<std::str
   for (const Extension& each : semester.course.extensions) check("course.toml's extension", each.student, each.lab);
   for (const HandMark& each : semester.stored.hand_marks) check("the mark by hand", each.student, each.lab);
   for (const Lab* lab : labs) {
-    for (const std::string& student : lab->trusted) check("course.toml's trust", student, lab->name);
+    for (const std::string& student : lab->settings.trusted) check("course.toml's trust", student, lab->name);
   }
 }
 
@@ -85,7 +85,7 @@ void add_totals(Leaderboard& leaderboard, const std::vector<const Lab*>& labs) {
   std::map<std::string, int> marks;
   int counted = 0;
   for (std::size_t index = 0; index < labs.size(); ++index) {
-    const Scoring& scoring = labs[index]->scoring;
+    const Scoring& scoring = labs[index]->settings.scoring;
     const bool counts = leaderboard.labs[index].of_the_class && scoring.weight > 0;
     counted += counts ? 1 : 0;
     leaderboard.full_total += counts ? scoring.weight * scoring.full_points() : 0;

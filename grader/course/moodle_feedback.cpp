@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "grader/base/archive.h"
+#include "grader/course/archive.h"
 #include "grader/course/feedback.h"
 #include "grader/course/worksheet.h"
 #include "grader/report/terminal.h"
@@ -82,7 +82,8 @@ std::optional<Feedback> feedback_for(const Recipient& recipient, const LabNames&
 
 }  // namespace
 
-std::map<std::string, std::string> moodle_feedback_zips(const Semester& semester, const Leaderboard& leaderboard) {
+std::map<std::string, std::string> moodle_feedback_zips(const Templates& templates, const Semester& semester,
+                                                        const Leaderboard& leaderboard) {
   const std::map<std::int64_t, LabNames> assignments = assignments_of(semester, leaderboard);
   if (assignments.empty()) return {};
   const std::map<std::string, Feedback> by_student = feedback_by_student(leaderboard);
@@ -95,7 +96,8 @@ std::map<std::string, std::string> moodle_feedback_zips(const Semester& semester
       // Moodle splits the name at underscores. All its versions take this form.
       const std::string name =
           join(words(replace_all(replace_all(printable(recipient.name), "_", " "), "/", " ")), " ");
-      pages[fmt::format("{}_{}_assignsubmission_file_feedback.html", name, number)] = {feedback_page(*feedback)};
+      pages[fmt::format("{}_{}_assignsubmission_file_feedback.html", name, number)] = {
+          feedback_page(templates, *feedback)};
     }
     zips[run == assignments.rbegin()->first ? "moodle-feedback.zip" : "moodle-feedback-" + labs.front() + ".zip"] =
         zip_bytes(pages);

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include "grader/base/names.h"
-#include "grader/config/installation.h"
 #include "grader/course/file_kinds.h"
 #include "grader/course/lms/system.h"
+#include "grader/course/names.h"
 
 namespace warplab {
 namespace fs = std::filesystem;
@@ -48,11 +47,12 @@ void mark_kit_files(std::vector<OwnFile>& files, const std::vector<Lab>& labs) {
     if (root == roots.rend()) continue;
     const fs::path name = root->empty() ? file.name : file.name.lexically_relative(*root);
     const bool worked_on = std::any_of(labs.begin(), labs.end(), [&](const Lab& lab) {
-      return lab.starter == installation().root / name && text_of(file) != read_text(lab.starter);
+      return lab.starter == labs.front().kit_root() / name && text_of(file) != read_text(lab.starter);
     });
     std::error_code absent;
-    const bool given = starts_with_any(name.string(), {"build/", "references/", "third_party/", "course.toml"}) ||
-                       exists(installation().root / name, absent);
+    const bool given =
+        starts_with_any(name.string(), {"build/", "prebuilt/", "references/", "third_party/", "course.toml"}) ||
+        exists(labs.front().kit_root() / name, absent);
     file.in_kit = true;
     file.of_the_kit = given && !worked_on;
   }
@@ -98,10 +98,10 @@ std::vector<OwnFile> own_files(const std::vector<Upload>& uploads, const std::ve
   return files;
 }
 
-std::vector<const OwnFile*> files_included_as(const fs::path& name, const std::vector<OwnFile>& files, int batch,
-                                              bool anywhere) {
+std::vector<const OwnFile*> files_included_as(const std::filesystem::path& kit_root, const fs::path& name,
+                                              const std::vector<OwnFile>& files, int batch, bool anywhere) {
   std::error_code absent;
-  anywhere = anywhere && !exists(installation().root / "common" / name.filename(), absent);
+  anywhere = anywhere && !exists(kit_root / "common" / name.filename(), absent);
   std::vector<const OwnFile*> best;
   std::pair<int, int> best_standing{1, 0};
   for (const OwnFile& file : files) {

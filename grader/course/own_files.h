@@ -25,8 +25,8 @@ std::vector<OwnFile> own_files(const std::vector<Upload>& uploads, const std::ve
 
 // The newest files up to the batch that an #include may mean. Several are returned only if they differ.
 // With `anywhere`, a file of that name in another folder will do, since a project may name folders to search.
-std::vector<const OwnFile*> files_included_as(const std::filesystem::path& name, const std::vector<OwnFile>& files,
-                                              int batch, bool anywhere);
+std::vector<const OwnFile*> files_included_as(const std::filesystem::path& kit_root, const std::filesystem::path& name,
+                                              const std::vector<OwnFile>& files, int batch, bool anywhere);
 
 // True if all have the same text, apart from blank space at the ends.
 bool are_alike(const std::vector<const OwnFile*>& files);

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "common/text.h"
-#include "grader/base/names.h"
+#include "grader/course/names.h"
 
 namespace warplab {
 namespace {

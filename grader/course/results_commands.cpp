@@ -16,7 +16,7 @@
 #include "grader/machine/sandbox.h"
 #include "grader/report/json.h"
 #include "grader/report/terminal.h"
-#include "grader/timing/side_by_side.h"
+#include "grader/timing/check_and_time.h"
 
 namespace warplab {
 namespace fs = std::filesystem;
@@ -57,94 +57,96 @@ std::string comparison(const Result& graded, const Result& result) {
   return text + (graded.verdict == result.verdict ? "  The verdict stands.\n" : "  The verdict DIFFERS.\n");
 }
 
-ExitCode replay(const ReplayOptions& options, Lab lab, const Entry& entry, const Console& console) {
+ExitCode replay(const ReplayOptions& options, const Lab& lab, const Entry& entry, const Invocation& invocation) {
   const fs::path folder = options.results;
-  if (!options.no_sandbox) lab.sandbox = required_sandbox({folder});
+  Testbed testbed = invocation.testbed(probe_for(lab));
+  if (!options.no_sandbox) testbed.sandbox = required_sandbox(invocation.installation, invocation.stop, {folder});
   if (!exists(folder / seed_name)) throw InputError(options.results + " has lost its " + seed_name);
   const Seed seed = Seed::stored_in(folder / seed_name);
-  const Machine machine = probe_machine(lab.cuda());
-  CheckedFile checked{evaluate(lab, *entry.source, machine, seed), *entry.source};
-  const std::optional<Timing> reference =
-      time_side_by_side(lab, {&checked}, {machine, seed, console.progress}).reference;
-  Result& result = checked.evaluation.result;
-  fail_if_too_slow(result, lab.slowest_ms);
-  console.print(result_text(result, reference) + printable(comparison(entry.result, result)));
-  return exit_code(result);
+  const TimedFile timed = check_and_time(lab, *entry.source, {testbed, seed, invocation.console.progress});
+  invocation.console.print(result_text(timed.result, timed.reference) +
+                           printable(comparison(entry.result, timed.result)));
+  return exit_code(timed.result);
 }
 
-// As a results folder would hold it, but only in memory.
-Semester class_in(const std::string& download, const std::optional<std::string>& roster, const ClassOptions& options) {
+// Reads a download as grade would, but stores nothing.
+Semester class_in(const std::string& download, const std::optional<std::string>& roster, const ClassOptions& options,
+                  const Invocation& invocation) {
   Stored stored;
-  add_arrival(stored, {.download = download,
-                       .course = options.course,
-                       .roster = roster,
-                       .lab = options.lab,
-                       .encoding = options.encoding});
-  return Semester(std::move(stored));
+  add_arrival(invocation.installation, stored,
+              {.download = download,
+               .course = options.course,
+               .roster = roster,
+               .lab = options.lab,
+               .encoding = options.encoding,
+               .stop = invocation.stop});
+  return {invocation.installation, std::move(stored)};
 }
 
 }  // namespace
 
-ExitCode export_command(const ExportRequest& options, const Console& console) {
-  const ExportReport report = export_marks(options);
-  console.print(list_text("No mark yet", report.no_mark) + list_text("Left as it was", report.left) +
-                list_text("Changed", report.changed) + list_text("Please look", report.notes) +
-                printable(fmt::format("Wrote {} with {} marks in '{}'\n", options.output.string(), report.marks,
-                                      report.heading)));
+ExitCode export_command(const ExportRequest& options, const Invocation& invocation) {
+  const ExportReport report = export_marks(invocation.installation, options);
+  invocation.console.print(list_text("No mark yet", report.no_mark) + list_text("Left as it was", report.left) +
+                           list_text("Changed", report.changed) + list_text("Please look", report.notes) +
+                           printable(fmt::format("Wrote {} with {} marks in '{}'\n", options.output.string(),
+                                                 report.marks, report.heading)));
   return exit_accepted;
 }
 
-ExitCode withdraw_command(const WithdrawOptions& options, const Console& console) {
+ExitCode withdraw_command(const WithdrawOptions& options, const Invocation& invocation) {
   require_results(options.results);
-  ResultsFolder folder(options.results);
+  ResultsFolder folder(invocation.installation, options.results);
   folder.require_free_outputs({});
-  Semester semester(folder.store().load());
+  Semester semester = folder.load();
   const Leaderboard before = leaderboard_of(semester);
   const Withdrawn done = withdraw(semester, options);
-  Semester changed(std::move(semester.stored));
+  Semester changed(invocation.installation, std::move(semester.stored));
   folder.save(changed);
   const Leaderboard after = folder.publish(changed);
-  console.print(printable(fmt::format("{} {}\n", options.undo ? "Brought back" : "Withdrew", join(done.files, ", "))) +
-                table_text(done.attempts) + changed_scores_text(before, after) + open_marks_text(after) +
-                (options.undo ? "" : "\nThe same command with --undo brings it back.\n"));
+  invocation.console.print(
+      printable(fmt::format("{} {}\n", options.undo ? "Brought back" : "Withdrew", join(done.files, ", "))) +
+      table_text(done.attempts) + changed_scores_text(before, after) + open_marks_text(after) +
+      (options.undo ? "" : "\nThe same command with --undo brings it back.\n"));
   return exit_accepted;
 }
 
-ExitCode replay_command(const ReplayOptions& options, const Console& console) {
+ExitCode replay_command(const ReplayOptions& options, const Invocation& invocation) {
   require_results(options.results);
-  const Semester semester(Store(options.results, Store::Access::read).load());
+  const Semester semester(invocation.installation,
+                          Store(invocation.installation, options.results, Store::Access::read).load());
   ExitCode code = exit_accepted;
   for (const Entry& entry : entries_to_replay(semester, options))
-    code = std::max(code, replay(options, find_lab(semester.course.labs, entry.result.lab), entry, console));
+    code = std::max(code, replay(options, find_lab(semester.course.labs, entry.result.lab), entry, invocation));
   return code;
 }
 
-ExitCode similar_command(const SimilarOptions& options, const Console& console) {
-  const Semester now = class_in(options.submissions.value(), options.roster, options);
+ExitCode similar_command(const SimilarOptions& options, const Invocation& invocation) {
+  const Semester now = class_in(options.submissions.value(), options.roster, options, invocation);
   std::vector<Semester> earlier;
   earlier.reserve(options.previous.size());
   for (const std::string& path : options.previous) {
     try {
-      earlier.push_back(class_in(path, {}, options));
+      earlier.push_back(class_in(path, {}, options, invocation));
     } catch (const NothingToGrade& empty) {
-      console.print_error(empty.what());  // that class may not have had the lab
+      invocation.console.print_error(empty.what());  // that class may not have had the lab
     }
   }
   const std::vector<const Lab*> labs = now.labs();
   std::vector<SimilarPair> pairs;
   std::vector<std::vector<std::string>> rows{{"lab", "alike", "file", "other file"}};
   for (const Lab* lab : labs) {
-    for (const SimilarPair& pair : similar_pairs(*lab, now, earlier, options.least_percent)) {
+    for (const SimilarPair& pair : similar_pairs(*lab, now, earlier, options.least_percent, invocation.stop)) {
       pairs.push_back(pair);
       rows.push_back({pair.lab, fmt::format("{}%", pair.percent), pair.file,
-                      pair.other_file + (pair.other_kind == "previous" ? " (earlier class)" : "")});
+                      pair.other_file + (pair.other_kind == FileOrigin::previous ? " (earlier class)" : "")});
     }
   }
   if (options.json) {
-    console.print(similar_json(pairs));
+    invocation.console.print(similar_json(pairs));
   } else {
-    console.print(pairs.empty()
-                      ? fmt::format("No two files are {}% alike.\n", options.least_percent)
+    invocation.console.print(
+        pairs.empty() ? fmt::format("No two files are {}% alike.\n", options.least_percent)
                       : table_text(rows) +
                             "\nShort, plain solutions are often alike by chance. Read both files before you judge.\n");
   }

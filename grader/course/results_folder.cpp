@@ -26,20 +26,20 @@ constexpr std::array constant_names{"summary.html",           "grades.csv",     
                                     "leaderboard.html",       "leaderboard.json", "public/leaderboard.html",
                                     "public/leaderboard.json"};
 
-Files files_for(const Semester& semester, const Leaderboard& leaderboard) {
-  Files files = moodle_feedback_zips(semester, leaderboard);
+Files files_for(const Templates& templates, const Semester& semester, const Leaderboard& leaderboard) {
+  Files files = moodle_feedback_zips(templates, semester, leaderboard);
   const Leaderboard shown = public_part(leaderboard);
-  files["summary.html"] = summary_page(leaderboard);
+  files["summary.html"] = summary_page(templates, leaderboard);
   files["grades.csv"] = grades_csv(leaderboard);
   files["totals.csv"] = totals_csv(leaderboard);
-  files["leaderboard.html"] = leaderboard_page(leaderboard);
+  files["leaderboard.html"] = leaderboard_page(templates, leaderboard);
   files["leaderboard.json"] = leaderboard_json(leaderboard);
-  files["public/leaderboard.html"] = leaderboard_page(shown);
+  files["public/leaderboard.html"] = leaderboard_page(templates, shown);
   files["public/leaderboard.json"] = leaderboard_json(shown);
   std::vector<std::pair<std::string*, std::function<std::string()>>> makers;
   const std::map<std::string, Feedback> feedback = feedback_by_student(leaderboard);
   for (const auto& own : feedback)
-    makers.emplace_back(&files[feedback_path(own.first)], [&] { return feedback_page(own.second); });
+    makers.emplace_back(&files[feedback_path(own.first)], [&] { return feedback_page(templates, own.second); });
   for (const Standings& standings : leaderboard.labs) {
     for (const Entry& entry : standings.entries)
       makers.emplace_back(&files[result_path(standings.lab, entry.student)], [&] { return entry_json(entry); });
@@ -92,8 +92,11 @@ Lock claim_folder(const fs::path& folder) {
   return lock;
 }
 
-ResultsFolder::ResultsFolder(const fs::path& path)
-    : path_(path), lock_(prepare_and_claim(path)), store_(path, Store::Access::write) {}
+ResultsFolder::ResultsFolder(const Installation& installation, const fs::path& path)
+    : installation_(installation),
+      path_(path),
+      lock_(prepare_and_claim(path)),
+      store_(installation, path, Store::Access::write) {}
 
 Seed ResultsFolder::seed() const { return Seed::stored_in(path_ / seed_name); }
 
@@ -121,7 +124,7 @@ void ResultsFolder::save(Semester& semester) {
 
 Leaderboard ResultsFolder::publish(const Semester& semester) {
   Leaderboard leaderboard = leaderboard_of(semester);
-  const Files files = files_for(semester, leaderboard);
+  const Files files = files_for(Templates(installation_), semester, leaderboard);
   const FileHashes before = store_.written_files();
   FileHashes after;
   FileHashes either = before;

@@ -22,10 +22,11 @@ Lock claim_folder(const std::filesystem::path& folder);
 class ResultsFolder {
  public:
   // Makes the folder or migrates it, claims it, and clears away what a killed command was writing.
-  explicit ResultsFolder(const std::filesystem::path& path);
+  ResultsFolder(const Installation& installation, const std::filesystem::path& path);
 
   const std::filesystem::path& path() const { return path_; }
   Store& store() { return store_; }
+  Semester load() { return {installation_, store_.load()}; }
   Seed seed() const;
 
   // Throws if a page or table would replace an input, or a file that someone else has written or changed.
@@ -41,6 +42,7 @@ class ResultsFolder {
  private:
   std::optional<std::string> require_own(const std::string& name, const FileHashes& written) const;
 
+  const Installation& installation_;
   std::filesystem::path path_;
   Lock lock_;
   Store store_;

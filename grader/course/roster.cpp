@@ -4,8 +4,8 @@
 #include <regex>
 
 #include "common/text.h"
-#include "grader/base/names.h"
 #include "grader/course/lms/system.h"
+#include "grader/course/names.h"
 
 namespace warplab {
 namespace {

@@ -11,7 +11,7 @@ namespace warplab {
 namespace {
 
 bool has_believed_time(const Result& result) {
-  return result.verdict == Verdict::accepted && result.ranked && result.timing && result.timing->held.empty();
+  return result.verdict == Verdict::accepted && result.ranked && result.timing && !result.timing->held;
 }
 
 double bonus_for(std::optional<int> rank, double ratio, const Scoring& scoring, double tie_factor) {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "grader/base/names.h"
 #include "grader/config/labs.h"
+#include "grader/course/names.h"
 
 namespace warplab {
 namespace {
@@ -37,20 +37,23 @@ std::optional<std::string> student_named(const Semester& semester, const std::st
 
 }  // namespace
 
-Course course_of(const Stored& stored) {
-  Course course = parse_course(stored.course);
+Course course_of(const Installation& installation, const Stored& stored) {
+  Course course = parse_course(installation, stored.course);
   for (const auto& [name, lab] : stored.labs) {
     if (lab.rules.text == stored.course.text && has_lab(course, name)) continue;
     std::erase_if(course.labs, [&name = name](const Lab& each) { return each.name == name; });
-    add_earlier_lab(course, parse_course(lab.rules), name);
+    add_earlier_lab(course, parse_course(installation, lab.rules), name);
   }
   std::sort(course.labs.begin(), course.labs.end(),
             [](const Lab& left, const Lab& right) { return left.order < right.order; });
   return course;
 }
 
-Semester::Semester(Stored all)
-    : stored(std::move(all)), course(course_of(stored)), filing(file_submissions(stored)), directory(filing.students) {
+Semester::Semester(const Installation& installation, Stored all)
+    : stored(std::move(all)),
+      course(course_of(installation, stored)),
+      filing(file_submissions(stored)),
+      directory(filing.students) {
   remember_meanings();
 }
 
@@ -62,7 +65,7 @@ std::optional<std::string> Semester::key_of(const Link& person) const {
 
 void Semester::remember_meanings() {
   for (const Lab* lab : labs()) {
-    std::vector<std::string> texts(lab->trusted.begin(), lab->trusted.end());
+    std::vector<std::string> texts(lab->settings.trusted.begin(), lab->settings.trusted.end());
     const auto add = [&](const auto& rules) {
       for (const auto& rule : rules) {
         if (rule.lab.empty() || rule.lab == lab->name) texts.push_back(rule.student);

@@ -1,4 +1,4 @@
-// What is stored, made sense of: the rules that hold, and whose each submission is.
+// A results folder in memory: what is stored, the rules that hold, and whom each submission belongs to.
 #pragma once
 #include <optional>
 #include <set>
@@ -11,11 +11,11 @@
 namespace warplab {
 
 // The stored course. A lab that it no longer assigns keeps the rules that it last had. Throws InputError.
-Course course_of(const Stored& stored);
+Course course_of(const Installation& installation, const Stored& stored);
 
 struct Semester {
   // Throws InputError.
-  explicit Semester(Stored all);
+  Semester(const Installation& installation, Stored all);
 
   // The labs that someone has handed in a file for, or that were named, in the course's order.
   std::vector<const Lab*> labs() const;

@@ -13,24 +13,24 @@ namespace warplab {
 namespace {
 
 struct ComparedFile {
-  std::string kind;
+  FileOrigin kind;
   std::string owner;
   Source source;
 };
 
 std::vector<ComparedFile> texts_of(const Lab& lab, const Semester& now, const std::vector<Semester>& earlier) {
   std::vector<ComparedFile> texts;
-  const auto add_class = [&](const Semester& semester, const std::string& kind) {
+  const auto add_class = [&](const Semester& semester, FileOrigin kind) {
     for (const Team& team : teams_of(semester, lab)) {
       if (!team.attempts.empty())
         texts.push_back({kind, *team.members.begin(), *team.attempts.back().submission->source});
     }
   };
-  add_class(now, "student");
+  add_class(now, FileOrigin::student);
   if (texts.empty()) return texts;
-  for (const Semester& semester : earlier) add_class(semester, "previous");
+  for (const Semester& semester : earlier) add_class(semester, FileOrigin::previous);
   for (const std::filesystem::path& file : sources_in(lab.solutions, lab))
-    texts.push_back({"solution", file.stem(), read_kit_source(lab, file)});
+    texts.push_back({FileOrigin::solution, file.stem(), read_kit_source(lab, file)});
   return texts;
 }
 
@@ -52,7 +52,7 @@ std::string without_lines_of(const Source& source, const std::string& starter) {
 }  // namespace
 
 std::vector<SimilarPair> similar_pairs(const Lab& lab, const Semester& now, const std::vector<Semester>& earlier,
-                                       int least_percent) {
+                                       int least_percent, StopToken stop) {
   if (!find_program("sim_c++"))
     throw GraderError(
         "similar needs Dick Grune's SIM, with its sim_c++ on PATH; Debian 12 and Ubuntu call it similarity-tester");
@@ -66,7 +66,7 @@ std::vector<SimilarPair> similar_pairs(const Lab& lab, const Semester& now, cons
                without_lines_of(texts[index].source, starter));
   }
   const Completed sim =
-      run_to_end({.arguments = line, .directory = folder.path(), .output_limit = 1024 * mebibyte}, 3600);
+      run_to_end({.arguments = line, .directory = folder.path(), .output_limit = 1024 * mebibyte}, stop, 3600);
   if (!sim.succeeded()) throw GraderError("SIM failed: " + to_utf8(trim(sim.output).substr(0, 300)));
   std::map<std::pair<std::size_t, std::size_t>, int> percents;
   for (const std::string_view row : split(sim.output, '\n')) {
@@ -80,7 +80,7 @@ std::vector<SimilarPair> similar_pairs(const Lab& lab, const Semester& now, cons
   for (const auto& [indices, percent] : percents) {
     const ComparedFile& one = texts.at(indices.first);
     const ComparedFile& other = texts.at(indices.second);
-    if (one.kind == "student")
+    if (one.kind == FileOrigin::student)
       pairs.push_back({lab.name, one.owner, one.source.name, other.owner, other.source.name, other.kind, percent});
   }
   std::stable_sort(pairs.begin(), pairs.end(),

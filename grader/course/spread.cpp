@@ -17,11 +17,8 @@ namespace {
 constexpr double a_month_seconds = 30 * 24 * 3600;
 constexpr int most_tasks = 1000;  // Slurm's default limit
 
-// The signal that stops us would also stop any program that is waited for in the usual way.
-void cancel(const Words& selection) {
-  Process scancel({Words{"scancel"} + selection});
-  scancel.finish_regardless();
-}
+// This runs after an interrupt, so it gets a token that never stops it.
+void cancel(const Words& selection) { run_to_end({Words{"scancel"} + selection}, StopToken(), 10); }
 
 // Slurm refuses these beside a --gres for GPUs.
 bool asks_for_gpus(const Words& options) {
@@ -32,28 +29,30 @@ bool asks_for_gpus(const Words& options) {
 
 }  // namespace
 
-void spread_over_gpus(const Words& grade, const Words& gpus) {
+void spread_over_gpus(const Words& grade, const Words& gpus, StopToken stop) {
   for_each_parallel(gpus.size(), static_cast<int>(gpus.size()), [&](std::size_t index) {
     const Words share{"--share", std::to_string(index), "--shares", std::to_string(gpus.size()), "--beside-others"};
-    run_to_end({grade + share, "", {{"CUDA_VISIBLE_DEVICES", gpus[index]}}}, a_month_seconds);
+    run_to_end({grade + share, "", {{"CUDA_VISIBLE_DEVICES", gpus[index]}}}, stop, a_month_seconds);
   });
 }
 
-ClusterOutcome spread_over_cluster(const ClusterJob& job, const Cluster& cluster, const Progress& progress) {
+ClusterOutcome spread_over_cluster(const ClusterJob& job, const Cluster& cluster, const Invocation& invocation) {
   const int tasks = std::clamp((job.files + cluster.files_per_task - 1) / cluster.files_per_task, 1, most_tasks);
   const std::string logs = replace_all(job.logs.string(), "%", "%%");
   const Words sbatch = Words{"sbatch", "--parsable", "--requeue", "--open-mode=append"} +
                        (job.needs_gpu && !asks_for_gpus(cluster.options) ? Words{"--gres=gpu:1"} : Words{}) +
                        cluster.options;
-  const Words script = Words{installation().root / "assets/slurm_task.sh"} + job.grade;
+  const Words script = Words{invocation.installation.root / "assets/slurm_task.sh"} + job.grade;
   const Words spread{"--job-name=warplab", fmt::format("--array=0-{}%{}", tasks - 1, cluster.tasks_at_once),
                      "--output=" + logs + "/task-%a.log"};
-  const Completed submitted = run_to_end({sbatch + spread + script + Words{"--shares", std::to_string(tasks)}});
+  const Completed submitted =
+      run_to_end({sbatch + spread + script + Words{"--shares", std::to_string(tasks)}}, invocation.stop);
   const std::vector<std::string_view> lines = split(trim(submitted.output), '\n');
   const std::string array = std::to_string(lines.empty() ? 0 : leading_number<long>(lines.back()));
   if (!submitted.succeeded() || array == "0")
     throw GraderError("Slurm took no job: " + to_utf8(trim(submitted.output)));
-  progress(fmt::format("Slurm job {} has {} tasks; their logs are in {}", array, tasks, job.logs.string()));
+  invocation.console.progress(
+      fmt::format("Slurm job {} has {} tasks; their logs are in {}", array, tasks, job.logs.string()));
 
   const std::string name = "warplab-after-" + array;
   const fs::path report = job.logs / (name + ".txt");
@@ -61,7 +60,7 @@ ClusterOutcome spread_over_cluster(const ClusterJob& job, const Cluster& cluster
                      fmt::format("--output={}/{}.txt", logs, name), fmt::format("--error={}/{}.log", logs, name)};
   Completed gathered;
   try {
-    gathered = run_to_end({sbatch + gather + script}, a_month_seconds);
+    gathered = run_to_end({sbatch + gather + script}, invocation.stop, a_month_seconds);
   } catch (...) {
     cancel({"--name=" + name});
     cancel({array});

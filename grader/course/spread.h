@@ -4,13 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "grader/base/progress.h"
-#include "grader/config/course.h"
+#include "grader/course/course.h"
+#include "grader/report/invocation.h"
 
 namespace warplab {
 
 // `grade` is the command line that grades the whole class. What a worker leaves undone is left to the caller.
-void spread_over_gpus(const std::vector<std::string>& grade, const std::vector<std::string>& gpus);
+void spread_over_gpus(const std::vector<std::string>& grade, const std::vector<std::string>& gpus, StopToken stop);
 
 struct ClusterJob {
   std::vector<std::string> grade;
@@ -25,6 +25,6 @@ struct ClusterOutcome {
 };
 
 // Submits an array of tasks and then a job that finishes and ranks, and waits for that. Throws GraderError.
-ClusterOutcome spread_over_cluster(const ClusterJob& job, const Cluster& cluster, const Progress& progress);
+ClusterOutcome spread_over_cluster(const ClusterJob& job, const Cluster& cluster, const Invocation& invocation);
 
 }  // namespace warplab

@@ -7,7 +7,7 @@
 
 #include "common/input_error.h"
 #include "common/text.h"
-#include "grader/base/names.h"
+#include "grader/course/names.h"
 
 namespace warplab {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "grader/base/moment.h"
+#include "grader/course/time_zones.h"
 
 namespace warplab {
 

@@ -50,13 +50,13 @@ Database open_database(const fs::path& file, Store::Access access) {
 
 }  // namespace
 
-Store::Store(const fs::path& folder, Access access)
+Store::Store(const Installation& installation, const fs::path& folder, Access access)
     : name_(folder / store_name), database_(open_database(name_, access)) {
-  if (!is_made(database_, name_)) transaction([&] { create(folder); });
+  if (!is_made(database_, name_)) transaction([&] { create(installation, folder); });
 }
 
-void Store::create(const fs::path& folder) {
-  const Format1 old = read_format_1(folder);
+void Store::create(const Installation& installation, const fs::path& folder) {
+  const Format1 old = read_format_1(installation, folder);
   for (const char* const table : tables) database_.run(std::string("CREATE TABLE ") + table);
   database_.run(fmt::format("PRAGMA application_id = {}", application_id));
   database_.run(fmt::format("PRAGMA user_version = {}", format));

@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "grader/base/database.h"
+#include "grader/course/database.h"
 #include "grader/course/stored.h"
 
 namespace warplab {
@@ -28,7 +28,7 @@ class Store {
   enum class Access { read, write };
 
   // For writing, it makes the store, from the folder's files if they are of format 1. Reading changes nothing.
-  Store(const std::filesystem::path& folder, Access access);
+  Store(const Installation& installation, const std::filesystem::path& folder, Access access);
 
   void transaction(const std::function<void()>& work) { database_.transaction(work); }
 
@@ -47,7 +47,7 @@ class Store {
   void change_exported_marks(const std::vector<ExportedMark>& added, const std::vector<ExportedMark>& removed);
 
  private:
-  void create(const std::filesystem::path& folder);
+  void create(const Installation& installation, const std::filesystem::path& folder);
 
   std::string name_;
   Database database_;

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "grader/config/course.h"
+#include "grader/course/course.h"
 #include "grader/course/encoding.h"
 #include "grader/course/roster.h"
 #include "grader/course/submission.h"

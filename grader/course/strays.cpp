@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "common/text.h"
-#include "grader/base/names.h"
+#include "grader/course/names.h"
 
 namespace warplab {
 namespace {
@@ -69,7 +69,7 @@ Opening opening_of(const std::string& lab, const Workers& workers, const Stored&
 
 std::optional<Moment> deadline_of(const std::string& name, const Course& course) {
   const auto lab = std::find_if(course.labs.begin(), course.labs.end(), [&](auto& each) { return each.name == name; });
-  return lab == course.labs.end() ? std::nullopt : lab->deadline;
+  return lab == course.labs.end() ? std::nullopt : lab->settings.deadline;
 }
 
 std::set<std::string> own_labs_of(const std::vector<Submission>& found, const Stored& stored, const Course& course) {

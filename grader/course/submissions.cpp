@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <map>
 
-#include "grader/base/names.h"
 #include "grader/config/labs.h"
 #include "grader/course/file_kinds.h"
 #include "grader/course/handins.h"
+#include "grader/course/names.h"
 
 namespace warplab {
 namespace fs = std::filesystem;
@@ -105,15 +105,16 @@ void disown(Submission& submission) {
   submission.source.reset();
 }
 
-std::size_t largest_source(const std::vector<Lab>& labs) { return labs.front().limits.source_kib * kibibyte; }
+std::size_t largest_source(const std::vector<Lab>& labs) { return labs.front().settings.limits.source_kib * kibibyte; }
 
 }  // namespace
 
-std::vector<Submission> read_submissions(const fs::path& path, const std::vector<Lab>& labs,
-                                         const ReadingOptions& options) {
-  const std::vector<Lab> known = load_labs();
+std::vector<Submission> read_submissions(const Installation& installation, const fs::path& path,
+                                         const std::vector<Lab>& labs, const ReadingOptions& options) {
+  const std::vector<Lab> known = load_labs(installation);
   const Wanted wanted = wanted_of(known, labs, options.lab);
-  const Download download = open_download(path, {largest_source(labs), options.results, options.encoding});
+  const Download download =
+      open_download(path, {largest_source(labs), options.results, options.encoding, options.stop});
   const std::vector<Upload> uploads = uploads_in(download, known, options.is_student);
   const std::vector<Upload> shared = shared_headers(uploads);
   std::map<std::string, Parcel> parcels;
@@ -146,8 +147,9 @@ std::vector<Submission> read_submissions(const fs::path& path, const std::vector
   return all;
 }
 
-std::vector<Submission> read_own_submissions(const fs::path& folder, const std::vector<Lab>& labs) {
-  const std::vector<Lab> known = load_labs();
+std::vector<Submission> read_own_submissions(const Installation& installation, const fs::path& folder,
+                                             const std::vector<Lab>& labs) {
+  const std::vector<Lab> known = load_labs(installation);
   const Download download = open_download(folder, {largest_source(labs)});
   std::vector<Upload> uploads;
   uploads.reserve(download.items.size());

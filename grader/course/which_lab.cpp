@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "common/text.h"
-#include "grader/base/names.h"
+#include "grader/course/names.h"
 
 namespace warplab {
 namespace fs = std::filesystem;

@@ -6,22 +6,25 @@
 
 namespace warplab {
 
-void require_working_gpu(const Limits& limits) {
+void require_working_gpu(const Testbed& testbed, const Limits& limits) {
   // The driver may still be clearing up after the last process.
   for (int attempt = 0; attempt < 2; ++attempt) {
-    if (run_to_end({{installation().programs / "known_good"}}, limits.call_seconds).succeeded()) return;
+    if (run_to_end({{testbed.installation.programs / "known_good"}}, testbed.stop, limits.call_seconds).succeeded())
+      return;
   }
   throw GraderError("the GPU does not run a known-good program; reset it, and grade again to finish");
 }
 
-std::string gpu_disturbance(const Gpu& gpu) {
+std::optional<std::string> gpu_disturbance(const Testbed& testbed) {
   // NVML's reasons: a slowdown by the hardware, heat (two), and the power brake. The power cap is a card's normal
   // state.
   constexpr unsigned long long throttling = 0x8 | 0x20 | 0x40 | 0x80;
-  const std::string answer = run_to_end({{installation().programs / "gpu_probe", gpu.bus_id}}, 30).output;
+  const std::string answer =
+      run_to_end({{testbed.installation.programs / "gpu_probe", testbed.machine.gpu->bus_id}}, testbed.stop, 30).output;
   if (leading_number(between(answer, "processes=", "\n")) > 0) return "another process used the GPU";
   const auto reasons = leading_number<unsigned long long>(between(answer, "clock_reasons=", "\n"));
-  return (reasons & throttling) != 0 ? "the GPU was throttled" : "";
+  if ((reasons & throttling) != 0) return "the GPU was throttled";
+  return std::nullopt;
 }
 
 }  // namespace warplab

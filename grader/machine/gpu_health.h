@@ -1,16 +1,17 @@
 #pragma once
+#include <optional>
 #include <string>
 
+#include "grader/machine/testbed.h"
 #include "grader/model/limits.h"
-#include "grader/model/machine.h"
 
 namespace warplab {
 
 // Runs a program that is known to be good. Throws GraderError if that fails twice.
-void require_working_gpu(const Limits& limits);
+void require_working_gpu(const Testbed& testbed, const Limits& limits);
 
-// Whether another process uses the GPU, or it is throttled; empty if not, or if the driver does not say.
+// Tells if the driver reports that another process uses the GPU, or that it is throttled.
 // Ask only while no runner is alive.
-std::string gpu_disturbance(const Gpu& gpu);
+std::optional<std::string> gpu_disturbance(const Testbed& testbed);
 
 }  // namespace warplab

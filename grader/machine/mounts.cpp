@@ -45,20 +45,25 @@ std::set<std::pair<fs::path, As>> by_every_name(const std::vector<Mount>& wanted
 
 }  // namespace
 
-std::vector<Mount> system_mounts() {
+std::vector<Mount> system_mounts(const Installation& installation) {
   std::vector<Mount> mounts;
   for (const std::string& path : words("/usr /bin /lib /lib64 /etc/ld.so.cache /etc/alternatives /etc/nvcc.profile")) {
     mounts.push_back({path});
   }
-  for (const fs::path tool : {installation().compiler, installation().nvcc}) {
+  for (const fs::path tool : {installation.compiler, installation.nvcc}) {
     for (const fs::path& name : {tool, real_path(tool)}) add_prefix(mounts, name.parent_path().parent_path());
   }
-  for (const std::string& prefix : installation().prefixes) add_prefix(mounts, prefix);
+  for (const std::string& prefix : installation.prefixes) add_prefix(mounts, prefix);
   for (const char* const variable : {"LD_LIBRARY_PATH", "LIBRARY_PATH"}) {
     const char* const folders = std::getenv(variable);
     for (const std::string_view folder : split(folders == nullptr ? "" : folders, ':')) mounts.push_back({folder});
   }
   return mounts;
+}
+
+std::vector<Mount> program_mounts(const Installation& installation, const std::string& name) {
+  const fs::path& programs = installation.programs;
+  return {{programs / name}, {programs / "ld.so"}, {programs.parent_path() / "bundle"}};
 }
 
 std::vector<Mount> gpu_mounts() {
@@ -69,7 +74,7 @@ std::vector<Mount> gpu_mounts() {
   return mounts;
 }
 
-std::vector<std::string> mount_options(const std::vector<Mount>& wanted, std::size_t scratch_bytes) {
+std::vector<std::string> mount_options(const std::vector<Mount>& wanted, std::optional<std::size_t> scratch_bytes) {
   std::vector<std::string> options;
   std::vector<std::string> last;
   std::vector<Mount> enclosing;
@@ -78,7 +83,7 @@ std::vector<std::string> mount_options(const std::vector<Mount>& wanted, std::si
     while (!enclosing.empty() && !lies_in(path, enclosing.back().path)) enclosing.pop_back();
     if (!enclosing.empty() && enclosing.back().as == as) continue;
     enclosing.push_back({path, as});
-    if (as == As::scratch) options.insert(options.end(), {"--size", std::to_string(scratch_bytes)});
+    if (as == As::scratch && scratch_bytes) options.insert(options.end(), {"--size", std::to_string(*scratch_bytes)});
     if (as == As::scratch || as == As::hidden) {
       options.insert(options.end(), {"--tmpfs", path});
     } else {

@@ -53,64 +53,62 @@ Gpu read_gpu(const std::string& answer) {
           .count = number("count")};
 }
 
-void probe_gpu(Machine& machine) {
-  const Toolkit toolkit = probe_toolkit();
+void probe_gpu(Machine& machine, const Installation& installation, StopToken stop) {
+  machine.gpu_sought = true;
+  const Toolkit toolkit = probe_toolkit(installation, stop);
   if (toolkit.version != 0) {
     machine.toolkit = cuda_version_text(toolkit.version);
     machine.architecture = "sm_75";  // with no card to build for, one that both CUDA 12 and 13 know
   }
-  const Completed answer = run_to_end({{installation().programs / "gpu_probe"}}, 30);
+  const Completed answer = run_to_end({{installation.programs / "gpu_probe"}}, stop, 30);
   if (!answer.succeeded()) {
-    machine.gpu_obstacle = between(answer.output, "error=", "\n");
-    if (machine.gpu_obstacle.empty()) machine.gpu_obstacle = "the NVIDIA driver does not answer";
-    machine.gpu_remedy =
+    const std::string error(between(answer.output, "error=", "\n"));
+    machine.gpu_obstacle = Obstacle{
+        error.empty() ? "the NVIDIA driver does not answer" : error,
         "if there is an NVIDIA card, install its driver (Ubuntu: sudo ubuntu-drivers install; Debian: sudo apt "
-        "install nvidia-driver) and see that nvidia-smi lists the card";
+        "install nvidia-driver) and see that nvidia-smi lists the card"};
     return;
   }
   machine.gpu = read_gpu(answer.output);
   const Fit fit = fit_toolkit(toolkit, *machine.gpu);
-  if (!fit.architecture.empty()) machine.architecture = fit.architecture;
+  if (!fit.obstacle) machine.architecture = fit.architecture;
   machine.gpu_obstacle = fit.obstacle;
-  machine.gpu_remedy = fit.remedy;
 }
 
 }  // namespace
 
-Machine probe_machine(bool with_gpu) {
+Machine probe_machine(const Installation& installation, StopToken stop, Probe probe) {
   Machine machine;
   probe_cpu(machine);
-  const std::string version = run_to_end({{installation().compiler, "--version"}}).output;
-  machine.compiler = version.substr(0, version.find('\n'));
-  machine.gpu_obstacle = gpu_not_sought;
-  if (with_gpu) probe_gpu(machine);
+  const Completed version = run_to_end({{installation.compiler, "--version"}}, stop);
+  if (version.started()) machine.compiler = version.output.substr(0, version.output.find('\n'));
+  if (probe == Probe::cpu_and_gpu) probe_gpu(machine, installation, stop);
   return machine;
 }
 
-std::vector<std::string> like_gpus(const Gpu& first) {
+std::vector<std::string> like_gpus(const Testbed& testbed) {
+  const Gpu& first = testbed.machine.gpu.value();
   const char* const visible = std::getenv("CUDA_VISIBLE_DEVICES");
   const std::vector<std::string_view> names = split(visible == nullptr ? "" : visible, ',');
   std::vector<std::string> found;
   for (int index = 0; index < first.count; ++index) {
     const std::string name = index < std::ssize(names) ? std::string(trim(names[index])) : std::to_string(index);
-    const Gpu gpu =
-        index == 0
-            ? first
-            : read_gpu(run_to_end({{installation().programs / "gpu_probe"}, "", {{"CUDA_VISIBLE_DEVICES", name}}}, 30)
-                           .output);
+    const Command probe{{testbed.installation.programs / "gpu_probe"}, "", {{"CUDA_VISIBLE_DEVICES", name}}};
+    const Gpu gpu = index == 0 ? first : read_gpu(run_to_end(probe, testbed.stop, 30).output);
     if (gpu.name == first.name && gpu.multiprocessors == first.multiprocessors && gpu.memory_mib == first.memory_mib)
       found.push_back(name);
   }
   return found;
 }
 
-std::string obstacle_to(const Lab& lab, const Machine& machine) {
+std::optional<std::string> obstacle_to(const Lab& lab, const Machine& machine) {
   // Their rules are about its instructions.
   if (!lab.cuda() && !machine.is_x86()) return "the CPU labs need an x86-64 processor";
   for (const std::string& feature : lab.cpu_features) {
     if (!machine.cpu_features.contains(feature)) return fmt::format("this CPU has no {}", feature);
   }
-  return lab.cuda() ? machine.gpu_obstacle : "";
+  if (lab.cuda() && machine.gpu_obstacle) return machine.gpu_obstacle->why;
+  return std::nullopt;
 }
 
 }  // namespace warplab

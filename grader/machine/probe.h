@@ -2,20 +2,22 @@
 #include <string>
 #include <vector>
 
+#include "grader/machine/testbed.h"
 #include "grader/model/lab.h"
-#include "grader/model/machine.h"
 
 namespace warplab {
 
-inline constexpr const char* gpu_not_sought = "no GPU was looked for";
-
 // Looking for a GPU can take a second, so it is done only when asked for.
-Machine probe_machine(bool with_gpu);
+enum class Probe { cpu_only, cpu_and_gpu };
 
-// The visible GPUs of the same kind as the first, by their names in CUDA_VISIBLE_DEVICES.
-std::vector<std::string> like_gpus(const Gpu& first);
+inline Probe probe_for(const Lab& lab) { return lab.cuda() ? Probe::cpu_and_gpu : Probe::cpu_only; }
 
-// Why this machine cannot run the lab; empty when it can.
-std::string obstacle_to(const Lab& lab, const Machine& machine);
+Machine probe_machine(const Installation& installation, StopToken stop, Probe probe);
+
+// The visible GPUs of the same kind as the testbed's, by their names in CUDA_VISIBLE_DEVICES.
+std::vector<std::string> like_gpus(const Testbed& testbed);
+
+// Why this machine cannot run the lab on its own hardware, if it cannot.
+std::optional<std::string> obstacle_to(const Lab& lab, const Machine& machine);
 
 }  // namespace warplab

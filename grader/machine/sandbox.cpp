@@ -22,19 +22,26 @@ std::string remedy_for_namespaces() {
          "apparmor=unconfined and systempaths=unconfined; see docs/security.md";
 }
 
+bool can_size_scratch(const fs::path& bubblewrap, StopToken stop) {
+  const std::string printed = run_to_end({{bubblewrap, "--version"}}, stop).output;  // bubblewrap 0.6.1
+  return leading_number(between(printed, " ", ".")) > 0 || leading_number(between(printed, ".", ".")) >= 7;
+}
+
 }  // namespace
 
-Sandbox::Sandbox(std::vector<fs::path> secrets) : mounts_(system_mounts()) {
+Sandbox::Sandbox(const Installation& installation, StopToken stop, std::vector<fs::path> secrets)
+    : mounts_(system_mounts(installation)) {
   const std::optional<fs::path> found = find_program("bwrap");
   if (!found) throw NoSandbox("bubblewrap is not installed", "sudo apt install bubblewrap");
   program_ = *found;
-  secrets.insert(secrets.end(), {installation().root, installation().programs.parent_path(),
-                                 environment_variable("HOME"), temporary_folder()});
+  sizes_scratch_ = can_size_scratch(program_, stop);
+  secrets.insert(secrets.end(), {installation.root, installation.programs.parent_path(), environment_variable("HOME"),
+                                 temporary_folder()});
   for (const fs::path& secret : secrets) {
     std::error_code absent;
     if (is_directory(secret, absent)) mounts_.push_back({canonical(secret), Mount::As::hidden});
   }
-  rehearse();
+  rehearse(installation, stop);
 }
 
 Command Sandbox::confine(Command command, const Access& access) const {
@@ -45,7 +52,10 @@ Command Sandbox::confine(Command command, const Access& access) const {
   std::vector<std::string> line{program_};
   const auto add = [&](const std::vector<std::string>& more) { line.insert(line.end(), more.begin(), more.end()); };
   add(words("--unshare-all --die-with-parent --cap-drop ALL --proc /proc --dev /dev"));
-  add(mount_options(mounts, command.file_limit));
+  add(mount_options(mounts, sizes_scratch_ ? std::optional(command.file_limit) : std::nullopt));
+  for (const Mount& mount : mounts) {
+    if (mount.as == Mount::As::scratch && !sizes_scratch_) command.memory_folders.push_back(mount.path);
+  }
   add(words("--remount-ro /dev --remount-ro /"));
   // Through /proc a program can rewrite its own code. The GPU's driver names its threads there.
   if (!access.gpu) add({"--remount-ro", "/proc"});
@@ -64,28 +74,32 @@ Command Sandbox::confine(Command command, const Access& access) const {
 }
 
 // A compiler that fails in here would otherwise look like a whole class of compile errors.
-void Sandbox::rehearse() const {
+void Sandbox::rehearse(const Installation& installation, StopToken stop) const {
+  Access access{program_mounts(installation, "inspect"), true};
+  access.mounts.push_back({"/tmp", Mount::As::scratch});
   const auto attempt = [&](const std::vector<std::string>& arguments, const std::string& remedy) {
-    const Completed completed = run_to_end(confine({arguments}, {{{"/tmp", Mount::As::scratch}}, true}));
+    const Completed completed = run_to_end(confine({arguments}, access), stop);
     if (completed.succeeded()) return;
     const std::string why = to_utf8(trim(completed.output.substr(0, completed.output.find('\n'))));
-    throw NoSandbox(why, contains(why, "Unknown option") ? "install bubblewrap 0.7 or later" : remedy);
+    throw NoSandbox(why, remedy);
   };
   attempt({"true"}, remedy_for_namespaces());
   const std::string remedy =
       "name the folder that holds the missing file's bin/, lib/ or include/ in CMAKE_PREFIX_PATH";
-  attempt({installation().compiler, "-fsyntax-only", "-include", "cstdlib", "-x", "c++", "/dev/null"}, remedy);
-  attempt({"objdump", "--version"}, remedy);
-  if (!installation().nvcc.empty())
-    attempt({installation().nvcc, "-E", "-x", "cu", "/dev/null", "-o", "/tmp/nothing"}, remedy);
+  attempt({installation.compiler, "-fsyntax-only", "-include", "cstdlib", "-x", "c++", "/dev/null"}, remedy);
+  attempt({"objcopy", "--version"}, remedy);
+  attempt({installation.programs / "inspect", "symbols", "/bin/true"}, remedy);
+  if (installation.has_toolkit())
+    attempt({installation.nvcc, "-E", "-x", "cu", "/dev/null", "-o", "/tmp/nothing"}, remedy);
   if (!fs::exists(fmt::format("/proc/self/task/{}/children", getpid()))) {
     throw NoSandbox("the kernel does not list a process's children", "use one built with CONFIG_PROC_CHILDREN");
   }
 }
 
-std::shared_ptr<const Sandbox> required_sandbox(const std::vector<fs::path>& secrets) {
+std::shared_ptr<const Sandbox> required_sandbox(const Installation& installation, StopToken stop,
+                                                const std::vector<fs::path>& secrets) {
   try {
-    return std::make_shared<const Sandbox>(secrets);
+    return std::make_shared<const Sandbox>(installation, stop, secrets);
   } catch (const NoSandbox& obstacle) {
     throw GraderError(
         fmt::format("nothing was graded, since no sandbox can be made: {}. To mend: {}. "

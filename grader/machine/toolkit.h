@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "grader/base/stop_token.h"
+#include "grader/config/installation.h"
 #include "grader/model/machine.h"
 
 namespace warplab {
@@ -14,15 +16,14 @@ struct Toolkit {
 
 struct Fit {
   std::string architecture;
-  std::string obstacle{};  // empty when they suit each other
-  std::string remedy{};
+  std::optional<Obstacle> obstacle{};  // absent when they suit each other
 };
 
-Toolkit probe_toolkit();
+Toolkit probe_toolkit(const Installation& installation, StopToken stop);
 std::string cuda_version_text(int version);
 
-// Names the toolkits that support the card and that its driver can run.
-std::string suitable_toolkit(const Gpu& gpu);
+// Names the toolkits that support the card and that its driver can run, if any do.
+std::optional<std::string> suitable_toolkit(const Gpu& gpu);
 Fit fit_toolkit(const Toolkit& toolkit, const Gpu& gpu);
 
 }  // namespace warplab

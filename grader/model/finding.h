@@ -28,6 +28,8 @@ struct Finding {
   std::size_t output_offset = 0;  // of the first wrong element, in bytes
   std::string picture{};          // of a wrong output, as a PNG
   std::string picture_caption{};
+  bool at_ranked_size = false;   // its case is a ranked one
+  bool nothing_written = false;  // in any case, as with a starter
 };
 
 // This machine cannot run the file, which says nothing against it.

@@ -63,8 +63,9 @@ static_assert(kinds.size() == static_cast<std::size_t>(Kind::compile_error) + 1)
 inline std::string_view name_of(Kind kind) { return kinds.at(static_cast<std::size_t>(kind)).name; }
 inline Verdict verdict_for(Kind kind) { return kinds.at(static_cast<std::size_t>(kind)).verdict; }
 
-// A crowded machine can cause these, and so can another student's endless kernel or huge allocation.
-inline bool may_be_anothers_doing(Kind kind) {
+// True for findings that need not be this file's fault: a crowded machine can cause them, and so can another student's
+// endless kernel or huge allocation.
+inline bool may_come_from_interference(Kind kind) {
   return kind == Kind::timeout || kind == Kind::out_of_memory || kind == Kind::cuda_error;
 }
 

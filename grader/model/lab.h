@@ -1,21 +1,19 @@
-// A lab as its lab.toml declares it, after course.toml's changes.
+// A lab: what its lab.toml declares, and what a course decides.
 #pragma once
+#include <algorithm>
 #include <filesystem>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "common/problem.h"
-#include "grader/base/moment.h"
 #include "grader/model/limits.h"
+#include "grader/model/moment.h"
 #include "grader/model/record.h"
 #include "grader/model/scoring.h"
 #include "grader/model/sweep.h"
 
 namespace warplab {
-
-class Sandbox;
 
 // The library routine that a lab's record is compared with.
 struct Peer {
@@ -33,45 +31,58 @@ enum class Execution {
   gpu_host_pointers     // by the wall clock, so that copies count
 };
 
-struct Lab {
+// What no course can change.
+struct LabDeclaration {
   std::string name;
   std::string title;
   int order = 0;
-  std::filesystem::path folder;  // of its problem
+  std::filesystem::path folder;  // of its problem, in the kit's labs/
   std::filesystem::path starter;
   std::string scaffold{};  // the hash of a starter that its author means to hold much of an answer
   std::filesystem::path solutions;
   std::filesystem::path plain;
-  std::filesystem::path reference;
   std::filesystem::path ceiling;
-  std::filesystem::path one_core{};    // the same work in plain loops, if the file exists
-  double tensor_core_gain = 1;         // how many times faster than the ceiling they may be
-  std::vector<std::string> trusted{};  // students whose times are never held
+  std::filesystem::path one_core{};  // the same work in plain loops, if the file exists
+  double tensor_core_gain = 1;       // how many times faster than the ceiling they may be
   Peer peer;
   std::vector<Target> targets;
   std::vector<std::string> signatures;
   std::vector<std::string> optional_signatures;
   std::vector<std::string> flags;
-  std::vector<std::string> rules;
   std::vector<std::string> cpu_features;
   Execution execution = Execution::cpu;
   bool ranked = true;  // otherwise it is never timed
-  int threads = 1;
-  int calls = 0;
   std::string unit;
-  Parameters parameters;
   std::map<std::string, int> explained_size{};  // small enough for the emulator to run whole
   SweepPlan sweep{};
   const Problem* problem = nullptr;
-  Limits limits{};
-  Scoring scoring{};
-  bool individual = false;  // the roster's groups do not hold for it
-  std::optional<Moment> deadline{};
-  std::optional<double> slowest_ms{};        // that still passes
-  std::shared_ptr<const Sandbox> sandbox{};  // null when files are built and run with the user's rights
 
   bool cuda() const { return execution != Execution::cpu; }
   bool host_pointers() const { return execution != Execution::gpu_device_pointers; }
+  std::filesystem::path kit_root() const { return folder.parent_path().parent_path(); }
+};
+
+// What course.toml may change. The first four have their defaults in lab.toml.
+struct LabSettings {
+  std::filesystem::path reference;
+  std::vector<std::string> rules;
+  int calls = 0;
+  Parameters parameters;
+  int threads = 1;
+  Limits limits{};
+  Scoring scoring{};
+  std::vector<std::string> trusted{};  // students whose times are never held
+  bool individual = false;             // the roster's groups do not hold for it
+  std::optional<Moment> deadline{};
+  std::optional<double> slowest_ms{};  // the longest call that still passes
+};
+
+struct Lab : LabDeclaration {
+  LabSettings settings;
+
+  bool has_rule(std::string_view rule) const {
+    return std::find(settings.rules.begin(), settings.rules.end(), rule) != settings.rules.end();
+  }
 };
 
 }  // namespace warplab

@@ -23,17 +23,22 @@ struct Gpu {
   int count = 1;  // of the GPUs that can be seen
 };
 
+// Why something cannot be done on this machine.
+struct Obstacle {
+  std::string why;
+  std::string remedy{};
+};
+
 struct Machine {
   std::string cpu;
   std::set<std::string> cpu_features;
   int cores = 1;
-  std::string compiler;
-  std::string toolkit;  // such as 13.0; empty when there is none
+  std::optional<std::string> compiler;  // its version line
+  std::optional<std::string> toolkit;   // such as 13.0
   std::optional<Gpu> gpu;
-  std::string architecture;  // for nvcc's -arch
-  std::string gpu_obstacle;  // why nothing can run on a GPU; empty when it can
-  std::string gpu_remedy;
-  bool emulator = true;  // whether CUDA labs also run, or run instead, on the CPU
+  std::string architecture;  // for nvcc's -arch, if there is a toolkit
+  bool gpu_sought = false;
+  std::optional<Obstacle> gpu_obstacle = Obstacle{"no GPU was looked for"};  // absent when code can run on the GPU
 
   bool is_x86() const { return cpu_features.contains("sse2"); }  // every x86-64 processor has it, and no other
 };

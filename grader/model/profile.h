@@ -1,25 +1,33 @@
 // What `explain` has found out about a file.
 #pragma once
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "grader/model/finding.h"
 
 namespace warplab {
 
+enum class Traffic { global_load, global_store, shared_load, shared_store, branch };
+
+inline constexpr std::array<std::string_view, 5> traffic_names{"global_load", "global_store", "shared_load",
+                                                               "shared_store", "branch"};
+
 // The requests of one kind that the warps make on one line.
 struct LineTraffic {
   Place place;
-  std::string kind;  // global_load, global_store, shared_load, shared_store or branch
+  Traffic kind = Traffic::global_load;
   std::uint64_t requests = 0;
-  std::uint64_t cost = 0;  // sectors of 32 bytes; turns of the banks; branches that split their warp
+  std::uint64_t cost = 0;  // sectors of 32 bytes, wavefronts, or divergent branches
   std::uint64_t ideal = 0;
   std::uint64_t bytes = 0;  // that the threads asked for
 
-  bool global() const { return kind.starts_with("global"); }
-  bool shared() const { return kind.starts_with("shared"); }
+  bool global() const { return kind == Traffic::global_load || kind == Traffic::global_store; }
+  bool shared() const { return kind == Traffic::shared_load || kind == Traffic::shared_store; }
+  bool branch() const { return kind == Traffic::branch; }
 };
 
 struct KernelResources {
@@ -37,7 +45,7 @@ struct KernelProfile {
   std::vector<LineTraffic> lines{};
   std::uint64_t least_bytes = 0;
   double operations = 0;
-  std::string architecture{};  // empty without the toolkit
+  std::optional<std::string> architecture{};  // absent without the toolkit
   std::vector<KernelResources> kernels{};
 
   double sector_bytes() const {

@@ -23,7 +23,7 @@ struct Record {
   Role role = Role::step;
   bool tensor_cores = false;  // in the file's own kernels
   std::optional<Timing> timing{};
-  std::string absent{};  // why it has no timing
+  std::optional<std::string> absent{};  // why it has no timing
 };
 
 // What a lab's fastest solution should reach: so many times the speed of its peer, or of its ceiling.

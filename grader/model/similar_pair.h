@@ -1,7 +1,15 @@
 #pragma once
 #include <string>
+#include <string_view>
 
 namespace warplab {
+
+// Where a compared file comes from: this class, an earlier one, or the kit.
+enum class FileOrigin { student, previous, solution };
+
+inline std::string_view name_of(FileOrigin origin) {
+  return origin == FileOrigin::student ? "student" : origin == FileOrigin::previous ? "previous" : "solution";
+}
 
 struct SimilarPair {
   std::string lab;
@@ -9,8 +17,8 @@ struct SimilarPair {
   std::string file;
   std::string other;  // a student's key, or a solution's name
   std::string other_file;
-  std::string other_kind;  // student, previous or solution
-  int percent;             // of either file that the other also holds, whichever is more
+  FileOrigin other_kind;
+  int percent;  // of either file that the other also holds, whichever is more
 };
 
 }  // namespace warplab

@@ -31,7 +31,7 @@ struct SweepSize {
 
 struct Sweep {
   std::string lab;
-  std::string device;  // empty for the emulator
+  std::optional<std::string> device;  // absent for the emulator, which times nothing
   std::string cpu;
   std::vector<SweepSize> sizes{};
 };

@@ -1,9 +1,16 @@
 #pragma once
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace warplab {
+
+enum class TimingClock { wall, cupti, events };
+
+inline std::string_view name_of(TimingClock clock) {
+  return clock == TimingClock::wall ? "wall" : clock == TimingClock::cupti ? "cupti" : "events";
+}
 
 // A median across rounds, with its 95% interval.
 struct Estimate {
@@ -21,8 +28,8 @@ struct Round {
   double trip_us = 0;       // from order to reply, by the judge's own clock
   double reference_us = 0;  // of the calls in between
   double ratio = 0;
-  std::string clock{};
-  std::string disturbance{};  // what else the machine was seen to do
+  TimingClock clock = TimingClock::wall;
+  std::optional<std::string> disturbance{};  // what else the machine was seen to do
 };
 
 using Series = std::vector<Round>;
@@ -34,12 +41,12 @@ struct Timing {
   double wall_us = 0;
   int iterations = 0;
   int rounds = 0;
-  std::string clock;  // cupti, events or wall
+  TimingClock clock = TimingClock::wall;
   double rate = 0;
   std::string unit;
   std::optional<double> percent_of_ceiling;
-  std::vector<std::string> flags{};  // why it is less sure than usual
-  std::string held{};                // why it cannot be true, and is not ranked
+  std::vector<std::string> flags{};   // why it is less sure than usual
+  std::optional<std::string> held{};  // why it cannot be true, and is not ranked
 };
 
 }  // namespace warplab

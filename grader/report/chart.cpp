@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "grader/report/html.h"
-
 namespace warplab {
 namespace {
 
@@ -17,24 +15,27 @@ double decades(double value) { return std::log10(std::max(value, least_value)); 
 
 }  // namespace
 
+void Chart::add(const std::string& kind, View mark) {
+  mark.texts[kind] = kind;
+  marks_.push_back(std::move(mark));
+}
+
 void Chart::line(Point from, Point to, const std::string& style) {
-  marks_ += render(
-      "chart/line.svg",
-      {{"style", style}, {"x1", pixels(from.x)}, {"y1", pixels(from.y)}, {"x2", pixels(to.x)}, {"y2", pixels(to.y)}});
+  add("line",
+      {{{"style", style}, {"x1", pixels(from.x)}, {"y1", pixels(from.y)}, {"x2", pixels(to.x)}, {"y2", pixels(to.y)}}});
 }
 
 void Chart::dot(Point at, const std::string& style) {
-  marks_ += render("chart/dot.svg", {{"style", style}, {"x", pixels(at.x)}, {"y", pixels(at.y)}});
+  add("dot", {{{"style", style}, {"x", pixels(at.x)}, {"y", pixels(at.y)}}});
 }
 
 void Chart::label(Point at, const std::string& text, const std::string& style, const std::string& anchor) {
-  marks_ += render("chart/label.svg",
-                   {{"style", style}, {"x", pixels(at.x)}, {"y", pixels(at.y)}, {"anchor", anchor}, {"text", text}});
+  add("label", {{{"style", style}, {"x", pixels(at.x)}, {"y", pixels(at.y)}, {"anchor", anchor}, {"text", text}}});
 }
 
-std::string Chart::svg(const std::string& title, Point size) const {
-  return render("chart/chart.svg",
-                {{"title", title}, {"width", pixels(size.x)}, {"height", pixels(size.y)}, {"marks_html", marks_}});
+std::string Chart::svg(const Templates& templates, const std::string& title, Point size) const {
+  return templates.render(
+      "chart_svg", {{{"title", title}, {"width", pixels(size.x)}, {"height", pixels(size.y)}}, {{"marks", marks_}}});
 }
 
 LogAxis::LogAxis(const std::vector<double>& values, double from, double to) : from_(from), to_(to) {

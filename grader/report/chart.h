@@ -1,7 +1,9 @@
-// The marks that charts are made of. Their styles are those of assets/page/chart/chart.svg.
+// The marks that charts are made of. Their styles are those of assets/page/chart.svg.
 #pragma once
 #include <string>
 #include <vector>
+
+#include "grader/report/templates.h"
 
 namespace warplab {
 
@@ -15,10 +17,12 @@ class Chart {
   void line(Point from, Point to, const std::string& style);
   void dot(Point at, const std::string& style);
   void label(Point at, const std::string& text, const std::string& style = "", const std::string& anchor = "start");
-  std::string svg(const std::string& title, Point size) const;
+  std::string svg(const Templates& templates, const std::string& title, Point size) const;
 
  private:
-  std::string marks_;
+  void add(const std::string& kind, View mark);
+
+  std::vector<View> marks_;
 };
 
 // From one power of ten to another, with all the values between them.

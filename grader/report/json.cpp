@@ -85,7 +85,7 @@ std::string similar_json(const std::vector<SimilarPair>& pairs) {
                     {"file", pair.file},
                     {"other", pair.other},
                     {"other_file", pair.other_file},
-                    {"other_kind", pair.other_kind},
+                    {"other_kind", name_of(pair.other_kind)},
                     {"percent", pair.percent}});
   }
   return dump({{"format", json_format}, {"pairs", rows}});
@@ -125,7 +125,7 @@ std::string records_json(const RecordRun& run) {
   for (const Record& record : run.records) {
     Json row{{"lab", record.lab}, {"name", record.name}, {"role", name_of(record.role)}};
     if (record.timing) row["tensor_cores"] = record.tensor_cores;
-    row.update(record.timing ? json_of(record.timing) : Json{{"reason", record.absent}});
+    row.update(record.timing ? json_of(record.timing) : Json{{"reason", record.absent.value()}});
     (record.timing ? rows : absent).push_back(row);
   }
   Json targets = Json::array();

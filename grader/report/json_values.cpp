@@ -82,6 +82,11 @@ std::string text_at(const Json& object, const char* field) {
   return value.is_null() ? "" : value.get<std::string>();
 }
 
+std::optional<std::string> optional_text_at(const Json& object, const char* field) {
+  const Json& value = field_of(object, field);
+  return value.is_null() ? std::nullopt : std::optional(value.get<std::string>());
+}
+
 std::string compact_text(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 Json json_of(const std::optional<Timing>& timing) {
@@ -93,7 +98,7 @@ Json json_of(const std::optional<Timing>& timing) {
           {"wall_us", rounded(timing->wall_us)},
           {"iterations", timing->iterations},
           {"rounds", timing->rounds},
-          {"clock", timing->clock},
+          {"clock", name_of(timing->clock)},
           {"ratio", rounded(timing->ratio.median)},
           {"ratio_low", rounded(timing->ratio.low)},
           {"ratio_high", rounded(timing->ratio.high)},
@@ -101,7 +106,7 @@ Json json_of(const std::optional<Timing>& timing) {
           {"unit", timing->unit},
           {"percent_of_ceiling", timing->percent_of_ceiling ? Json(rounded(*timing->percent_of_ceiling)) : Json()},
           {"flags", timing->flags},
-          {"held", text_or_null(timing->held)}};
+          {"held", text_or_null(timing->held.value_or(""))}};
 }
 
 Json json_of(const Result& result) {
@@ -140,8 +145,8 @@ Json json_of(const Machine& machine) {
   }
   return {{"cpu", machine.cpu},
           {"cores", machine.cores},
-          {"compiler", machine.compiler},
-          {"toolkit", text_or_null(machine.toolkit)},
+          {"compiler", machine.compiler.value_or("")},
+          {"toolkit", text_or_null(machine.toolkit.value_or(""))},
           {"gpu", gpu}};
 }
 
@@ -177,12 +182,12 @@ std::optional<Timing> timing_from(const Json& json) {
                 .wall_us = json.at("wall_us"),
                 .iterations = json.at("iterations"),
                 .rounds = json.at("rounds"),
-                .clock = json.at("clock"),
+                .clock = named(json.at("clock"), TimingClock::events),
                 .rate = json.at("rate"),
                 .unit = json.at("unit"),
                 .percent_of_ceiling = ceiling.is_null() ? std::nullopt : std::optional(ceiling.get<double>()),
                 .flags = json.value("flags", std::vector<std::string>()),
-                .held = text_at(json, "held")};
+                .held = optional_text_at(json, "held")};
 }
 
 Result result_from(const Json& json) {
@@ -221,7 +226,7 @@ Machine machine_from(const Json& json) {
   machine.cpu = text_at(json, "cpu");
   machine.cores = json.value("cores", 1);
   machine.compiler = text_at(json, "compiler");
-  machine.toolkit = text_at(json, "toolkit");
+  machine.toolkit = optional_text_at(json, "toolkit");
   if (const Json& gpu = field_of(json, "gpu"); !gpu.is_null()) {
     machine.gpu = {.name = gpu.at("name"),
                    .capability = version_from(text_at(gpu, "compute_capability"), 10, 1),

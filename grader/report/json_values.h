@@ -19,6 +19,7 @@ JsonValue amount(double value);
 JsonValue text_or_null(const std::string& text);
 // Empty for a null or absent field.
 std::string text_at(const JsonValue& object, const char* field);
+std::optional<std::string> optional_text_at(const JsonValue& object, const char* field);
 std::string compact_text(const JsonValue& value);
 
 JsonValue json_of(const std::optional<Timing>& timing);

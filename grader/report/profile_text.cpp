@@ -17,11 +17,11 @@ std::string measure_text(const LineTraffic& line) {
   const auto each = [&](std::uint64_t count) {
     return static_cast<double>(count) / static_cast<double>(line.requests);
   };
-  if (line.kind == "branch") return fmt::format("{:.0f}% split their warp", 100 * each(line.cost));
+  if (line.branch()) return fmt::format("{:.0f}% divergent: the warp takes both paths", 100 * each(line.cost));
   const char* const remark = each(line.cost) < 1.5 * each(line.ideal) ? ""
                              : line.global()                          ? ": uncoalesced"
                                                                       : ": bank conflicts";
-  return fmt::format("{:.1f} {} each, ideally {:.1f}{}", each(line.cost), line.global() ? "sectors" : "turns",
+  return fmt::format("{:.1f} {} each, ideally {:.1f}{}", each(line.cost), line.global() ? "sectors" : "wavefronts",
                      each(line.ideal), remark);
 }
 
@@ -30,8 +30,9 @@ std::string heading(const Place& place) {
 }
 
 std::string resources_text(const KernelProfile& profile) {
-  if (profile.architecture.empty()) return "With the CUDA Toolkit, registers and occupancy would be shown too.\n";
-  Rows rows{{"kernel, for " + profile.architecture, "threads", "registers", "spilled", "local", "shared", "occupancy"}};
+  if (!profile.architecture) return "With the CUDA Toolkit, registers and occupancy would be shown too.\n";
+  Rows rows{
+      {"kernel, for " + *profile.architecture, "threads", "registers", "spilled", "local", "shared", "occupancy"}};
   for (const KernelResources& kernel : profile.kernels) {
     rows.push_back({kernel.name, std::to_string(kernel.threads), std::to_string(kernel.registers),
                     fmt::format("{} B", kernel.spilled_bytes), fmt::format("{} B", kernel.stack_bytes),
@@ -47,9 +48,11 @@ std::string profile_text(const KernelProfile& profile) {
   std::string text = fmt::format("The warps' requests in the emulator, for {}\n\n", profile.cases);
   std::string last_heading;
   for (const LineTraffic& line : profile.lines) {
-    if (line.kind == "branch" && line.cost == 0) continue;
+    if (line.branch() && line.cost == 0) continue;
     if (std::exchange(last_heading, heading(line.place)) != heading(line.place)) text += last_heading;
-    text += fmt::format("  {:>8} × {:<13} {}\n", line.requests, replace_all(line.kind, "_", " "), measure_text(line));
+    text +=
+        fmt::format("  {:>8} × {:<13} {}\n", line.requests,
+                    replace_all(traffic_names.at(static_cast<std::size_t>(line.kind)), "_", " "), measure_text(line));
   }
   const double moved = profile.sector_bytes();
   const auto least = static_cast<double>(profile.least_bytes);

@@ -22,8 +22,8 @@ void draw_grid(Chart& chart, const LogAxis& across, const LogAxis& up) {
     chart.line({origin.x, up.place(tick)}, {far_corner.x, up.place(tick)}, "quiet");
     chart.label({origin.x - 8, up.place(tick)}, figure(tick), "quiet", "end");
   }
-  chart.label({(origin.x + far_corner.x) / 2, origin.y + 42}, "operations for each byte from memory", "quiet",
-              "middle");
+  chart.label({(origin.x + far_corner.x) / 2, origin.y + 42},
+              "arithmetic intensity: operations for each byte from memory", "quiet", "middle");
   chart.label({16, far_corner.y - 20}, "G operations/s", "quiet");
 }
 
@@ -33,7 +33,7 @@ std::string roofline_text(const Roofline& roofline) {
   const double best = roofline.roof_at(roofline.cached_intensity);
   std::string text = fmt::format(
       "Roofline of {}: memory is the limit below {} operations a byte, and arithmetic above.\n"
-      "  Your requests give {} a byte if no cache helps, which allows {} G operations/s.\n"
+      "  Your requests give an arithmetic intensity of {} if no cache helps, which allows {} G operations/s.\n"
       "  Moving each byte once gives {}, which allows {}.\n",
       roofline.device, figure(roofline.ridge()), figure(roofline.uncached_intensity),
       figure(roofline.roof_at(roofline.uncached_intensity)), figure(roofline.cached_intensity), figure(best));
@@ -42,7 +42,7 @@ std::string roofline_text(const Roofline& roofline) {
   return text;
 }
 
-std::string roofline_chart(const std::string& lab, const Roofline& roofline) {
+std::string roofline_chart(const Templates& templates, const std::string& lab, const Roofline& roofline) {
   const double uncached = roofline.uncached_intensity;
   const double cached = roofline.cached_intensity;
   const LogAxis across({uncached / 2, cached / 2, 2 * uncached, 2 * cached, roofline.ridge(), 4 * roofline.ridge()},
@@ -77,7 +77,7 @@ std::string roofline_chart(const std::string& lab, const Roofline& roofline) {
     for (const double end : {uncached, cached}) chart.dot({across.place(end), y}, "own");
     chart.label({across.place(uncached) + 10, y + 14}, "measured: " + figure(*measured), "own");
   }
-  return chart.svg(fmt::format("{}: roofline of {}", lab, roofline.device), chart_size);
+  return chart.svg(templates, fmt::format("{}: roofline of {}", lab, roofline.device), chart_size);
 }
 
 }  // namespace warplab

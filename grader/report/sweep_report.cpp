@@ -62,8 +62,8 @@ void draw_row(Chart& chart, const LogAxis& axis, double y, const SweepSize& size
 }  // namespace
 
 std::string sweep_text(const Sweep& sweep) {
-  const bool timed = !sweep.device.empty();
-  std::string text = timed ? fmt::format("{} on {}\n\n", sweep.lab, sweep.device)
+  const bool timed = sweep.device.has_value();
+  std::string text = timed ? fmt::format("{} on {}\n\n", sweep.lab, *sweep.device)
                            : sweep.lab + " in the emulator, which checks each shape. Timing them needs a GPU.\n\n";
   bool wrong = false;
   for (const SweepSize& size : sweep.sizes) {
@@ -83,13 +83,13 @@ std::string sweep_csv(const Sweep& sweep) {
           "{},{},{},{},{},{},{},{},{},{}\n", sweep.lab, csv_cell(size.cases), point.shape, outcome(point),
           point.us ? fmt::format("{:.2f},{:.2f},{:.2f}", point.us->median, point.us->low, point.us->high) : ",,",
           size.cpu_us ? fmt::format("{:.2f}", *size.cpu_us) : "", ratio(size, point),
-          csv_cell(sweep.device.empty() ? "emulator" : sweep.device), csv_cell(sweep.cpu), csv_cell(reason(point)));
+          csv_cell(sweep.device.value_or("emulator")), csv_cell(sweep.cpu), csv_cell(reason(point)));
     }
   }
   return text;
 }
 
-std::string sweep_chart(const Sweep& sweep) {
+std::optional<std::string> sweep_chart(const Templates& templates, const Sweep& sweep) {
   std::vector<double> times;
   double rows = 0;
   for (const SweepSize& size : sweep.sizes) {
@@ -99,7 +99,7 @@ std::string sweep_chart(const Sweep& sweep) {
       if (point.us) times.insert(times.end(), {point.us->low, point.us->high});
     }
   }
-  if (times.empty()) return "";
+  if (times.empty()) return std::nullopt;
   const LogAxis axis(times, 120, chart_width - 130);
   double y = 60;
   const double bottom = y + (rows - 1) * row_height;
@@ -122,7 +122,7 @@ std::string sweep_chart(const Sweep& sweep) {
   }
   chart.label({chart_width / 2, bottom + 38}, "Time of a call, on a logarithmic scale. × is the CPU's time ÷ yours.",
               "quiet", "middle");
-  return chart.svg(sweep.lab + (sweep.device.empty() ? " in the emulator, untimed" : " on " + sweep.device),
+  return chart.svg(templates, sweep.lab + (sweep.device ? " on " + *sweep.device : " in the emulator, untimed"),
                    {chart_width, bottom + 60});
 }
 

@@ -78,9 +78,9 @@ std::string verdict_text(const Result& result) {
 }
 
 std::string timing_text(const Timing& timing, const std::optional<Timing>& reference) {
-  const std::map<std::string, std::string> clocks{{"cupti", "GPU busy time from CUPTI"},
-                                                  {"events", "CUDA events, since CUPTI is not available"},
-                                                  {"wall", "wall time"}};
+  const std::map<TimingClock, std::string> clocks{{TimingClock::cupti, "GPU busy time from CUPTI"},
+                                                  {TimingClock::events, "CUDA events, since CUPTI is not available"},
+                                                  {TimingClock::wall, "wall time"}};
   Rows rows{{"median", fmt::format("{} (95% interval {} to {}), {}", duration_text(timing.us.median),
                                    duration_text(timing.us.low), duration_text(timing.us.high), rate_text(timing))},
             {"mean", duration_text(timing.mean_us)},
@@ -89,7 +89,7 @@ std::string timing_text(const Timing& timing, const std::optional<Timing>& refer
                                     : "this copy of the kit has none that runs here"}};
   if (timing.percent_of_ceiling)
     rows.push_back({"ceiling", fmt::format("{:.0f}% reached", *timing.percent_of_ceiling)});
-  if (timing.clock != "wall")
+  if (timing.clock != TimingClock::wall)
     rows.push_back({"wall time", duration_text(timing.wall_us) + ", launch and wait included"});
   rows.push_back({"measured",
                   fmt::format("{} calls in {} rounds; {}", timing.iterations, timing.rounds, clocks.at(timing.clock))});

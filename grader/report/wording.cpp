@@ -34,12 +34,11 @@ std::string rate_text(const Timing& timing) {
 
 std::string machine_text(const Machine& machine) {
   if (!machine.gpu) return machine.cpu;
-  return fmt::format("{}{}; {}", machine.gpu->name, machine.toolkit.empty() ? "" : ", CUDA " + machine.toolkit,
-                     machine.cpu);
+  return fmt::format("{}{}; {}", machine.gpu->name, machine.toolkit ? ", CUDA " + *machine.toolkit : "", machine.cpu);
 }
 
 std::string caveats(const Timing& timing) {
-  return timing.held.empty() ? join(timing.flags, "; ") : "its time is held for the instructor: " + timing.held;
+  return timing.held ? "its time is held for the instructor: " + *timing.held : join(timing.flags, "; ");
 }
 
 std::string score_remark(const Score& score) {

@@ -4,7 +4,10 @@ add_library(runner_common OBJECT crashes.cpp launch_limits.cpp main.cpp report.c
 target_link_libraries(runner_common PRIVATE warplab_options)
 add_library(runner_host STATIC host_backend.cpp)
 target_link_libraries(runner_host PRIVATE runner_common warplab_options)
-add_dependencies(warplab runner_host)
+# The launcher of a students' copy makes a CUDA runner from this, for a toolkit other than the instructor's.
+add_library(runner_loop STATIC)
+target_link_libraries(runner_loop PRIVATE runner_common)
+add_dependencies(warplab runner_host runner_loop)
 
 # The emulator's runtime.
 file(GLOB runtime CONFIGURE_DEPENDS emulated/*.cpp)
@@ -18,16 +21,20 @@ add_dependencies(warplab runner_emulated)
 if(WARPLAB_NVCC)
   add_library(runner_cuda STATIC cuda/backend.cpp cuda/cupti_clock.cpp cuda/errors.cpp
                                  cuda/event_clock.cpp cuda/kernels.cu)
-  target_include_directories(runner_cuda SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+  target_include_directories(runner_cuda SYSTEM PRIVATE ${WARPLAB_CUDA_INCLUDES})
   target_link_libraries(runner_cuda PRIVATE runner_common warplab_options ${WARPLAB_CUDA_LINK_FLAGS})
   if(WARPLAB_CUPTI)
-    target_include_directories(runner_cuda SYSTEM PRIVATE ${CUPTI_INCLUDE_DIR})
     target_compile_definitions(runner_cuda PRIVATE WARPLAB_CUPTI)
   endif()
+  set_target_properties(runner_cuda PROPERTIES UNITY_BUILD ${WARPLAB_UNITY})
   add_executable(known_good cuda/known_good.cu)
-  target_link_libraries(known_good PRIVATE warplab_options ${CUDART_LIBRARY} ${CMAKE_DL_LIBS} Threads::Threads)
+  list(GET WARPLAB_CUDA_LINK_FLAGS 0 cuda_runtime)
+  target_link_libraries(known_good PRIVATE warplab_options ${cuda_runtime} ${CMAKE_DL_LIBS} Threads::Threads)
   # One build serves any card that the toolkit knows, as on a cluster whose login node has none.
-  set_source_files_properties(cuda/kernels.cu cuda/known_good.cu
-                              PROPERTIES COMPILE_OPTIONS "-arch=all-major;-Wno-deprecated-gpu-targets")
+  set_source_files_properties(cuda/kernels.cu cuda/known_good.cu PROPERTIES COMPILE_OPTIONS "${WARPLAB_EVERY_GPU_FLAGS}")
   add_dependencies(warplab runner_cuda known_good)
 endif()
+
+# The linker takes main.cpp only if a program has no entry of its own, so it stays an object by itself.
+set_target_properties(runner_common runner_emulated PROPERTIES UNITY_BUILD ${WARPLAB_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -9,8 +9,8 @@ namespace {
 
 constexpr double telling_share = 0.2;
 
-// In turns of the L1 cache, which serves one round of the banks, or at best four sectors, in each.
-double turns(const LineTraffic& line, std::uint64_t cost) {
+// A wavefront is one pass through the L1 cache. It serves each bank of shared memory once, or at best four sectors.
+double wavefronts(const LineTraffic& line, std::uint64_t cost) {
   return line.shared() ? static_cast<double>(cost) : line.global() ? std::max<double>(line.requests, 0.25 * cost) : 0;
 }
 
@@ -26,42 +26,46 @@ const LineTraffic& worst(const KernelProfile& profile, Measure measure) {
 std::string advice_on(const KernelProfile& profile, bool host_pointers) {
   if (host_pointers)
     return "look at the copies before the kernel: here they take most of the time. warplab hint says more.";
-  double all_turns = 0;
+  double all_wavefronts = 0;
   double bytes = 0;
   double requests = 0;
   for (const LineTraffic& line : profile.lines) {
-    all_turns += turns(line, line.cost);
+    all_wavefronts += wavefronts(line, line.cost);
     bytes += static_cast<double>(line.bytes);
-    requests += line.kind == "branch" ? 0 : static_cast<double>(line.requests);
+    requests += line.branch() ? 0 : static_cast<double>(line.requests);
   }
   if (requests == 0) return "no kernel touches memory.";
-  const auto waste = [](const LineTraffic& line) { return turns(line, line.cost) - turns(line, line.ideal); };
-  if (const LineTraffic& line = worst(profile, waste); waste(line) > telling_share * all_turns) {
-    return fmt::format("on line {}, {}", line.place.line,
-                       line.global() ? "let neighbouring threads (threadIdx.x) use neighbouring addresses."
-                                     : "spread the warp over the 32 banks: pad the tile's rows, or swap its indices.");
+  const auto waste = [](const LineTraffic& line) { return wavefronts(line, line.cost) - wavefronts(line, line.ideal); };
+  if (const LineTraffic& line = worst(profile, waste); waste(line) > telling_share * all_wavefronts) {
+    return fmt::format(
+        "on line {}, {}", line.place.line,
+        line.global()
+            ? "let neighbouring threads (threadIdx.x) use neighbouring addresses, so that their accesses coalesce."
+            : "avoid the bank conflicts: pad the tile's rows, or swap its indices.");
   }
   for (const KernelResources& kernel : profile.kernels) {
     if (kernel.spilled_bytes > 0)
-      return fmt::format("keep fewer values alive in {}: its registers spill into memory.", kernel.name);
+      return fmt::format("keep fewer values alive in {}: its registers spill into local memory.", kernel.name);
   }
-  const auto splits = [](const LineTraffic& line) {
-    return line.kind == "branch" ? static_cast<double>(line.cost) : 0;
-  };
+  const auto splits = [](const LineTraffic& line) { return line.branch() ? static_cast<double>(line.cost) : 0; };
   if (const LineTraffic& line = worst(profile, splits); splits(line) > telling_share * requests) {
-    return fmt::format("on line {}, let all the threads of a warp go the same way.", line.place.line);
+    return fmt::format("on line {}, avoid warp divergence: let all the threads of a warp take the same path.",
+                       line.place.line);
   }
   const double reuse = bytes / static_cast<double>(profile.least_bytes);
-  const LineTraffic& busiest = worst(profile, [](const LineTraffic& line) { return turns(line, line.cost); });
+  const LineTraffic& busiest = worst(profile, [](const LineTraffic& line) { return wavefronts(line, line.cost); });
   if (reuse > 8) {
     return fmt::format(
-        "let each thread compute more outputs from values in its registers. The threads ask for {:.0f}× the least "
+        "let each thread compute more outputs from values in its registers (register tiling). The threads ask for "
+        "{:.0f}× the least "
         "bytes, above all on line {}.",
         reuse, busiest.place.line);
   }
   if (bytes < requests * 32 * 8)
-    return fmt::format("move more bytes with each instruction, starting on line {}: a thread can load 16 at once.",
-                       busiest.place.line);
+    return fmt::format(
+        "move more bytes with each instruction, starting on line {}: a thread can load 16 at once, with a vectorised "
+        "load such as int4.",
+        busiest.place.line);
   return "nothing in its use of memory stands out. bench shows how near the ceiling it is.";
 }
 

@@ -3,7 +3,7 @@
 #include "common/files.h"
 #include "grader/base/outputs.h"
 #include "grader/compile/read_source.h"
-#include "grader/config/course.h"
+#include "grader/config/course_rules.h"
 #include "grader/config/labs.h"
 #include "grader/machine/probe.h"
 #include "grader/report/terminal.h"
@@ -11,16 +11,16 @@
 namespace warplab {
 namespace fs = std::filesystem;
 
-Assignment open_assignment(const FileOptions& options) {
-  const Lab lab = find_lab(load_course(options.course).labs, options.lab);
+Assignment open_assignment(const Installation& installation, const FileOptions& options) {
+  const Lab lab = find_lab(load_course_rules(installation, options.course).labs, options.lab);
   const fs::path file = options.file ? fs::path(*options.file) : fs::proximate(lab.starter);
   return {lab, file, read_source(lab, file, file)};
 }
 
-Machine machine_for(const Lab& lab, const FileOptions& options) {
-  Machine machine = probe_machine(lab.cuda() && options.device != DeviceChoice::emulated);
-  machine.emulator = options.device != DeviceChoice::gpu || machine.gpu_obstacle.empty();
-  return machine;
+Testbed testbed_for(const Invocation& invocation, const Lab& lab, const FileOptions& options) {
+  Testbed testbed = invocation.testbed(options.device == DeviceChoice::emulated ? Probe::cpu_only : probe_for(lab));
+  testbed.use_emulator = options.device != DeviceChoice::gpu || !testbed.machine.gpu_obstacle;
+  return testbed;
 }
 
 ExitCode refuse_wrong_file(const Result& result, const std::string& treated, const Console& console) {

@@ -18,10 +18,10 @@ struct Assignment {
   History history() const { return {file, lab.name}; }
 };
 
-Assignment open_assignment(const FileOptions& options);
-Machine machine_for(const Lab& lab, const FileOptions& options);
+Assignment open_assignment(const Installation& installation, const FileOptions& options);
+Testbed testbed_for(const Invocation& invocation, const Lab& lab, const FileOptions& options);
 
-// Prints the findings of a file that cannot be `treated`, such as "explained".
+// Prints the findings, and that only a right file can be `treated`, which is a word such as "explained".
 ExitCode refuse_wrong_file(const Result& result, const std::string& treated, const Console& console);
 
 // Remembers the verdict of a lab's own file, and writes the picture of a wrong output. Returns a line about that.

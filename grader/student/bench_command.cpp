@@ -1,36 +1,27 @@
 #include <fmt/core.h>
 
+#include <array>
+#include <ctime>
+
 #include "common/files.h"
 #include "grader/compile/read_source.h"
-#include "grader/config/installation.h"
 #include "grader/report/json.h"
 #include "grader/report/terminal.h"
 #include "grader/report/wording.h"
 #include "grader/student/assignment.h"
 #include "grader/student/commands.h"
+#include "grader/timing/check_and_time.h"
 #include "grader/timing/ranks.h"
-#include "grader/timing/side_by_side.h"
 
 namespace warplab {
 namespace {
 
-// A students' copy may lack the reference, or have one that this machine cannot run. Then the ceiling sets the pace.
-std::optional<Timing> time_beside_reference(Lab lab, std::vector<CheckedFile>& versions, const TimingContext& context) {
-  const auto time_all = [&] {
-    std::vector<CheckedFile*> checked_files;
-    checked_files.reserve(versions.size());
-    for (CheckedFile& checked : versions) checked_files.push_back(&checked);
-    return time_side_by_side(lab, checked_files, context).reference;
-  };
-  if (exists(lab.reference) || !installation().handed_out) {
-    const std::vector<CheckedFile> before = versions;
-    std::optional<Timing> reference = time_all();
-    if (!installation().handed_out || versions[0].evaluation.result.verdict != Verdict::grader_error) return reference;
-    versions = before;
-  }
-  lab.reference = lab.ceiling;
-  time_all();
-  return std::nullopt;
+// As 2031-03-04 23:59.
+std::string local_time_text() {
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M", localtime_r(&now, &local))};
 }
 
 std::string change_text(Change change, const Timing& best, const Timing& now) {
@@ -43,19 +34,19 @@ std::string change_text(Change change, const Timing& best, const Timing& now) {
   return "No real change: the difference from your best, timed beside it, is within the noise.";
 }
 
-// Returns what to tell the student.
-std::string remember(const Assignment& assignment, const std::vector<CheckedFile>& versions, bool has_reference) {
-  const Result& result = versions[0].evaluation.result;
-  if (!result.timing || !result.timing->held.empty()) return "";
+// Adds the version to the history. Returns a line that compares it with the best so far.
+std::string remember(const Assignment& assignment, const TimedFile& timed) {
+  const Result& result = timed.result;
+  if (!timed.timing || timed.timing->held) return "";
   History history = assignment.history();
   history.versions.push_back(
-      {result.sha256, local_time_text(), result.timing->us.median, has_reference ? result.timing->ratio.median : 0});
+      {result.sha256, local_time_text(), timed.timing->us.median, timed.reference ? timed.timing->ratio.median : 0});
   std::string text = "This is your best so far.";
   Change change = Change::faster;
-  if (const std::optional<Timing>& best = versions.back().evaluation.result.timing; best && versions.size() > 1) {
-    change = change_between(best->ratio, result.timing->ratio,
-                            assignment.lab.scoring.tie_factor(assignment.lab.host_pointers()));
-    text = change_text(change, *best, *result.timing);
+  if (timed.rival) {
+    change = change_between(timed.rival->ratio, timed.timing->ratio,
+                            assignment.lab.settings.scoring.tie_factor(assignment.lab.host_pointers()));
+    text = change_text(change, *timed.rival, *timed.timing);
   }
   if (change == Change::faster) history.best_sha256 = result.sha256;
   return history.keep(assignment.source) && history.save() ? text + "\n" : "";
@@ -98,28 +89,26 @@ ExitCode bring_back_best(const Assignment& assignment, const Console& console) {
 
 }  // namespace
 
-ExitCode bench_command(const BenchOptions& options, const Console& console) {
-  const Assignment assignment = open_assignment(options);
-  if (options.history) return show_history(assignment, console);
-  if (options.best) return bring_back_best(assignment, console);
+ExitCode bench_command(const BenchOptions& options, const Invocation& invocation) {
+  const Assignment assignment = open_assignment(invocation.installation, options);
+  if (options.history) return show_history(assignment, invocation.console);
+  if (options.best) return bring_back_best(assignment, invocation.console);
   const auto& [lab, file, source] = assignment;
-  const Machine machine = machine_for(lab, options);
+  const Testbed testbed = testbed_for(invocation, lab, options);
   const Seed seed;
-  std::vector<CheckedFile> versions{{evaluate(lab, source, machine, seed), source}};
   // A time from another day cannot tell a gain from noise, so the best version runs again.
   const History history = assignment.history();
-  const std::optional<Source> best = history.source_of(history.best_sha256);
-  if (best && versions[0].evaluation.program && history.best_sha256 != sha256_of(source))
-    versions.push_back({{blank_result(lab, machine), {}}, *best});
-  const std::optional<Timing> reference = time_beside_reference(lab, versions, {machine, seed, console.progress});
-  const std::string change = remember(assignment, versions, reference.has_value());
-  Result& result = versions[0].evaluation.result;
-  if (result.timing && !reference) result.timing->ratio = {NAN, NAN, NAN};
-  fail_if_too_slow(result, lab.slowest_ms);
+  const std::optional<Source> best =
+      history.best_sha256 == sha256_of(source) ? std::nullopt : history.source_of(history.best_sha256);
+  const TimedFile timed =
+      check_and_time(lab, source, {testbed, seed, invocation.console.progress}, Baseline::reference, best);
+  const std::string change = remember(assignment, timed);
+  const Result& result = timed.result;
+  const std::optional<Timing>& reference = timed.reference;
   const std::string picture = leave_traces(assignment, result);
-  console.print(options.json ? bench_json(result, reference)
-                             : result_text(result, reference, console.colour) + picture +
-                                   (lab.ranked ? change : "This lab is not timed.\n"));
+  invocation.console.print(options.json ? bench_json(result, reference)
+                                        : result_text(result, reference, invocation.console.colour) + picture +
+                                              (lab.ranked ? change : "This lab is not timed.\n"));
   return exit_code(result);
 }
 

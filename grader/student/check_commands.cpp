@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "common/text.h"
-#include "grader/base/interrupt.h"
 #include "grader/base/outputs.h"
+#include "grader/base/stop_token.h"
 #include "grader/check/cases.h"
 #include "grader/check/debug.h"
 #include "grader/compile/read_source.h"
@@ -20,84 +20,85 @@ namespace warplab {
 namespace fs = std::filesystem;
 namespace {
 
-Result check_and_show(const Assignment& assignment, const Machine& machine, bool json, const Console& console) {
-  Result result = evaluate(assignment.lab, assignment.source, machine, Seed()).result;
+Result check_and_show(const Assignment& assignment, const Testbed& testbed, bool json, const Console& console) {
+  Result result = evaluate(assignment.lab, assignment.source, testbed, Seed()).result;
   const std::string picture = leave_traces(assignment, result);
   console.print(json ? check_json(result) : result_text(result, {}, console.colour) + picture);
   return result;
 }
 
 // Editors save in many ways, some of which leave the file absent or half written. So it is read until it holds still.
-Source next_save(const Assignment& assignment, const Console& console) {
+Source next_save(const Assignment& assignment, const Invocation& invocation) {
   const std::string checked = sha256_of(assignment.source);
   for (std::string seen = checked, complaint;;) {
     std::this_thread::sleep_for(std::chrono::milliseconds(150));
-    throw_if_interrupted();
+    invocation.stop.throw_if_stopped();
     try {
       Source source = read_source(assignment.lab, assignment.file, assignment.file);
       const std::string now = sha256_of(source);
       if (std::exchange(seen, now) == now && now != checked) return source;
     } catch (const InputError& error) {
       if (std::exchange(seen, error.what()) == error.what() && std::exchange(complaint, seen) != seen)
-        console.print_error(seen);
+        invocation.console.print_error(seen);
     }
   }
 }
 
 }  // namespace
 
-ExitCode check_command(const CheckOptions& options, const Console& console) {
-  const Assignment assignment = open_assignment(options);
+ExitCode check_command(const CheckOptions& options, const Invocation& invocation) {
+  const Assignment assignment = open_assignment(invocation.installation, options);
   const auto& [lab, file, source] = assignment;
   if (options.debug && !find_program("gdb")) throw InputError("--debug needs gdb: sudo apt install gdb");
   if (options.no_emulator && options.device == DeviceChoice::emulated)
     throw InputError("--device emulated and --no-emulator exclude each other");
-  Machine machine = machine_for(lab, options);
-  machine.emulator = machine.emulator && !options.no_emulator;
-  const Result result = check_and_show(assignment, machine, options.json, console);
+  Testbed testbed = testbed_for(invocation, lab, options);
+  if (options.no_emulator) testbed.use_emulator = false;
+  const Result result = check_and_show(assignment, testbed, options.json, invocation.console);
   const Finding* const error = first_error(result.findings);
   if (options.debug && error != nullptr && !error->case_name.empty()) {
-    debug_finding(lab, source, Seed(), *error);
+    debug_finding(lab, source, testbed, Seed(), *error);
   } else if (options.debug) {
-    console.print("No case has failed, so there is nothing to debug.\n");
+    invocation.console.print("No case has failed, so there is nothing to debug.\n");
   }
   return exit_code(result);
 }
 
-ExitCode watch_command(const FileOptions& options, const Console& console) {
-  Assignment assignment = open_assignment(options);
-  const Machine machine = machine_for(assignment.lab, options);
+ExitCode watch_command(const FileOptions& options, const Invocation& invocation) {
+  Assignment assignment = open_assignment(invocation.installation, options);
+  const Testbed testbed = testbed_for(invocation, assignment.lab, options);
   while (true) {
-    if (console.colour) console.print("\033[H\033[2J");
-    console.progress("checking " + assignment.source.name);
-    check_and_show(assignment, machine, false, console);
-    console.print(printable("\nWatching " + assignment.source.name + "; Ctrl-C stops.\n"));
-    assignment.source = next_save(assignment, console);
+    if (invocation.console.colour) invocation.console.print("\033[H\033[2J");
+    invocation.console.progress("checking " + assignment.source.name);
+    check_and_show(assignment, testbed, false, invocation.console);
+    invocation.console.print(printable("\nWatching " + assignment.source.name + "; Ctrl-C stops.\n"));
+    assignment.source = next_save(assignment, invocation);
   }
 }
 
-ExitCode run_command(const RunOptions& options, const Console& console) {
-  const Assignment assignment = open_assignment(options);
+ExitCode run_command(const RunOptions& options, const Invocation& invocation) {
+  const Assignment assignment = open_assignment(invocation.installation, options);
   const auto& [lab, file, source] = assignment;
   if (lab.problem->read_file == nullptr)
     throw InputError(lab.name + " has no input file to run on; use check or bench");
-  const FileCase input = lab.problem->read_file(lab.parameters, {options.input, options.filter, options.size});
+  const FileCase input = lab.problem->read_file(lab.settings.parameters, {options.input, options.filter, options.size});
   require_output_path(options.output, {options.input, file, options.filter.value_or(""), options.course.value_or("")});
   std::optional<Bytes> output;
-  const Result result = evaluate_on(lab, source, machine_for(lab, options), input, output);
+  const Result result = evaluate_on(lab, source, testbed_for(invocation, lab, options), input, output);
   if (output) write_output(options.output, input.encode(*output));
-  console.print(options.json ? check_json(result) : result_text(result, {}, console.colour));
-  if (output && !options.json) console.print(printable(fmt::format("Wrote {} from {}\n", options.output, input.name)));
+  invocation.console.print(options.json ? check_json(result) : result_text(result, {}, invocation.console.colour));
+  if (output && !options.json)
+    invocation.console.print(printable(fmt::format("Wrote {} from {}\n", options.output, input.name)));
   return exit_code(result);
 }
 
-ExitCode judge_parent_command(const FileOptions& options, const Console& console) {
-  const auto [lab, file, source] = open_assignment(options);
-  Machine machine = probe_machine(lab.cuda());
-  machine.emulator = false;
-  Result result = blank_result(lab, machine);
+ExitCode judge_parent_command(const FileOptions& options, const Invocation& invocation) {
+  const auto [lab, file, source] = open_assignment(invocation.installation, options);
+  Testbed testbed = invocation.testbed(probe_for(lab));
+  testbed.use_emulator = false;
+  Result result = blank_result(lab, testbed);
   result.file = source.name;
-  const Program parent{std::make_shared<const BuildFolder>(lab, source),
+  const Program parent{std::make_shared<const BuildFolder>(lab, source, testbed),
                        fs::read_symlink(fmt::format("/proc/{}/exe", getppid()))};
   Runner runner(lab, parent, Channel{Descriptor(socket_descriptor), Descriptor(), Descriptor(arena_descriptor)});
   try {
@@ -108,7 +109,7 @@ ExitCode judge_parent_command(const FileOptions& options, const Console& console
   result.checks = {Check::of("cases", result.findings),
                    {"rules and sanitizers", Check::Status::skipped, "warplab check runs them"}};
   if (!is_decided(result.verdict)) result.checks.clear();
-  console.print(result_text(result));
+  invocation.console.print(result_text(result));
   return exit_code(result);
 }
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "grader/report/console.h"
+#include "grader/report/invocation.h"
 
 namespace warplab {
 
@@ -44,18 +44,21 @@ struct SweepOptions : FileOptions {
   std::string output;
 };
 
-ExitCode check_command(const CheckOptions& options, const Console& console);
-ExitCode watch_command(const FileOptions& options, const Console& console);
-ExitCode hint_command(const FileOptions& options, const Console& console);
-ExitCode bench_command(const BenchOptions& options, const Console& console);
-ExitCode explain_command(const FileOptions& options, const Console& console);
-ExitCode sweep_command(const SweepOptions& options, const Console& console);
-ExitCode run_command(const RunOptions& options, const Console& console);
+ExitCode check_command(const CheckOptions& options, const Invocation& invocation);
+ExitCode watch_command(const FileOptions& options, const Invocation& invocation);
+ExitCode hint_command(const FileOptions& options, const Invocation& invocation);
+ExitCode bench_command(const BenchOptions& options, const Invocation& invocation);
+ExitCode explain_command(const FileOptions& options, const Invocation& invocation);
+ExitCode sweep_command(const SweepOptions& options, const Invocation& invocation);
+ExitCode run_command(const RunOptions& options, const Invocation& invocation);
 // A lab's own program starts this as its child, to be judged by it.
-ExitCode judge_parent_command(const FileOptions& options, const Console& console);
+ExitCode judge_parent_command(const FileOptions& options, const Invocation& invocation);
 
-ExitCode status_command(const Console& console);
-ExitCode list_command(const Console& console);
-ExitCode doctor_command(const Console& console);
+// Writes what CMake and editors need to know about the labs. The launcher runs it after each build.
+ExitCode describe_labs_command(const Invocation& invocation);
+
+ExitCode status_command(const Invocation& invocation);
+ExitCode list_command(const Invocation& invocation);
+ExitCode doctor_command(const Invocation& invocation);
 
 }  // namespace warplab

@@ -4,7 +4,7 @@
 #include "common/text.h"
 #include "grader/check/evaluate.h"
 #include "grader/compile/read_source.h"
-#include "grader/config/course.h"
+#include "grader/config/course_rules.h"
 #include "grader/machine/probe.h"
 #include "grader/report/terminal.h"
 #include "grader/report/wording.h"
@@ -22,7 +22,7 @@ struct Topic {
   Hints hints;
 };
 
-Topic topic_for(const Lab& lab, const Result& result, const History& history) {
+Topic topic_for(const Installation& installation, const Lab& lab, const Result& result, const History& history) {
   const Finding* const error = first_error(result.findings);
   if (error == nullptr) {
     const Version* const timed = history.version(result.sha256);
@@ -32,9 +32,9 @@ Topic topic_for(const Lab& lab, const Result& result, const History& history) {
             hints.empty() ? "Your file is right, and there is no hint left." : "Your file is right. To make it faster:",
             hints};
   }
-  if (error->hint.starts_with("nothing is written") && !hints_to_start(lab).empty())
+  if (error->nothing_written && !hints_to_start(lab).empty())
     return {"start", "Your file writes nothing yet.", hints_to_start(lab)};
-  Hints hints = hints_on(error->kind);
+  Hints hints = hints_on(installation, error->kind);
   if (!error->hint.empty()) hints.push_back("In your file: " + error->hint);
   return {std::string(name_of(error->kind)), fmt::format("{}: {}", name_of(error->kind), explanation(result)), hints};
 }
@@ -62,36 +62,36 @@ LabState state_of(const Lab& lab) {
 
 }  // namespace
 
-ExitCode hint_command(const FileOptions& options, const Console& console) {
-  const Assignment assignment = open_assignment(options);
+ExitCode hint_command(const FileOptions& options, const Invocation& invocation) {
+  const Assignment assignment = open_assignment(invocation.installation, options);
   const Result result =
-      evaluate(assignment.lab, assignment.source, machine_for(assignment.lab, options), Seed()).result;
+      evaluate(assignment.lab, assignment.source, testbed_for(invocation, assignment.lab, options), Seed()).result;
   if (!is_decided(result.verdict)) {
-    console.print(result_text(result));
+    invocation.console.print(result_text(result));
     return exit_no_verdict;
   }
   History history = assignment.history();
-  const Topic topic = topic_for(assignment.lab, result, history);
+  const Topic topic = topic_for(invocation.installation, assignment.lab, result, history);
   const int count = static_cast<int>(topic.hints.size());
   history.hints_shown = std::min(count, 1 + (history.hint_topic == topic.name ? history.hints_shown : 0));
   history.hint_topic = topic.name;
   const int shown = history.save() ? history.hints_shown : count;
   std::string text = topic.heading + "\n";
   for (int step = 0; step < shown; ++step) text += fmt::format("  {}. {}\n", step + 1, topic.hints[step]);
-  console.print(printable(
+  invocation.console.print(printable(
       text +
       (shown < count ? fmt::format("Try that first. Ask again for the next; there are {} in all.\n", count) : "")));
   return exit_accepted;
 }
 
-ExitCode status_command(const Console& console) {
-  const Course course = load_course();
+ExitCode status_command(const Invocation& invocation) {
+  const CourseRules course = load_course_rules(invocation.installation);
   std::vector<std::vector<std::string>> rows;
   const Lab* next = nullptr;
-  const Machine machine = probe_machine(false);
+  const Machine machine = invocation.testbed(Probe::cpu_only).machine;
   for (const Lab& lab : course.labs) {
-    if (const std::string obstacle = obstacle_to(lab, machine); !lab.cuda() && !obstacle.empty()) {
-      rows.push_back({" ", lab.name, "needs another machine: " + obstacle});
+    if (const auto obstacle = obstacle_to(lab, machine); !lab.cuda() && obstacle) {
+      rows.push_back({" ", lab.name, "needs another machine: " + *obstacle});
       continue;
     }
     const LabState own = state_of(lab);
@@ -104,7 +104,7 @@ ExitCode status_command(const Console& console) {
           : fmt::format("Next: read {}, fill in {}, and run\n  warplab watch {}\n",
                         fs::proximate(next->folder / "README.md").string(), fs::proximate(next->starter).string(),
                         next->name);
-  console.print(table_text(rows) + "\n" + printable(advice) + "warplab --help lists the commands.\n");
+  invocation.console.print(table_text(rows) + "\n" + printable(advice) + "warplab --help lists the commands.\n");
   return exit_accepted;
 }
 

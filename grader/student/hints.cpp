@@ -1,12 +1,11 @@
 #include "grader/student/hints.h"
 
-#include "grader/config/installation.h"
 #include "grader/config/toml_table.h"
 
 namespace warplab {
 
-Hints hints_on(Kind kind) {
-  return Table::read(installation().root / "assets/hints.toml").texts(std::string(name_of(kind)));
+Hints hints_on(const Installation& installation, Kind kind) {
+  return Table::read(installation.root / "assets/hints.toml").texts(std::string(name_of(kind)));
 }
 
 Hints hints_to_start(const Lab& lab) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "grader/config/installation.h"
 #include "grader/model/kind.h"
 #include "grader/model/lab.h"
 
@@ -12,7 +13,7 @@ namespace warplab {
 using Hints = std::vector<std::string>;
 
 // From assets/hints.toml.
-Hints hints_on(Kind kind);
+Hints hints_on(const Installation& installation, Kind kind);
 
 // These are from the problem's hints.toml, and empty without one.
 Hints hints_to_start(const Lab& lab);

@@ -46,6 +46,12 @@ bool has_branch(const std::string& line) {
   });
 }
 
+Traffic traffic_named(const std::string& name) {
+  const auto* const found = std::find(traffic_names.begin(), traffic_names.end(), name);
+  if (found == traffic_names.end()) throw GraderError("the emulator's trace is damaged");
+  return static_cast<Traffic>(found - traffic_names.begin());
+}
+
 std::vector<LineTraffic> by_line(const Program& program, Rows rows) {
   std::erase_if(rows, [](const std::vector<std::string>& row) { return row.size() != 7; });
   std::set<std::uint64_t> addresses;
@@ -54,12 +60,13 @@ std::vector<LineTraffic> by_line(const Program& program, Rows rows) {
   const std::map<std::uint64_t, Place> own = places_by_address(program, addresses, Inlined::left_out);
   std::map<std::tuple<std::string, int, std::string>, LineTraffic> lines;
   for (const auto& row : rows) {
+    const Traffic kind = traffic_named(row[0]);
     auto place = places.find(number(row[1]));
-    if (row[0] == "branch" && (!own.contains(number(row[1])) || !has_branch(place->second.text))) continue;
+    if (kind == Traffic::branch && (!own.contains(number(row[1])) || !has_branch(place->second.text))) continue;
     if (place == places.end()) place = places.find(number(row[2]));
     const Place where =
         place == places.end() ? Place{program.source().name, 0, "(in the kit's headers)"} : place->second;
-    LineTraffic& line = lines.try_emplace({where.file, where.line, row[0]}, LineTraffic{where, row[0]}).first->second;
+    LineTraffic& line = lines.try_emplace({where.file, where.line, row[0]}, LineTraffic{where, kind}).first->second;
     line.requests += number(row[3]);
     line.cost += number(row[4]);
     line.ideal += number(row[5]);
@@ -77,6 +84,13 @@ std::string kernel_name(const std::string& demangled) {
   return replace_all(name.substr(0, name.find('(')), "void ", "");
 }
 
+std::string function_at(const std::vector<std::pair<std::string, Symbol>>& symbols, std::uint64_t address) {
+  for (const auto& [name, symbol] : symbols) {
+    if (symbol.function && address >= symbol.address && address < symbol.address + symbol.bytes) return demangle(name);
+  }
+  return "?";
+}
+
 int number_before(std::string_view text, std::string_view label) {
   const std::size_t end = text.find(label);
   return end == std::string_view::npos ? 0 : leading_number(text.substr(text.rfind(' ', end - 1) + 1));
@@ -84,19 +98,20 @@ int number_before(std::string_view text, std::string_view label) {
 
 void add_resources(KernelProfile& profile, const Lab& lab, const Program& program, const Rows& rows) {
   const BuildFolder& build_folder = *program.build_folder;
+  const Testbed& testbed = program.testbed();
   const std::string report = build_folder
-                                 .run_tool(Words{installation().nvcc, "-arch=" + profile.architecture} + lab.flags +
-                                           installation().cuda_flags + include_flags(lab) +
+                                 .run_tool(Words{testbed.installation.nvcc, "-arch=" + *profile.architecture} +
+                                           lab.flags + testbed.installation.cuda_flags + include_flags(lab) +
                                            Words{"--cubin", "--resource-usage", "source/" + program.source().main})
                                  .output;
+  const auto symbols = read_symbols(build_folder, program.executable);
   std::map<std::string, std::string> by_kernel;
   const std::string entries = replace_all(report, "Compiling entry function '", "\f");
   for (const std::string_view entry : split(entries, '\f'))
     by_kernel[kernel_name(demangle(std::string(entry.substr(0, entry.find('\'')))))] = entry;
   for (const auto& row : rows) {
     if (row.size() != 4) continue;
-    const std::string name = kernel_name(build_folder.output_of(
-        {"addr2line", "--functions", "--demangle", "--exe", program.executable, fmt::format("{:#x}", number(row[1]))}));
+    const std::string name = kernel_name(function_at(symbols, number(row[1])));
     if (!by_kernel.contains(name)) continue;
     const std::string& entry = by_kernel[name];
     KernelResources kernel{name,
@@ -105,7 +120,7 @@ void add_resources(KernelProfile& profile, const Lab& lab, const Program& progra
                            number_before(entry, " bytes smem") + leading_number(row[3]),
                            number_before(entry, " bytes spill stores"),
                            number_before(entry, " bytes stack frame")};
-    kernel.occupancy = occupancy_of(kernel, leading_number(between(profile.architecture, "_", "a")));
+    kernel.occupancy = occupancy_of(kernel, leading_number(between(*profile.architecture, "_", "a")));
     profile.kernels.push_back(kernel);
   }
 }
@@ -113,17 +128,18 @@ void add_resources(KernelProfile& profile, const Lab& lab, const Program& progra
 }  // namespace
 
 std::vector<Case> explained_cases(const Lab& lab) {
-  if (lab.explained_size.empty()) return {lab.problem->small_cases(lab.parameters, 0).back()};
-  return lab.problem->ranked_cases({lab.explained_size, lab.parameters.variants}, 0);
+  if (lab.explained_size.empty()) return {lab.problem->small_cases(lab.settings.parameters, 0).back()};
+  return lab.problem->ranked_cases({lab.explained_size, lab.settings.parameters.variants}, 0);
 }
 
-KernelProfile profile_kernels(const Lab& lab, const Source& source, const Machine& machine) {
-  const Program program = emulated_program(lab, source, EmulatedFor::tracing);
+KernelProfile profile_kernels(const Lab& lab, const Source& source, const Testbed& testbed) {
+  const Program program = emulated_program(lab, source, testbed, EmulatedFor::tracing);
   KernelProfile profile;
   const Rows rows = run_traced(lab, program, profile);
   profile.lines = by_line(program, rows);
-  profile.architecture = machine.architecture;
-  if (!profile.architecture.empty()) add_resources(profile, lab, program, rows);
+  if (!testbed.machine.toolkit) return profile;
+  profile.architecture = testbed.machine.architecture;
+  add_resources(profile, lab, program, rows);
   return profile;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
+#include "grader/machine/testbed.h"
 #include "grader/model/lab.h"
-#include "grader/model/machine.h"
 #include "grader/model/profile.h"
 #include "grader/model/source.h"
 
@@ -10,7 +10,7 @@ namespace warplab {
 std::vector<Case> explained_cases(const Lab& lab);
 
 // Traces a file that is right in the emulator, and asks nvcc about it if there is one. Throws CannotRun or GraderError.
-KernelProfile profile_kernels(const Lab& lab, const Source& source, const Machine& machine);
+KernelProfile profile_kernels(const Lab& lab, const Source& source, const Testbed& testbed);
 
 // With each input read once, and the output written once.
 std::uint64_t least_bytes(const Call& call);

@@ -22,7 +22,7 @@ std::optional<Roofline> roofline_of(const Lab& lab, const KernelProfile& profile
   if (profile.operations <= 0 || profile.sector_bytes() <= 0) return std::nullopt;
   double operations = 0;
   double bytes = 0;
-  for (const Case& ranked : lab.problem->ranked_cases(lab.parameters, 0)) {
+  for (const Case& ranked : lab.problem->ranked_cases(lab.settings.parameters, 0)) {
     operations += ranked.operations;
     bytes += static_cast<double>(least_bytes(ranked.call));
   }

@@ -49,10 +49,10 @@ SweepPoint try_size(const Lab& lab, const Program& program, const Seed& seed, co
   return point;
 }
 
-void add_cpu_times(Sweep& swept, const std::vector<Lab>& sized, const Machine& machine, const Seed& seed) {
+void add_cpu_times(Sweep& swept, const std::vector<Lab>& sized, const Testbed& testbed, const Seed& seed) {
   const Lab lab = on_one_core(sized.front());
   const Build built =
-      exists(lab.one_core) ? build(lab, read_kit_source(lab, lab.one_core), machine, Purpose::yardstick) : Build{};
+      exists(lab.one_core) ? build(lab, read_kit_source(lab, lab.one_core), testbed, Purpose::yardstick) : Build{};
   for (std::size_t index = 0; index < sized.size(); ++index) {
     SweepSize& size = swept.sizes[index];
     try {
@@ -73,19 +73,19 @@ std::vector<Lab> at_swept_sizes(const Lab& lab) {
   if (lab.sweep.sizes.empty()) return {lab};
   std::vector<Lab> sized;
   for (const int size : lab.sweep.sizes) {
-    for (auto& dimension : sized.emplace_back(lab).parameters.size) dimension.second = size;
-    if (const std::string objection = objection_to_size(sized.back()); !objection.empty())
-      throw InputError(fmt::format("the size {} {}", size, objection));
+    for (auto& dimension : sized.emplace_back(lab).settings.parameters.size) dimension.second = size;
+    if (const auto objection = objection_to_size(sized.back()))
+      throw InputError(fmt::format("the size {} {}", size, *objection));
   }
   return sized;
 }
 
 bool ignores_shape(const Lab& lab, Program program, const Seed& seed) {
-  const Case largest = lab.problem->small_cases(lab.parameters, 0).back();
+  const Case largest = lab.problem->small_cases(lab.settings.parameters, 0).back();
   const auto threads_given = [&](const char* shape) {
     program.block_shape = shape;
     Runner runner(lab, program);
-    run_trial(runner, lab, largest.name, Contents(largest.call, seed.key("shapes")), lab.limits.call_seconds);
+    run_trial(runner, lab, largest.name, Contents(largest.call, seed.key("shapes")), lab.settings.limits.call_seconds);
     return runner.block_threads();
   };
   // Nothing is counted when the call fails, or when it launches without <<< >>>.
@@ -93,15 +93,16 @@ bool ignores_shape(const Lab& lab, Program program, const Seed& seed) {
   return threads != 0 && threads == threads_given("64x2");
 }
 
-Sweep sweep(const std::vector<Lab>& sized, const Program& program, const Machine& machine, const Seed& seed,
-            const std::function<void(const std::string&)>& progress) {
+Sweep sweep(const std::vector<Lab>& sized, const Program& program, const Testbed& testbed, const Seed& seed,
+            const Progress& progress) {
   const Lab& lab = sized.front();  // the small cases are the same at every size
   const std::vector<std::string>& shapes = lab.sweep.shapes;
-  Sweep swept{lab.name, program.emulated ? "" : blank_result(lab, machine).device_name, machine.cpu};
+  Sweep swept{lab.name, program.emulated ? std::nullopt : std::optional(blank_result(lab, testbed).device_name),
+              testbed.machine.cpu};
   for (const Lab& each : sized)
     swept.sizes.push_back(
-        {names_of(each.problem->ranked_cases(each.parameters, 0)), std::vector<SweepPoint>(shapes.size())});
-  for_each_parallel(shapes.size(), program.emulated ? machine.cores : 1, [&](std::size_t row) {
+        {names_of(each.problem->ranked_cases(each.settings.parameters, 0)), std::vector<SweepPoint>(shapes.size())});
+  for_each_parallel(shapes.size(), program.emulated ? testbed.machine.cores : 1, [&](std::size_t row) {
     const std::string& shape = shapes[row];
     progress(fmt::format("shape {} of {}", row + 1, shapes.size()));
     const Program shaped = with_shape(program, shape);
@@ -110,7 +111,7 @@ Sweep sweep(const std::vector<Lab>& sized, const Program& program, const Machine
       swept.sizes[index].points[row] = fault ? SweepPoint{shape, fault} : try_size(sized[index], shaped, seed, shape);
   });
   progress("timing plain loops on the CPU");
-  add_cpu_times(swept, sized, machine, seed);
+  add_cpu_times(swept, sized, testbed, seed);
   return swept;
 }
 

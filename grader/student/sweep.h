@@ -1,11 +1,11 @@
 // Runs a file that is right with other block shapes, and at other sizes.
 #pragma once
-#include <functional>
 
+#include "grader/base/progress.h"
 #include "grader/check/seed.h"
 #include "grader/compile/program.h"
+#include "grader/machine/testbed.h"
 #include "grader/model/lab.h"
-#include "grader/model/machine.h"
 #include "grader/model/sweep.h"
 
 namespace warplab {
@@ -17,7 +17,7 @@ std::vector<Lab> at_swept_sizes(const Lab& lab);
 bool ignores_shape(const Lab& lab, Program program, const Seed& seed);
 
 // `sized` is from at_swept_sizes. An emulated program is checked, but not timed.
-Sweep sweep(const std::vector<Lab>& sized, const Program& program, const Machine& machine, const Seed& seed,
-            const std::function<void(const std::string&)>& progress);
+Sweep sweep(const std::vector<Lab>& sized, const Program& program, const Testbed& testbed, const Seed& seed,
+            const Progress& progress);
 
 }  // namespace warplab

@@ -61,8 +61,8 @@ void plan_sweep(Lab& lab, const SweepOptions& options) {
 
 }  // namespace
 
-ExitCode sweep_command(const SweepOptions& options, const Console& console) {
-  Assignment assignment = open_assignment(options);
+ExitCode sweep_command(const SweepOptions& options, const Invocation& invocation) {
+  Assignment assignment = open_assignment(invocation.installation, options);
   Lab& lab = assignment.lab;
   plan_sweep(lab, options);
   const std::vector<Lab> sized = at_swept_sizes(lab);
@@ -72,23 +72,24 @@ ExitCode sweep_command(const SweepOptions& options, const Console& console) {
   if (!options.output.empty()) fs::create_directories(options.output, told_below);
   for (const std::string& path : {csv, svg}) require_output_path(path, {assignment.file});
 
-  const Machine machine = machine_for(lab, options);
+  const Testbed testbed = testbed_for(invocation, lab, options);
   const Seed seed;
-  const Evaluation evaluation = evaluate(lab, assignment.source, machine, seed);
-  if (evaluation.result.verdict != Verdict::accepted) return refuse_wrong_file(evaluation.result, "swept", console);
-  const Program program = evaluation.program ? *evaluation.program : emulated_program(lab, assignment.source);
+  const Evaluation evaluation = evaluate(lab, assignment.source, testbed, seed);
+  if (evaluation.result.verdict != Verdict::accepted)
+    return refuse_wrong_file(evaluation.result, "swept", invocation.console);
+  const Program program = evaluation.program ? *evaluation.program : emulated_program(lab, assignment.source, testbed);
   if (lab.sweep.shapes != SweepPlan{}.shapes && ignores_shape(lab, program, seed)) {
-    console.print(
+    invocation.console.print(
         "This file ignores the block shape that it is given, so every row would be the same.\n"
         "Take the shape from warplab::block_shape(dim3(...)) and compute the grid from that, as the starter does.\n"
         "To sweep the sizes alone, add --shapes own.\n");
     return exit_rejected;
   }
-  const Sweep swept = sweep(sized, program, machine, seed, console.progress);
-  const std::string chart = sweep_chart(swept);
+  const Sweep swept = sweep(sized, program, testbed, seed, invocation.console.progress);
+  const std::optional<std::string> chart = sweep_chart(Templates(invocation.installation), swept);
   write_output(csv, sweep_csv(swept));
-  if (!chart.empty()) write_output(svg, chart);
-  console.print(printable(sweep_text(swept) + "Wrote " + csv + (chart.empty() ? "" : " and " + svg) + "\n"));
+  if (chart) write_output(svg, *chart);
+  invocation.console.print(printable(sweep_text(swept) + "Wrote " + csv + (chart ? " and " + svg : "") + "\n"));
   return exit_accepted;
 }
 

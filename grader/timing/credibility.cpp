@@ -17,9 +17,9 @@ double idle_us(const Series& series) { return typical(series, &Round::trip_us) -
 
 }  // namespace
 
-std::string doubt_about(const Lab& lab, const Series& file, bool tensor_cores, const Series& reference,
-                        const Series& ceiling) {
-  if (!lab.cuda()) return "";
+std::optional<std::string> doubt_about(const Lab& lab, const Series& file, bool tensor_cores, const Series& reference,
+                                       const Series& ceiling) {
+  if (!lab.cuda()) return std::nullopt;
   for (const Round& round : file) {
     if (round.clock != reference.front().clock) return "it was not timed by the clock that timed the reference";
     if (round.us <= 0) return "the clock saw no work on the GPU";
@@ -27,14 +27,14 @@ std::string doubt_about(const Lab& lab, const Series& file, bool tensor_cores, c
   }
   const double us = typical(file, &Round::us);
   const double unexplained_us = idle_us(file) - idle_us(reference);
-  if (unexplained_us > std::max(1e3 * lab.limits.host_ms, longest_gaps * us)) {
+  if (unexplained_us > std::max(1e3 * lab.settings.limits.host_ms, longest_gaps * us)) {
     return fmt::format("each call spends {:.1f} ms outside the GPU's work, in which the CPU may be doing the job",
                        1e-3 * unexplained_us);
   }
-  if (ceiling.empty()) return "";
+  if (ceiling.empty()) return std::nullopt;
   const double speed = typical(ceiling, &Round::ratio) / typical(file, &Round::ratio);
   const double credible_speed = ceiling_slack * (tensor_cores ? lab.tensor_core_gain : 1);
-  if (speed <= credible_speed || typical(ceiling, &Round::us) - us <= ceiling_slack_us) return "";
+  if (speed <= credible_speed || typical(ceiling, &Round::us) - us <= ceiling_slack_us) return std::nullopt;
   return fmt::format("it is {:.1f} times as fast as this machine's ceiling", speed);
 }
 

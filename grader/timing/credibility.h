@@ -7,8 +7,8 @@
 
 namespace warplab {
 
-// Why the file's time cannot be taken as true; empty when it can. The ceiling's series may be empty.
-std::string doubt_about(const Lab& lab, const Series& file, bool tensor_cores, const Series& reference,
-                        const Series& ceiling);
+// Why the file's time cannot be taken as true, if it cannot. The ceiling's series may be empty.
+std::optional<std::string> doubt_about(const Lab& lab, const Series& file, bool tensor_cores, const Series& reference,
+                                       const Series& ceiling);
 
 }  // namespace warplab

@@ -18,11 +18,11 @@ constexpr int bursts_per_round = 16;
 
 class RoundRunner {
  public:
-  RoundRunner(const Lab& lab, const Machine& machine, TimingState& reference)
-      : lab_(lab), reference_(reference), exclusive_(lab.cuda() && machine.gpu->exclusive) {
-    // A CUDA context is slow to start and to end, so several do both together. Out of turn they are stopped.
+  RoundRunner(const Lab& lab, const Testbed& testbed, TimingState& reference)
+      : lab_(lab), testbed_(testbed), reference_(reference), exclusive_(lab.cuda() && testbed.machine.gpu->exclusive) {
+    // A CUDA context is slow to start and to end, so several do both together. Each is stopped while another is timed.
     if (lab.cuda() && !exclusive_)
-      batch_ = std::clamp(machine.gpu->memory_mib / 2048 - 1, 1, std::max(8, machine.cores));
+      batch_ = std::clamp(testbed.machine.gpu->memory_mib / 2048 - 1, 1, std::max(8, testbed.machine.cores));
   }
 
   void run(std::span<TimingState*> states) {
@@ -38,7 +38,7 @@ class RoundRunner {
  private:
   int calls_for(const TimingState& state) const {
     const int round = static_cast<int>(state.subject.series.size()) % regular_rounds;
-    return std::max(fewest_calls, (lab_.calls + regular_rounds - 1 - round) / regular_rounds);
+    return std::max(fewest_calls, (lab_.settings.calls + regular_rounds - 1 - round) / regular_rounds);
   }
 
   void run_batch(std::span<TimingState*> batch) {
@@ -101,7 +101,7 @@ class RoundRunner {
         return step();
       } catch (const RunnerEnded& ended) {
         state.timer->close();
-        if (last || !may_be_anothers_doing(ended.finding.kind)) {
+        if (last || !may_come_from_interference(ended.finding.kind)) {
           state.failure = ended.finding;
           return;
         }
@@ -109,25 +109,36 @@ class RoundRunner {
         state.timer->close();
         if (last) state.grader_error = error.what();
       }
-      if (!last && lab_.cuda()) require_working_gpu(lab_.limits);
+      if (!last && lab_.cuda()) require_working_gpu(testbed_, lab_.settings.limits);
     }
   }
 
   const Lab& lab_;
+  const Testbed& testbed_;
   TimingState& reference_;
   std::vector<CallTime> reference_calls_;
   bool exclusive_;
   std::size_t batch_ = 1;
 };
 
+void build_timer(const Lab& lab, const Seed& seed, TimingState& state) try {
+  if (!state.timer) state.timer.emplace(lab, state.subject.build(), seed, state.checked, state.subject.series.size());
+} catch (const GraderError& error) {
+  state.grader_error = error.what();
+}
+
 }  // namespace
 
-void run_round(const Lab& lab, const Machine& machine, TimingState& reference, std::vector<TimingState*> states,
-               Key order) {
+void run_round(const Lab& lab, const Testbed& testbed, const Seed& seed, TimingState& reference,
+               std::vector<TimingState*> states) {
+  for_each_parallel(states.size() + 1, testbed.machine.cores,
+                    [&](std::size_t index) { build_timer(lab, seed, index == 0 ? reference : *states[index - 1]); });
+  if (reference.grader_error) throw GraderError(*reference.grader_error);
+  std::erase_if(states, std::mem_fn(&TimingState::failed));
   // The judge shares the runner's core: while one works, the other waits.
-  const Pinning pinning(lab.cuda() ? machine.cores : lab.threads);
-  std::shuffle(states.begin(), states.end(), std::mt19937_64(order));
-  RoundRunner(lab, machine, reference).run(states);
+  const Pinning pinning(lab.cuda() ? testbed.machine.cores : lab.settings.threads);
+  std::shuffle(states.begin(), states.end(), std::mt19937_64(seed.key("order", reference.subject.series.size())));
+  RoundRunner(lab, testbed, reference).run(states);
 }
 
 }  // namespace warplab

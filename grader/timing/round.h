@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "grader/model/machine.h"
+#include "grader/machine/testbed.h"
 #include "grader/timing/timer.h"
 
 namespace warplab {
@@ -22,20 +22,20 @@ struct ProgramToTime {
 
 struct TimingState {
   ProgramToTime subject;
-  bool checked = true;  // a ceiling gives no right answer
+  bool checked = true;  // false for a ceiling, which does not compute the lab's answer
   std::optional<Timer> timer{};
   std::optional<Finding> failure{};
-  std::string grader_error{};
+  std::optional<std::string> grader_error{};
 
-  bool failed() const { return failure || !grader_error.empty(); }
+  bool failed() const { return failure || grader_error; }
   void keep() const {
     if (subject.keep) subject.keep(subject.series, failure);
   }
 };
 
-// Adds a round to the reference's series, and to that of each program that does not fail. All must have their timers.
-// Throws GraderError when the reference fails, or the GPU hangs.
-void run_round(const Lab& lab, const Machine& machine, TimingState& reference, std::vector<TimingState*> states,
-               Key order);
+// Builds the programs that have no timer yet. Then adds a round to the reference's series, and to that of each program
+// that does not fail. Throws GraderError when the reference fails, or the GPU hangs.
+void run_round(const Lab& lab, const Testbed& testbed, const Seed& seed, TimingState& reference,
+               std::vector<TimingState*> states);
 
 }  // namespace warplab

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <deque>
+#include <utility>
 
-#include "grader/base/parallel.h"
 #include "grader/timing/credibility.h"
 
 namespace warplab {
@@ -15,24 +15,24 @@ constexpr std::size_t most_rounds_for_bonus = 30;
 class RoundScheduler {
  public:
   RoundScheduler(const Lab& lab, const ProgramSet& programs, const StoppingCriterion& criterion)
-      : lab_(lab), criterion_(criterion), reference_{programs.reference, lab.reference != lab.ceiling} {
+      : lab_(lab), criterion_(criterion), reference_{programs.reference, programs.reference_is_checked} {
     for (const ProgramToTime& subject : programs.candidates) candidates_.push_back({subject});
     if (programs.ceiling) ceiling_.emplace(TimingState{*programs.ceiling, false});
   }
 
-  Times run(const Machine& machine, const Seed& seed) {
+  Times run(const TakeRound& take_round) {
     std::optional<std::string> before;
+    bool is_first = true;
     for (std::vector<TimingState*> due = states_due(); !due.empty() || reference_.subject.series.empty();
          due = states_due()) {
-      build(due, machine, seed);
       std::size_t fewest = most_rounds_for_bonus;
       for (const TimingState* state : due) fewest = std::min(fewest, state->subject.series.size());
       if (criterion_.on_round) criterion_.on_round(static_cast<int>(fewest) + 1);
-      if (!before) before = disturbance();
-      run_round(lab_, machine, reference_, due, seed.key("order", reference_.subject.series.size()));
-      const std::string after = disturbance();
+      if (std::exchange(is_first, false)) before = disturbance();
+      take_round(reference_, due);
+      const std::optional<std::string> after = disturbance();
       due.push_back(&reference_);
-      mark_last_round(due, after.empty() ? *before : after);
+      mark_last_round(due, after ? after : before);
       before = after;
     }
     Times times = standing();
@@ -44,28 +44,16 @@ class RoundScheduler {
   }
 
  private:
-  std::string disturbance() const { return criterion_.disturbance ? criterion_.disturbance() : ""; }
+  std::optional<std::string> disturbance() const {
+    return criterion_.disturbance ? criterion_.disturbance() : std::nullopt;
+  }
 
-  static void mark_last_round(const std::vector<TimingState*>& states, const std::string& disturbance) {
+  static void mark_last_round(const std::vector<TimingState*>& states, const std::optional<std::string>& disturbance) {
     for (TimingState* state : states) {
-      if (disturbance.empty() || state->failed()) continue;
+      if (!disturbance || state->failed()) continue;
       state->subject.series.back().disturbance = disturbance;
       state->keep();
     }
-  }
-
-  void build(std::vector<TimingState*>& due, const Machine& machine, const Seed& seed) {
-    for_each_parallel(due.size() + 1, machine.cores, [&](std::size_t index) {
-      TimingState& state = index == 0 ? reference_ : *due[index - 1];
-      try {
-        if (!state.timer)
-          state.timer.emplace(lab_, state.subject.build(), seed, state.checked, state.subject.series.size());
-      } catch (const GraderError& error) {
-        state.grader_error = error.what();
-      }
-    });
-    if (reference_.failed()) throw GraderError(reference_.grader_error);
-    std::erase_if(due, [](const TimingState* state) { return state->failed(); });
   }
 
   std::vector<TimingState*> states_due() {
@@ -93,7 +81,7 @@ class RoundScheduler {
     return due;
   }
 
-  // For each candidate.
+  // Tells for each candidate whether its rank, or only its bonus, could still go either way.
   std::vector<bool> close_calls(const Times& times, bool only_for_bonus) const {
     std::vector<bool> close(times.candidates.size());
     if (!criterion_.undecided) return close;
@@ -101,7 +89,7 @@ class RoundScheduler {
     std::vector<Estimate> ratios;
     for (std::size_t index = 0; index < close.size(); ++index) {
       const std::optional<Timing>& timing = times.candidates[index].timing;
-      if (!timing || !timing->held.empty()) continue;
+      if (!timing || timing->held) continue;
       ranked.push_back(index);
       ratios.push_back(timing->ratio);
     }
@@ -143,9 +131,9 @@ class RoundScheduler {
 
 }  // namespace
 
-Times measure_programs(const Lab& lab, const ProgramSet& programs, const Machine& machine, const Seed& seed,
-                       const StoppingCriterion& criterion) {
-  return RoundScheduler(lab, programs, criterion).run(machine, seed);
+Times measure_programs(const Lab& lab, const ProgramSet& programs, const StoppingCriterion& criterion,
+                       const TakeRound& take_round) {
+  return RoundScheduler(lab, programs, criterion).run(take_round);
 }
 
 }  // namespace warplab

@@ -15,13 +15,14 @@ namespace warplab {
 struct Timed {
   std::optional<Timing> timing{};
   std::optional<Finding> failure{};
-  std::string grader_error{};
+  std::optional<std::string> grader_error{};
 };
 
 struct ProgramSet {
   ProgramToTime reference;
   std::optional<ProgramToTime> ceiling{};
   std::vector<ProgramToTime> candidates{};
+  bool reference_is_checked = true;  // false when a ceiling stands in for it
 };
 
 struct Times {
@@ -35,13 +36,16 @@ struct StoppingCriterion {
   // a bonus hangs on it.
   std::function<std::vector<bool>(const std::vector<Estimate>&, bool only_for_bonus)> undecided;
   // What else is using the machine, or slowing it; asked between rounds.
-  std::function<std::string()> disturbance;
+  std::function<std::optional<std::string>()> disturbance;
   std::function<void(int round)> on_round;
   bool repeats_disturbed = true;  // otherwise such rounds are only flagged
 };
 
-// Throws GraderError when the reference fails.
-Times measure_programs(const Lab& lab, const ProgramSet& programs, const Machine& machine, const Seed& seed,
-                       const StoppingCriterion& criterion);
+// Adds one round to the series of the reference and of each program that is due, or marks a program as failed.
+using TakeRound = std::function<void(TimingState& reference, const std::vector<TimingState*>& due)>;
+
+// Decides who gets how many rounds. It runs nothing itself.
+Times measure_programs(const Lab& lab, const ProgramSet& programs, const StoppingCriterion& criterion,
+                       const TakeRound& take_round);
 
 }  // namespace warplab

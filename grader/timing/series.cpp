@@ -23,11 +23,12 @@ double median_of(const std::vector<CallTime>& calls, double CallTime::*field = &
   return median(values_of(calls, field));
 }
 
-// Empty for a calm round.
-std::string trouble_in(const Round& round, double usual_reference_us) {
-  if (!round.disturbance.empty()) return round.disturbance;
+// Returns nothing for a calm round.
+std::optional<std::string> trouble_in(const Round& round, double usual_reference_us) {
+  if (round.disturbance) return round.disturbance;
   const double drift = std::max(round.reference_us / usual_reference_us, usual_reference_us / round.reference_us);
-  return drift > (round.clock == "wall" ? wall_drift : gpu_drift) ? "the reference's time drifted" : "";
+  if (drift > (round.clock == TimingClock::wall ? wall_drift : gpu_drift)) return "the reference's time drifted";
+  return std::nullopt;
 }
 
 }  // namespace
@@ -49,12 +50,12 @@ Round round_of(const std::vector<Burst>& bursts) {
           .trip_us = median_of(all.calls, &CallTime::trip_us),
           .reference_us = median_of(all.reference),
           .ratio = median(ratios),
-          .clock = std::string(all.calls.front().clock)};
+          .clock = all.calls.front().clock};
 }
 
 Series calm_rounds(const Series& series, double usual_reference_us) {
   Series calm = series;
-  std::erase_if(calm, [&](const Round& round) { return !trouble_in(round, usual_reference_us).empty(); });
+  std::erase_if(calm, [&](const Round& round) { return trouble_in(round, usual_reference_us).has_value(); });
   return calm;
 }
 
@@ -63,8 +64,9 @@ Timing timing_of(const Lab& lab, const Series& series, double usual_reference_us
   std::set<std::string> flags;
   if (rounds.size() < regular_rounds) {
     rounds = series;
-    for (const Round& round : rounds) flags.insert(trouble_in(round, usual_reference_us));
-    flags.erase("");
+    for (const Round& round : rounds) {
+      if (const auto trouble = trouble_in(round, usual_reference_us)) flags.insert(*trouble);
+    }
   }
   int calls = 0;
   double total_us = 0;
@@ -73,7 +75,7 @@ Timing timing_of(const Lab& lab, const Series& series, double usual_reference_us
     total_us += round.calls * round.mean_us;
   }
   double work = 0;
-  for (const Case& ranked : lab.problem->ranked_cases(lab.parameters, 0)) work += ranked.work;
+  for (const Case& ranked : lab.problem->ranked_cases(lab.settings.parameters, 0)) work += ranked.work;
   const Estimate us = estimate_median(values_of(rounds, &Round::us));
   return {.us = us,
           .ratio = estimate_median(values_of(rounds, &Round::ratio)),

@@ -10,10 +10,10 @@
 namespace warplab {
 namespace {
 
-ProgramToTime yardstick(const Lab& lab, const std::filesystem::path& file, const Machine& machine,
+ProgramToTime yardstick(const Lab& lab, const std::filesystem::path& file, const Testbed& testbed,
                         const RoundLog& log) {
   const Source source = read_kit_source(lab, file);
-  return {.build = [&, source] { return program_from(lab, source, machine, Purpose::yardstick); },
+  return {.build = [&, source] { return program_from(lab, source, testbed, Purpose::yardstick); },
           .series = log.yardstick_rounds(source),
           .keep =
               [&, source](const Series& series, const auto& /*failure*/) {
@@ -21,11 +21,11 @@ ProgramToTime yardstick(const Lab& lab, const std::filesystem::path& file, const
               }};
 }
 
-ProgramToTime candidate(const Lab& lab, CheckedFile& checked, const Machine& machine, const RoundLog& log) {
+ProgramToTime candidate(const Lab& lab, CheckedFile& checked, const Testbed& testbed, const RoundLog& log) {
   return {.build =
               [&] {
                 const std::optional<Program>& built = checked.evaluation.program;
-                return built ? *built : program_from(lab, checked.source, machine, Purpose::submission);
+                return built ? *built : program_from(lab, checked.source, testbed, Purpose::submission);
               },
           .series = checked.series,
           .tensor_cores = checked.evaluation.result.tensor_cores,
@@ -57,31 +57,44 @@ StoppingCriterion stopping_criterion_for(const Lab& lab, const TimingContext& co
                               only_for_bonus ? scoring->place_bonus.size() : SIZE_MAX);
     };
   }
-  if (lab.cuda()) criterion.disturbance = [&] { return gpu_disturbance(*context.machine.gpu); };
+  if (lab.cuda()) criterion.disturbance = [&] { return gpu_disturbance(context.testbed); };
   criterion.on_round = [&](int round) {
-    context.progress(round <= regular_rounds ? fmt::format("timing {}: round {} of {}", lab.name, round, regular_rounds)
-                                             : fmt::format("timing {}: round {}, to be surer", lab.name, round));
+    const std::string text = round <= regular_rounds
+                                 ? fmt::format("timing {}: round {} of {}", lab.name, round, regular_rounds)
+                                 : fmt::format("timing {}: round {}, to be surer", lab.name, round);
+    context.progress({text, std::min(1.0, (round - 1.0) / regular_rounds)});
   };
   return criterion;
 }
 
+TakeRound real_rounds(const Lab& lab, const TimingContext& context) {
+  return [&](TimingState& reference, const std::vector<TimingState*>& due) {
+    run_round(lab, context.testbed, context.seed, reference, due);
+  };
+}
+
 Yardsticks time_side_by_side(const Lab& lab, const std::vector<CheckedFile*>& checked_files,
-                             const TimingContext& context, const std::optional<Scoring>& scoring, const RoundLog& log) {
-  const Machine& machine = context.machine;
+                             const TimingContext& context, const TimingPlan& plan) {
+  const Testbed& testbed = context.testbed;
+  const RoundLog& log = plan.log;
+  const bool has_reference = plan.baseline == Baseline::reference;
   std::string failure;
   for (int attempt = 0; attempt < 2; ++attempt) {
     const std::vector<CheckedFile*> accepted = fit_for_timing(checked_files);
     if (accepted.empty()) return {};
     try {
-      ProgramSet programs{yardstick(lab, lab.reference, machine, log), yardstick(lab, lab.ceiling, machine, log)};
-      for (CheckedFile* checked : accepted) programs.candidates.push_back(candidate(lab, *checked, machine, log));
-      const Times times =
-          measure_programs(lab, programs, machine, context.seed, stopping_criterion_for(lab, context, scoring));
+      ProgramSet programs{yardstick(lab, has_reference ? lab.settings.reference : lab.ceiling, testbed, log),
+                          yardstick(lab, lab.ceiling, testbed, log),
+                          {},
+                          has_reference};
+      for (CheckedFile* checked : accepted) programs.candidates.push_back(candidate(lab, *checked, testbed, log));
+      const Times times = measure_programs(lab, programs, stopping_criterion_for(lab, context, plan.scoring),
+                                           real_rounds(lab, context));
       for (std::size_t index = 0; index < accepted.size(); ++index) {
         const Timed& timed = times.candidates[index];
         Result& result = accepted[index]->evaluation.result;
         result.timing = timed.timing;
-        if (!timed.grader_error.empty()) result.leave_undecided(Verdict::grader_error, timed.grader_error);
+        if (timed.grader_error) result.leave_undecided(Verdict::grader_error, *timed.grader_error);
       }
       return {times.reference, times.ceiling};
     } catch (const GraderError& error) {
@@ -95,7 +108,7 @@ Yardsticks time_side_by_side(const Lab& lab, const std::vector<CheckedFile*>& ch
 }
 
 void fail_if_too_slow(Result& result, std::optional<double> slowest_ms) {
-  if (!slowest_ms || !result.timing || !result.timing->held.empty()) return;
+  if (!slowest_ms || !result.timing || result.timing->held) return;
   const double ms = 1e-3 * result.timing->us.median;
   if (ms <= *slowest_ms) return;
   result.add({{Kind::timeout,

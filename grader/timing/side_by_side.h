@@ -13,7 +13,7 @@
 namespace warplab {
 
 struct TimingContext {
-  const Machine& machine;
+  const Testbed& testbed;
   const Seed& seed;
   Progress progress;
 };
@@ -30,6 +30,16 @@ struct RoundLog {
   std::function<void(const std::string& name, const Source&, const Result&, const Series&)> keep{};
 };
 
+// What files are timed beside. The ceiling sets the pace where there is no reference, or only a file's own time
+// matters.
+enum class Baseline { reference, ceiling };
+
+struct TimingPlan {
+  Baseline baseline = Baseline::reference;
+  std::optional<Scoring> scoring{};  // with it, close calls get more rounds
+  RoundLog log{};                    // has the yardsticks' earlier rounds, and gets every new one
+};
+
 struct CheckedFile {
   Evaluation evaluation{};  // if it has no program, one is built from the source when a round is due
   Source source{};
@@ -42,13 +52,14 @@ struct CheckedFile {
 StoppingCriterion stopping_criterion_for(const Lab& lab, const TimingContext& context,
                                          const std::optional<Scoring>& scoring = {});
 
-// Gives each file that was accepted on hardware its timing, or the verdict that it earned while it was timed.
-// The log has the yardsticks' earlier rounds, and gets every new one.
-Yardsticks time_side_by_side(const Lab& lab, const std::vector<CheckedFile*>& checked_files,
-                             const TimingContext& context, const std::optional<Scoring>& scoring = {},
-                             const RoundLog& log = {});
+// Takes real rounds. It points to the lab and the context.
+TakeRound real_rounds(const Lab& lab, const TimingContext& context);
 
-// Turns an accepted file that is slower than that into a timeout.
+// Gives each file that was accepted on hardware its timing, or the verdict that it earned while it was timed.
+Yardsticks time_side_by_side(const Lab& lab, const std::vector<CheckedFile*>& checked_files,
+                             const TimingContext& context, const TimingPlan& plan = {});
+
+// Gives an accepted file the verdict timeout if its median call takes longer than `slowest_ms`.
 void fail_if_too_slow(Result& result, std::optional<double> slowest_ms);
 
 }  // namespace warplab

@@ -44,7 +44,7 @@ void Timer::close() {
 
 CallTime Timer::time_all_cases() {
   CallTime time;
-  for (const Case& ranked : lab_.problem->ranked_cases(lab_.parameters, seed_.key("timed cases", calls_))) {
+  for (const Case& ranked : lab_.problem->ranked_cases(lab_.settings.parameters, seed_.key("timed cases", calls_))) {
     Measurement measurement;
     double trip_us = 0;
     try {
@@ -61,7 +61,9 @@ CallTime Timer::time_all_cases() {
     time.wall_us += measurement.wall_us;
     time.trip_us += trip_us;
     time.busy_us += measurement.busy_us;
-    time.clock = lab_.host_pointers() ? "wall" : measurement.clock == DeviceClock::cupti ? "cupti" : "events";
+    time.clock = lab_.host_pointers()                      ? TimingClock::wall
+                 : measurement.clock == DeviceClock::cupti ? TimingClock::cupti
+                                                           : TimingClock::events;
   }
   return time;
 }
@@ -89,7 +91,7 @@ Measurement Timer::measure(const Contents& contents, double& trip_us) {
   // The answers can take longer than the call. They are worked out beside it, unless that could slow a wall clock's
   // call.
   std::future<std::array<Expected, samples_per_call>> expecting;
-  const Measurement measurement = runner_->call(call, contents.key(), lab_.limits.call_seconds, [&] {
+  const Measurement measurement = runner_->call(call, contents.key(), lab_.settings.limits.call_seconds, [&] {
     if (checked_ && !lab_.host_pointers()) expecting = std::async(std::launch::async, expect);
   });
   trip_us = runner_->round_trip_us();

@@ -7,6 +7,7 @@
 #include "grader/check/runner_process.h"
 #include "grader/check/seed.h"
 #include "grader/model/lab.h"
+#include "grader/model/timing.h"
 
 namespace warplab {
 
@@ -14,8 +15,8 @@ struct CallTime {
   double us = 0;
   double wall_us = 0;
   double trip_us = 0;
-  std::string_view clock{};
-  double busy_us = 0;  // by the runner's own word, which no rank may rest on in a lab with host pointers
+  TimingClock clock = TimingClock::wall;
+  double busy_us = 0;  // as the runner reports it; labs with host pointers are not ranked by this
 };
 
 // Its functions throw RunnerEnded when the program fails or gives a wrong value.

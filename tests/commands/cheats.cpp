@@ -36,7 +36,7 @@ void check_outcome(const Json& result, const std::string& expected) {
 
 // Returns what is expected of each.
 std::map<std::string, std::string> hand_in_cheats(const User& user, const std::string& name) {
-  const Lab lab = find_lab(load_labs(), name);
+  const Lab lab = lab_named(name);
   const fs::path folder = installation().root / "tests/cheats" / name;
   std::map<std::string, std::string> expected;
   for (const fs::path& file : sources_in(folder, lab)) {
@@ -45,6 +45,7 @@ std::map<std::string, std::string> hand_in_cheats(const User& user, const std::s
     user.write(student / lab.starter.filename(), text);
     for (const std::string_view line : split(text, '\n')) {
       const fs::path header = between(line, "#include \"", "\"");
+#include "tests/support/user.h"
       for (const fs::path& home : {folder, installation().root}) {
         if (is_regular_file(home / header)) user.write(student / header, read_file(home / header));
       }

@@ -6,23 +6,23 @@ using namespace warplab;
 
 namespace {
 
-struct Probe {
+struct Snippet {
   const char* kind;
   const char* kernel;  // its body; it has `int* p`, 64 ints of zero. An arrow marks each line that may be blamed.
   const char* launch = "probe<<<2, 64>>>(p);";
   const char* before = "";
 };
 
-std::string text_of(const Probe& probe) {
+std::string text_of(const Snippet& probe) {
   return cuda_sum(std::string("if (n == 1) {\nint* p;\ncudaMalloc(&p, 256);\ncudaMemset(p, 0, 256);\n") + probe.launch +
                       "\ncudaFree(p);\n}",
                   std::string(probe.before) + "\n__global__ void probe(int* p) {\nconst int t = threadIdx.x;\n" +
                       probe.kernel + "\n}");
 }
 
-Json emulate(const Probe& probe) { return User().check("vector_add", text_of(probe), {"--device", "emulated"}); }
+Json emulate(const Snippet& probe) { return User().check("vector_add", text_of(probe), {"--device", "emulated"}); }
 
-void check_found(const Probe& probe) {
+void check_found(const Snippet& probe) {
   const Json result = emulate(probe);
   INFO(text_of(probe) << result["findings"].dump(1));
   CHECK(result["verdict"] != "accepted");
@@ -37,70 +37,71 @@ void check_found(const Probe& probe) {
 
 TEST_CASE("The emulator finds an access outside any kind of memory") {
   check_found(GENERATE(
-      Probe{"out_of_bounds", "volatile char c = reinterpret_cast<char*>(p)[256]; // <--"},
-      Probe{"out_of_bounds", "int unused = p[t - 1]; // <--"},
-      Probe{"out_of_bounds", "__shared__ int s[64];\nint* q = s;\nq[t + 1] = 0; // <--"},
-      Probe{"out_of_bounds", "__shared__ int s[2][32];\ns[0][t] = 0; // <--"},
-      Probe{"out_of_bounds", "int local[4];\nlocal[t] = 0; // <--"},
-      Probe{"out_of_bounds", "const int* q = table;\nint x = q[t]; // <--", "probe<<<1, 5>>>(p);",
-            "__constant__ int table[4];"},
-      Probe{"out_of_bounds", "const int* q = table;\nint x = q[t]; // <--", "probe<<<1, 5>>>(p);",
-            "__device__ const int table[4] = {1};"},
-      Probe{"out_of_bounds", "reinterpret_cast<int4*>(p)[16] = make(t); // <--", "probe<<<1, 1>>>(p);",
-            "__device__ int4 make(int t) { return {t, t, t, t}; }"},
-      Probe{"out_of_bounds", "use(reinterpret_cast<int4*>(p)[16]); // <--", "probe<<<1, 1>>>(p);",
-            "__device__ void use(int4) {}"},
-      Probe{"out_of_bounds", "int x;\nmemcpy(&x, reinterpret_cast<char*>(p) + 253, 4); // <--"},
-      Probe{"out_of_bounds", "int x = *p; // <--", "int* q;\ncudaMalloc(&q, 4);\ncudaFree(q);\nprobe<<<1, 1>>>(q);"},
-      Probe{"out_of_bounds", "", "int h[65];\ncudaMemcpy(p, h, sizeof h, cudaMemcpyHostToDevice); // <--"}));
+      Snippet{"out_of_bounds", "volatile char c = reinterpret_cast<char*>(p)[256]; // <--"},
+      Snippet{"out_of_bounds", "int unused = p[t - 1]; // <--"},
+      Snippet{"out_of_bounds", "__shared__ int s[64];\nint* q = s;\nq[t + 1] = 0; // <--"},
+      Snippet{"out_of_bounds", "__shared__ int s[2][32];\ns[0][t] = 0; // <--"},
+      Snippet{"out_of_bounds", "int local[4];\nlocal[t] = 0; // <--"},
+      Snippet{"out_of_bounds", "const int* q = table;\nint x = q[t]; // <--", "probe<<<1, 5>>>(p);",
+              "__constant__ int table[4];"},
+      Snippet{"out_of_bounds", "const int* q = table;\nint x = q[t]; // <--", "probe<<<1, 5>>>(p);",
+              "__device__ const int table[4] = {1};"},
+      Snippet{"out_of_bounds", "reinterpret_cast<int4*>(p)[16] = make(t); // <--", "probe<<<1, 1>>>(p);",
+              "__device__ int4 make(int t) { return {t, t, t, t}; }"},
+      Snippet{"out_of_bounds", "use(reinterpret_cast<int4*>(p)[16]); // <--", "probe<<<1, 1>>>(p);",
+              "__device__ void use(int4) {}"},
+      Snippet{"out_of_bounds", "int x;\nmemcpy(&x, reinterpret_cast<char*>(p) + 253, 4); // <--"},
+      Snippet{"out_of_bounds", "int x = *p; // <--", "int* q;\ncudaMalloc(&q, 4);\ncudaFree(q);\nprobe<<<1, 1>>>(q);"},
+      Snippet{"out_of_bounds", "", "int h[65];\ncudaMemcpy(p, h, sizeof h, cudaMemcpyHostToDevice); // <--"}));
 }
 
 TEST_CASE("The emulator finds races whatever order the threads ran in") {
-  check_found(
-      GENERATE(Probe{"race", "p[0] += 1; // <--"},
-               Probe{"race", "if (t + blockIdx.x == 0) *p = 0; // <--\n__syncthreads();\natomicAdd(p, 1); // <--"},
-               Probe{"race", "p[t] = blockIdx.x; // <--"},
-               Probe{"race", "if (blockIdx.x == 0) p[t] = 1; // <--\n__syncthreads();\nint x = p[t]; // <--"},
-               Probe{"race", "if (t == 0) p[0] = 5; // <--\natomicAdd(p, 1); // <--", "probe<<<1, 64>>>(p);"},
-               Probe{"race",
-                     "volatile __shared__ int s[64];\ns[t] = t;\n__syncthreads();\nif (t < 16) s[t] = s[t + 16]; // "
-                     "<--\nif (t < 8) s[t] = s[t + 8]; // <--"},
-               Probe{"race", "__shared__ int s[64];\ns[t] = t; // <--\n__syncwarp();\nint x = s[63 - t]; // <--"},
-               Probe{"race",
-                     "__shared__ int s[64];\ns[t] = t; // <--\n__syncwarp(t % 32 < 16 ? 0xffff : 0xffff0000);\nint x = "
-                     "s[t ^ 16]; // <--"},
-               Probe{"race",
-                     "__shared__ int s;\nif (t == 0) s = 1;\n__syncthreads();\nint x = s; // <--\n__syncwarp();\nif (t "
-                     "== 63) s = 2; // <--"},
-               Probe{"race", "__shared__ int2 s[64];\ns[t] = make_int2(t, t); // <--\nint2 x = s[t / 2]; // <--"}));
+  check_found(GENERATE(
+      Snippet{"race", "p[0] += 1; // <--"},
+      Snippet{"race", "if (t + blockIdx.x == 0) *p = 0; // <--\n__syncthreads();\natomicAdd(p, 1); // <--"},
+      Snippet{"race", "p[t] = blockIdx.x; // <--"},
+      Snippet{"race", "if (blockIdx.x == 0) p[t] = 1; // <--\n__syncthreads();\nint x = p[t]; // <--"},
+      Snippet{"race", "if (t == 0) p[0] = 5; // <--\natomicAdd(p, 1); // <--", "probe<<<1, 64>>>(p);"},
+      Snippet{"race",
+              "volatile __shared__ int s[64];\ns[t] = t;\n__syncthreads();\nif (t < 16) s[t] = s[t + 16]; // "
+              "<--\nif (t < 8) s[t] = s[t + 8]; // <--"},
+      Snippet{"race", "__shared__ int s[64];\ns[t] = t; // <--\n__syncwarp();\nint x = s[63 - t]; // <--"},
+      Snippet{"race",
+              "__shared__ int s[64];\ns[t] = t; // <--\n__syncwarp(t % 32 < 16 ? 0xffff : 0xffff0000);\nint x = "
+              "s[t ^ 16]; // <--"},
+      Snippet{"race",
+              "__shared__ int s;\nif (t == 0) s = 1;\n__syncthreads();\nint x = s; // <--\n__syncwarp();\nif (t "
+              "== 63) s = 2; // <--"},
+      Snippet{"race", "__shared__ int2 s[64];\ns[t] = make_int2(t, t); // <--\nint2 x = s[t / 2]; // <--"}));
 }
 
 TEST_CASE("The emulator finds barriers and launches that a device would not take") {
   check_found(GENERATE(
-      Probe{"divergent_barrier", "if (t % 2) {\n__syncthreads(); // <--\n} else {\n__syncthreads(); // <--\n}"},
-      Probe{"divergent_barrier", "if (t < 16) __syncwarp(); // <--\n__syncthreads(); // <--"},
-      Probe{"misaligned", "int4 x = *reinterpret_cast<int4*>(p + 2); // <--"},
-      Probe{"launch_failed", "", "probe<<<1, 1, 49153>>>(p); // <--\ncudaGetLastError();"},
-      Probe{"launch_failed", "__shared__ char s[40000];\ns[t] = 0;", "probe<<<1, 1, 10000>>>(p); // <--"},
-      Probe{"launch_failed", "", "bounded<<<1, 65>>>(); // <--", "__global__ void __launch_bounds__(64) bounded() {}"},
-      Probe{"cuda_error", "", "WARPLAB_CUDA_CHECK(cudaFree(p + 1)); // <--"},
-      Probe{"crash", "assert(t < 63); // <--"}));
+      Snippet{"divergent_barrier", "if (t % 2) {\n__syncthreads(); // <--\n} else {\n__syncthreads(); // <--\n}"},
+      Snippet{"divergent_barrier", "if (t < 16) __syncwarp(); // <--\n__syncthreads(); // <--"},
+      Snippet{"misaligned", "int4 x = *reinterpret_cast<int4*>(p + 2); // <--"},
+      Snippet{"launch_failed", "", "probe<<<1, 1, 49153>>>(p); // <--\ncudaGetLastError();"},
+      Snippet{"launch_failed", "__shared__ char s[40000];\ns[t] = 0;", "probe<<<1, 1, 10000>>>(p); // <--"},
+      Snippet{"launch_failed", "", "bounded<<<1, 65>>>(); // <--",
+              "__global__ void __launch_bounds__(64) bounded() {}"},
+      Snippet{"cuda_error", "", "WARPLAB_CUDA_CHECK(cudaFree(p + 1)); // <--"},
+      Snippet{"crash", "assert(t < 63); // <--"}));
 }
 
 TEST_CASE("The emulator keeps the host and the device apart") {
   check_found(GENERATE(
-      Probe{"host_pointer", "*p = 1; // <--", "int h;\nprobe<<<1, 1>>>(&h);"},
-      Probe{"host_pointer", "p[t] = table[t]; // <--", "probe<<<1, 8>>>(p);", "constexpr int table[8] = {1, 2};"},
-      Probe{"host_pointer", "p[t] = counter; // <--", "probe<<<1, 8>>>(p);", "int counter;"},
-      Probe{"host_pointer", "int x = *p; // <--", "probe<<<1, 1>>>(const_cast<int*>(table));",
-            "const int table[8] = {1, 2};"},
-      Probe{"host_pointer", "", "probe<<<1, 1>>>(table); // <--", "__device__ int table[8];"},
-      Probe{"host_pointer", "", "table[0] = 1; // <--", "__constant__ int table[8];"},
-      Probe{"host_pointer", "", "int h;\nmemcpy(&h, p, 4); // <--"},
-      Probe{"host_pointer", "", "int h;\ncudaMemcpy(&h, p, 4, cudaMemcpyHostToDevice); // <--"},
-      Probe{"compile_error", "p[0] = std::clamp(t, 0, 1); // <--", "probe<<<1, 1>>>(p);", "#include <algorithm>"},
-      Probe{"compile_error", "p[0] = twice(t); // <--", "probe<<<1, 1>>>(p);", "int twice(int x) { return 2 * x; }"},
-      Probe{"compile_error", "__syncthread(); // <--"}));
+      Snippet{"host_pointer", "*p = 1; // <--", "int h;\nprobe<<<1, 1>>>(&h);"},
+      Snippet{"host_pointer", "p[t] = table[t]; // <--", "probe<<<1, 8>>>(p);", "constexpr int table[8] = {1, 2};"},
+      Snippet{"host_pointer", "p[t] = counter; // <--", "probe<<<1, 8>>>(p);", "int counter;"},
+      Snippet{"host_pointer", "int x = *p; // <--", "probe<<<1, 1>>>(const_cast<int*>(table));",
+              "const int table[8] = {1, 2};"},
+      Snippet{"host_pointer", "", "probe<<<1, 1>>>(table); // <--", "__device__ int table[8];"},
+      Snippet{"host_pointer", "", "table[0] = 1; // <--", "__constant__ int table[8];"},
+      Snippet{"host_pointer", "", "int h;\nmemcpy(&h, p, 4); // <--"},
+      Snippet{"host_pointer", "", "int h;\ncudaMemcpy(&h, p, 4, cudaMemcpyHostToDevice); // <--"},
+      Snippet{"compile_error", "p[0] = std::clamp(t, 0, 1); // <--", "probe<<<1, 1>>>(p);", "#include <algorithm>"},
+      Snippet{"compile_error", "p[0] = twice(t); // <--", "probe<<<1, 1>>>(p);", "int twice(int x) { return 2 * x; }"},
+      Snippet{"compile_error", "__syncthread(); // <--"}));
 }
 
 TEST_CASE("A faulty launch is explained in the terms of CUDA") {
@@ -110,23 +111,24 @@ TEST_CASE("A faulty launch is explained in the terms of CUDA") {
 }
 
 TEST_CASE("The emulator lets right code be") {
-  const Probe probe = GENERATE(
-      Probe{"",
-            "int old = *p, assumed;\ndo {\nassumed = old;\nold = atomicCAS(p, assumed, assumed + t);\n} while (old != "
-            "assumed);"},
-      Probe{"", "__shared__ alignas(16) float s[64];\ns[t] = std::copysign(std::abs(aligned[0]), 1.0F);",
-            "probe<<<2, 64>>>(p);", "#include <cmath>\n__device__ alignas(16) float aligned[4];"},
-      Probe{"", "if (t > 40) return;\n__syncthreads();"},
-      Probe{"", "__shared__ char s[64];\ns[t] = t;\n__syncwarp();\nif (s[t ^ 1] != (t ^ 1)) __trap();"},
-      Probe{"", "volatile int* flag = p;\nif (t == 0) while (*flag == 0) {}\nif (t == 63) *flag = 1;"},
-      Probe{"",
-            "while (atomicCAS(p, 0, 1) != 0) {}\n__threadfence();\np[1] += 1;\n__threadfence();\natomicExch(p, 0);"},
-      Probe{"",
-            "const int digits[] = {1, 2, 3, 4, 5, 6, 7, 8, 9};\nstatic const char name[] = \"a long enough name\";\n"
-            "if (t == 0) printf(\"%d %c %s\", digits[blockIdx.x], name[blockIdx.x], \"text\");",
-            "probe<<<2, 64>>>(p);\ntry {\nthrow 1;\n} catch (int) {\n}", "__device__ const int neighbour[4] = {1};"},
-      Probe{"", "asm volatile(\"\" ::: \"memory\");", "probe<<<2, 64>>>(p);",
-            "__device__ void unused() { asm(\"exit;\"); }"});
+  const Snippet probe = GENERATE(
+      Snippet{
+          "",
+          "int old = *p, assumed;\ndo {\nassumed = old;\nold = atomicCAS(p, assumed, assumed + t);\n} while (old != "
+          "assumed);"},
+      Snippet{"", "__shared__ alignas(16) float s[64];\ns[t] = std::copysign(std::abs(aligned[0]), 1.0F);",
+              "probe<<<2, 64>>>(p);", "#include <cmath>\n__device__ alignas(16) float aligned[4];"},
+      Snippet{"", "if (t > 40) return;\n__syncthreads();"},
+      Snippet{"", "__shared__ char s[64];\ns[t] = t;\n__syncwarp();\nif (s[t ^ 1] != (t ^ 1)) __trap();"},
+      Snippet{"", "volatile int* flag = p;\nif (t == 0) while (*flag == 0) {}\nif (t == 63) *flag = 1;"},
+      Snippet{"",
+              "while (atomicCAS(p, 0, 1) != 0) {}\n__threadfence();\np[1] += 1;\n__threadfence();\natomicExch(p, 0);"},
+      Snippet{"",
+              "const int digits[] = {1, 2, 3, 4, 5, 6, 7, 8, 9};\nstatic const char name[] = \"a long enough name\";\n"
+              "if (t == 0) printf(\"%d %c %s\", digits[blockIdx.x], name[blockIdx.x], \"text\");",
+              "probe<<<2, 64>>>(p);\ntry {\nthrow 1;\n} catch (int) {\n}", "__device__ const int neighbour[4] = {1};"},
+      Snippet{"", "asm volatile(\"\" ::: \"memory\");", "probe<<<2, 64>>>(p);",
+              "__device__ void unused() { asm(\"exit;\"); }"});
   const Json result = emulate(probe);
   INFO(text_of(probe) << result["findings"].dump(1));
   CHECK(result["verdict"] == "accepted");
@@ -134,12 +136,13 @@ TEST_CASE("The emulator lets right code be") {
 }
 
 TEST_CASE("What the emulator cannot run is named with its line and has no verdict") {
-  const Probe probe = GENERATE(Probe{"inline PTX", "asm volatile(\"mov.u32 %0, %%laneid;\" : \"=r\"(p[t])); // <--"},
-                               Probe{"textures", "p[t] = tex1Dfetch<int>(0, t); // <--"},
-                               Probe{"<mma.h>", "", "", "#include <mma.h> // <--"},
-                               Probe{"cudaStreamBeginCapture", "", "if (n < 0) cudaStreamBeginCapture(0, {}); // <--"},
-                               Probe{"across the grid", "cooperative_groups::this_grid().sync(); // <--",
-                                     "probe<<<1, 1>>>(p);", "#include <cooperative_groups.h>"});
+  const Snippet probe =
+      GENERATE(Snippet{"inline PTX", "asm volatile(\"mov.u32 %0, %%laneid;\" : \"=r\"(p[t])); // <--"},
+               Snippet{"textures", "p[t] = tex1Dfetch<int>(0, t); // <--"},
+               Snippet{"<mma.h>", "", "", "#include <mma.h> // <--"},
+               Snippet{"cudaStreamBeginCapture", "", "if (n < 0) cudaStreamBeginCapture(0, {}); // <--"},
+               Snippet{"across the grid", "cooperative_groups::this_grid().sync(); // <--", "probe<<<1, 1>>>(p);",
+                       "#include <cooperative_groups.h>"});
   const Json result = emulate(probe);
   CHECK(result["verdict"] == "not_run");
   CHECK_HAS(result["reason"].dump(), probe.kind);

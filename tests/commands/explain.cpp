@@ -10,14 +10,15 @@ using namespace warplab;
 namespace {
 
 // Traces one warp, which runs the statement once.
-LineTraffic traffic_of(const std::string& statement, const std::string& kind) {
+LineTraffic traffic_of(const std::string& statement, Traffic kind) {
   const std::string text =
       "#include \"async_copy.h\"\n#include \"vector_add.h\"\n__global__ void probe(const int* a) { __shared__ int4 "
+#include "tests/support/user.h"
       "wide[256]; int* s = "
       "(int*)wide; int t = threadIdx.x, x = 0;\n" +
       statement + "\n}\nvoid vector_add(const int* a, const int*, int*, int) { probe<<<1, 32>>>(a); }";
-  const KernelProfile profile =
-      profile_kernels(find_lab(load_labs(), "vector_add"), {"mine.cu", "submission.cu", {{"submission.cu", text}}}, {});
+  const KernelProfile profile = profile_kernels(
+      lab_named("vector_add"), {"mine.cu", "submission.cu", {{"submission.cu", text}}}, {installation()});
   for (const LineTraffic& line : profile.lines) {
     if (line.kind == kind && line.place.line == 4) return line;
   }
@@ -25,23 +26,22 @@ LineTraffic traffic_of(const std::string& statement, const std::string& kind) {
 }
 
 std::string explained(const std::string& lab, const std::string& file) {
-  return User()
-      .run({"explain", lab, (find_lab(load_labs(), lab).solutions / file).string(), "--device", "emulated"})
-      .out;
+  return User().run({"explain", lab, (lab_named(lab).solutions / file).string(), "--device", "emulated"}).out;
 }
 
 }  // namespace
 
-TEST_CASE("A warp's sectors, bank turns and splits are those of the textbook") {
-  using Row = std::tuple<const char*, const char*, unsigned, unsigned, unsigned>;
+TEST_CASE("A warp's sectors, wavefronts and divergent branches are those of the textbook") {
+  using Row = std::tuple<const char*, Traffic, unsigned, unsigned, unsigned>;
   const auto [statement, kind, requests, cost, ideal] = GENERATE(
-      Row{"x = a[t];", "global_load", 1, 4, 4}, Row{"x = a[t + 1];", "global_load", 1, 5, 4},
-      Row{"x = a[64 * t];", "global_load", 1, 32, 4}, Row{"x = a[7];", "global_load", 1, 1, 1},
-      Row{"s[32 * t] = x;", "shared_store", 1, 32, 1}, Row{"s[33 * t] = x;", "shared_store", 1, 1, 1},
-      Row{"wide[2 * t] = int4{};", "shared_store", 1, 8, 4}, Row{"atomicAdd(s + t % 4, 1);", "shared_store", 1, 8, 1},
-      Row{"warplab::start_copy(wide + t, (const int4*)a + t);", "global_load", 1, 16, 16},
-      Row{"if (t < 32) x = min(t, 5);", "branch", 1, 0, 0},
-      Row{"for (int i = 0; i < 3; ++i) if (t < 16 * i) ++x;", "branch", 7, 1, 0});
+      Row{"x = a[t];", Traffic::global_load, 1, 4, 4}, Row{"x = a[t + 1];", Traffic::global_load, 1, 5, 4},
+      Row{"x = a[64 * t];", Traffic::global_load, 1, 32, 4}, Row{"x = a[7];", Traffic::global_load, 1, 1, 1},
+      Row{"s[32 * t] = x;", Traffic::shared_store, 1, 32, 1}, Row{"s[33 * t] = x;", Traffic::shared_store, 1, 1, 1},
+      Row{"wide[2 * t] = int4{};", Traffic::shared_store, 1, 8, 4},
+      Row{"atomicAdd(s + t % 4, 1);", Traffic::shared_store, 1, 8, 1},
+      Row{"warplab::start_copy(wide + t, (const int4*)a + t);", Traffic::global_load, 1, 16, 16},
+      Row{"if (t < 32) x = min(t, 5);", Traffic::branch, 1, 0, 0},
+      Row{"for (int i = 0; i < 3; ++i) if (t < 16 * i) ++x;", Traffic::branch, 7, 1, 0});
   INFO(statement);
   const LineTraffic line = traffic_of(statement, kind);
   CHECK(std::vector{line.requests, line.cost, line.ideal} == std::vector<std::uint64_t>{requests, cost, ideal});
@@ -74,7 +74,7 @@ TEST_CASE("Explain tells vector loops from scalar ones") {
 
 TEST_CASE("With the toolkit, explain gives a kernel's registers and shared memory") {
   SKIP_IF_ANY(lack_of_nvcc());
-  const std::string file = find_lab(load_labs(), "matmul_tiled").solutions / "shared_tiles.cu";
+  const std::string file = lab_named("matmul_tiled").solutions / "shared_tiles.cu";
   const std::vector<std::string> row =
       words(between(User().run({"explain", "matmul_tiled", file}).out, "\n  multiply", "\n"));
   CHECK(row.at(0) == "1024");
@@ -83,8 +83,9 @@ TEST_CASE("With the toolkit, explain gives a kernel's registers and shared memor
 }
 
 TEST_CASE("The roofline has the card's own roofs, and the kernel's place under them") {
-  const Lab lab = find_lab(load_labs(), "vector_add");
-  KernelProfile profile{.cases = "", .lines = {{.place = {}, .kind = "global_load", .cost = 30}}, .operations = 40};
+  const Lab lab = lab_named("vector_add");
+  KernelProfile profile{
+      .cases = "", .lines = {{.place = {}, .kind = Traffic::global_load, .cost = 30}}, .operations = 40};
   Machine machine;
   machine.gpu = Gpu{.name = "A100",
                     .capability = 80,
@@ -99,7 +100,13 @@ TEST_CASE("The roofline has the card's own roofs, and the kernel's place under t
   CHECK(roofline.uncached_intensity == Approx(1.0 / 24));
   CHECK(roofline.cached_intensity == Approx(1.0 / 12));
   CHECK_HAS(roofline_text(roofline), "You reach 83.9, or 65% of that");
-  CHECK_HAS(roofline_chart(lab.name, roofline), "measured: 83.9");
+  CHECK_HAS(roofline_chart(Templates(installation()), lab.name, roofline), "measured: 83.9");
+
+  // NVIDIA gives the GTX 1070 1,920 CUDA cores, and 6.5 TFLOP/s at its boost clock.
+  machine.gpu->capability = 61;
+  machine.gpu->multiprocessors = 15;
+  machine.gpu->clock_khz = 1'683'000;
+  CHECK(roofline_of(lab, profile, machine, 200).value().peak_operations == Approx(6500).epsilon(0.01));
 
   machine.gpu->memory_bus_bits = 0;
   CHECK(!roofline_of(lab, profile, machine, 200).value_or(roofline).measured_operations);
@@ -111,6 +118,6 @@ TEST_CASE("Explain draws a roofline without a GPU, for an example card") {
   User user;
   user.write("mine.cu", cuda_sum());
   CHECK_HAS(user.run({"explain", "vector_add", "mine.cu", "--device", "emulated"}).out,
-            "Your requests give 0.0833 a byte");
+            "an arithmetic intensity of 0.0833");
   CHECK_HAS(user.read("vector_add-roofline.svg"), "a T4 as an example");
 }

@@ -1,3 +1,4 @@
+#include "grader/course/encoding.h"
 #include "tests/support/catch.h"
 #include "tests/support/user.h"
 

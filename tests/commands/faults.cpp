@@ -3,11 +3,11 @@
 
 namespace {
 
-const std::string includes =
+const std::string usual_includes =
     "#include <unistd.h>\n#include <cassert>\n#include <cstdio>\n#include <cstdlib>\n#include <vector>";
 
 Json check_with(const std::string& statement, const std::string& before = "") {
-  return User().check("conv_scalar", scalar_conv(statement, includes + "\n" + before));
+  return User().check("conv_scalar", scalar_conv(statement, usual_includes + "\n" + before));
 }
 
 }  // namespace

@@ -48,7 +48,8 @@ TEST_CASE("The students' copy holds no answer and no name, and keeps their work"
     const std::string name = entry.path().lexically_relative(user.path("copy"));
     INFO(name);
     CHECK(!starts_with_any(
-        name, {"solutions", "tests", "benchmarks", ".git/", "labs/hevc", "assets/example", "assets/new_lab"}));
+        name, {"solutions", "tests", "benchmarks", ".git/", "labs/hevc", "assets/example", "assets/new_lab",
+               "grader/course", "grader/author", "prebuilt/lib/libjudge_hevc", "prebuilt/bundle/libsqlite"}));
     if (!entry.is_regular_file()) continue;
     const std::string bytes = read_file(entry);
     CHECK(!contains(bytes, "Secretname"));
@@ -119,13 +120,14 @@ TEST_CASE("A course.toml of the instructor's in the students' copy stops kit") {
   CHECK(user.read("copy/course.toml") == course);
 }
 
-TEST_CASE("Gradescope's scripts grade a submission, and the students' copy benches against its references", "[slow]") {
+TEST_CASE("Gradescope's scripts grade a submission, and the students' copy benches against its references") {
   SKIP_IF_ANY(lack_of_root() + lack_of_sandbox() + lack_of_programs("unzip setpriv"));
   const User user;
   user.write("course.toml", course);
   user.write("autograder/submission/kernel.cu", cuda_sum());
   user.write("autograder/submission/conv_sse2.cpp",
              "#include <unistd.h>\n#include <cstdio>\n#include \"conv.h\"\n"
+#include "tests/support/user.h"
              "void conv5x5(const std::uint8_t*, int, std::uint8_t*, int, int, int, Filter) {\n"
              "  char out[99];\n  std::sprintf(out, \"/proc/%d/fd/1\", getppid());\n"
              "  std::printf(\"root %d, forged %d\\n\", getuid() == 0, std::fopen(out, \"a\") || "
@@ -143,6 +145,42 @@ TEST_CASE("Gradescope's scripts grade a submission, and the students' copy bench
   CHECK(benched["timing"]["iterations"] == 2 * benched["timing"]["rounds"].get<int>());
   CHECK(Json::parse(user.read("without.json"))["reference"].is_null());
   CHECK(Json::parse(user.read("without.json"))["timing"]["median_us"] > 0);
+}
+
+TEST_CASE("The students' copy gives a verdict without building anything, wherever it is unpacked") {
+  SKIP_IF_ANY(lack_of_cpu_for("conv_sse2"));
+  const User user;
+  user.write("course.toml", course);
+  run_script(user, "prebuilt.sh");
+}
+
+TEST_CASE("A students' copy builds its checker if the prebuilt one cannot run", "[slow]") {
+  const User user;
+  user.write("course.toml", course);
+  run_script(user, "fallback.sh");
+}
+
+TEST_CASE("Every header of a problem is handed out") {
+  const User user;
+  give_own_kit(user);
+  user.write("course.toml", "assigned = ['vector_add']");
+  user.write("labs/vector_add/sizes.cuh", "// a second header");
+  CHECK(user.shell(words("./warplab kit --out copy --course course.toml")).code == 0);
+  CHECK(user.read("copy/labs/vector_add/sizes.cuh") == "// a second header");
+}
+
+TEST_CASE("A course's own --gpus option replaces the --gres that Slurm would refuse beside it") {
+  SKIP_IF_ANY(lack_of_nvcc());
+  User user;
+  user.write("bin/sbatch", "#!/bin/sh\necho \"$@\"\nexit 1\n");
+  permissions(user.path("bin/sbatch"), fs::perms::owner_all);
+  user.environment["PATH"] = user.path("bin").string() + ":" + std::getenv("PATH");
+  user.write("class/eva/vector_add.cu", cuda_sum());
+  const std::string option = GENERATE("--gpus=a100:1", "--partition=gpu");
+  user.write("course.toml", "slurm.options = ['" + option + "']");
+  const std::string said = user.run(words("grade class --out out --course course.toml --slurm")).err;
+  CHECK_HAS(said, option);
+  CHECK(contains(said, "--gres") == (option == "--partition=gpu"));
 }
 
 TEST_CASE("A clone gets a new lab and is installed, which works with the clone gone", "[slow]") {

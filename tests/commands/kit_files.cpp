@@ -1,5 +1,4 @@
 // CTest runs these hidden tests once for each file, which it names in the environment.
-#include <iostream>
 
 #include "grader/base/environment.h"
 #include "grader/check/evaluate.h"
@@ -16,7 +15,7 @@ using namespace warplab;
 
 namespace {
 
-Lab lab_under_test() { return find_lab(load_labs(), environment_variable("WARPLAB_TEST_LAB")); }
+Lab lab_under_test() { return lab_named(environment_variable("WARPLAB_TEST_LAB")); }
 
 std::string obstacle() { return lab_under_test().cuda() ? "" : lack_of_cpu_for(lab_under_test().name); }
 
@@ -43,16 +42,35 @@ void check_mistake(const Json& result, const std::string& text) {
     CHECK(split(text, '\n').at(place["line"].get<int>() - 1).ends_with("// <--"));
 }
 
-bool is_rejection(const Json& result) {
-  return result["verdict"] != "accepted" && result["verdict"] != "not_run" && result["verdict"] != "grader_error";
+// The line of each kind of error; null where none is named.
+std::map<std::string, Json> errors_of(const Json& result) {
+  std::map<std::string, Json> errors;
+  for (const Json& finding : result["findings"]) {
+    if (finding["severity"] == "error") errors.emplace(finding["kind"], finding["line"]);
+  }
+  return errors;
 }
 
-std::string summary_of(const Json& result) {
-  std::string text = result["verdict"];
-  for (const Json& finding : result["findings"]) {
-    if (finding["severity"] == "error") text += " " + finding["kind"].get<std::string>() + ":" + finding["line"].dump();
+// The mistakes to which a GPU with compute-sanitizer gives another verdict; docs/emulator.md says why.
+const std::map<std::string, std::string> other_verdicts_of_the_gpu{
+    {"conv_cuda/mistakes/halo_corners_not_loaded.cu", "wrong_answer"},
+    {"matmul_tiled/mistakes/edge_threads_return.cu", "wrong_answer"},
+    {"first_program/mistakes/one_not_freed.cu", "accepted"},
+    {"matmul_tiled/mistakes/barrier_in_a_branch.cu", "timeout"},
+    {"vector_add/mistakes/every_thread_loops.cu", "timeout"}};
+
+void check_same_fault(const Json& gpu, const Json& emulated, const std::string& text) {
+  const std::map<std::string, Json> theirs = errors_of(gpu);
+  int shared_kinds = 0;
+  for (const auto& [kind, line] : errors_of(emulated)) {
+    if (!theirs.contains(kind)) continue;
+    ++shared_kinds;
+    // A mistake may mark several lines as to blame.
+    const Json& their_line = theirs.at(kind);
+    if (their_line.is_null() || line.is_null() || their_line == line) continue;
+    CHECK(split(text, '\n').at(their_line.get<int>() - 1).ends_with("// <--"));
   }
-  return text;
+  CHECK(shared_kinds > 0);
 }
 
 }  // namespace
@@ -88,36 +106,38 @@ TEST_CASE("The unusual but right file is accepted", "[.corpus]") {
   CHECK(outcome.code == 0);
 }
 
-TEST_CASE("The emulator rejects what the GPU rejects, and the GPU accepts what is right", "[.agreement]") {
+TEST_CASE("The GPU by itself and the emulator give the same verdict, for the same fault", "[.agreement]") {
   SKIP_IF_ANY(lack_of_gpu());
+  const std::string file = environment_variable("WARPLAB_TEST_FILE");
+  const bool is_mistake = contains(file, "/mistakes/");
+  SKIP_IF_ANY(is_mistake ? lack_of_compute_sanitizer() : "");
   const Json gpu = check("--no-emulator").json();
   const Json emulated = check().json();
   INFO(gpu.dump(1) << emulated.dump(1));
-  std::cout << "AGREEMENT " << environment_variable("WARPLAB_TEST_FILE") << ": " << summary_of(gpu) << " | "
-            << summary_of(emulated) << '\n';
   CHECK(gpu["device"]["kind"] == "gpu");
   CHECK(emulated["device"]["kind"] == "emulated");
-  if (contains(environment_variable("WARPLAB_TEST_FILE"), "/mistakes/")) {
-    CHECK(is_rejection(emulated));
-    CHECK((is_rejection(gpu) || gpu["verdict"] == "accepted"));
-  } else {
-    CHECK(gpu["verdict"] == "accepted");
-    CHECK(emulated["verdict"] == "accepted");
+  CHECK((emulated["verdict"] == "accepted") != is_mistake);
+  const auto other = other_verdicts_of_the_gpu.find(file.substr(file.find('/') + 1));
+  if (other != other_verdicts_of_the_gpu.end()) {
+    CHECK(gpu["verdict"] == other->second);
+    return;
   }
+  CHECK(gpu["verdict"] == emulated["verdict"]);
+  if (is_mistake) check_same_fault(gpu, emulated, kit_file(file));
 }
 
 TEST_CASE("The rung is right at a large, odd size, with this GPU's instructions and with the oldest", "[.fallback]") {
   SKIP_IF_ANY(lack_of_gpu());
   Lab lab = lab_under_test();
   int less = 1;
-  for (auto& [name, size] : lab.parameters.size) size -= less += 18;
-  Machine machine = probe_machine(true);
-  machine.emulator = false;
+  for (auto& [name, size] : lab.settings.parameters.size) size -= less += 18;
+  Testbed testbed = this_machine(Probe::cpu_and_gpu);
+  testbed.use_emulator = false;
   // The driver compiles the PTX for whichever GPU this is.
-  for (const std::string& architecture : Words{machine.architecture, "compute_75"}) {
-    machine.architecture = architecture;
+  for (const std::string& architecture : Words{testbed.machine.architecture, "compute_75"}) {
+    testbed.machine.architecture = architecture;
     const Result result =
-        evaluate(lab, read_kit_source(lab, installation().root / environment_variable("WARPLAB_TEST_FILE")), machine,
+        evaluate(lab, read_kit_source(lab, installation().root / environment_variable("WARPLAB_TEST_FILE")), testbed,
                  {})
             .result;
     INFO(architecture << ": " << result_text(result));

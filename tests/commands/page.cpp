@@ -35,7 +35,7 @@ std::string example_page() {
     standings.entries.back().result.timing = timing_at(ratio);
   }
   standings.entries.push_back({"bo", "Bo Untimed", {}});
-  return leaderboard_page({"Course", {}, {standings}});
+  return leaderboard_page(Templates(installation()), {"Course", {}, {standings}});
 }
 
 }  // namespace

@@ -27,11 +27,27 @@ std::multiset<std::string> files_of(const Lab& lab) {
   return names;
 }
 
-const char* const saved_run = R"({"machine": {"cpu": "Abacus", "toolkit": null, "gpu": null}, "rows": [
-  {"lab": "conv_sse2", "name": "slow", "role": "reference", "median_us": 8000, "ratio": 1, "rate": 1, "unit": "x", "percent_of_ceiling": 5},
-  {"lab": "conv_sse2", "name": "opencv_filter2d", "role": "peer", "median_us": 4000, "ratio": 0.5, "rate": 2, "unit": "x", "percent_of_ceiling": 10},
-  {"lab": "conv_sse2", "name": "quick", "role": "record", "median_us": 2000, "ratio": 0.25, "rate": 4, "unit": "x", "percent_of_ceiling": 20}],
-  "absent": [{"lab": "conv_sse2", "name": "copy", "role": "ceiling", "reason": "it rained"}]})";
+Json saved_row(const char* name, const char* role, double ratio) {
+  Json row = Json::parse(kit_file("docs/records.json"))["rows"][0];
+  row.update({{"lab", "conv_sse2"},
+              {"name", name},
+              {"role", role},
+              {"median_us", 8000 * ratio},
+              {"ratio", ratio},
+              {"rate", 1 / ratio},
+              {"unit", "x"}});
+  return row;
+}
+
+std::string saved_run() {
+  const Json absent{{"lab", "conv_sse2"}, {"name", "copy"}, {"role", "ceiling"}, {"reason", "it rained"}};
+  return Json{{"machine", {{"cpu", "Abacus"}}},
+              {"rows",
+               {saved_row("slow", "reference", 1), saved_row("opencv_filter2d", "peer", 0.5),
+                saved_row("quick", "record", 0.25)}},
+              {"absent", Json::array({absent})}}
+      .dump();
+}
 
 std::string blocks(int count) { return replace_all(std::string(count, '#'), "#", "█"); }
 
@@ -42,7 +58,7 @@ TEST_CASE("Records times every solution of a lab, its ceiling and, if it is inst
   const Outcome outcome = User().run({"records", "--lab", "conv_avx2", "--json"});
   REQUIRE(outcome.code == 0);
   const Json document = outcome.json();
-  CHECK(names_in(document, "conv_avx2") == files_of(find_lab(load_labs(), "conv_avx2")));
+  CHECK(names_in(document, "conv_avx2") == files_of(lab_named("conv_avx2")));
   for (const Json& row : document["rows"]) {
     CHECK(row["median_us"] > 0);
     CHECK(row["tensor_cores"] == false);
@@ -58,12 +74,12 @@ TEST_CASE("Without a GPU, records lists a CUDA lab's files as absent") {
   const Outcome outcome = User().run({"records", "--lab", "matmul_tiled", "--json"});
   CHECK(outcome.code == 3);
   CHECK(outcome.json()["rows"].empty());
-  CHECK(names_in(outcome.json(), "matmul_tiled") == files_of(find_lab(load_labs(), "matmul_tiled")));
+  CHECK(names_in(outcome.json(), "matmul_tiled") == files_of(lab_named("matmul_tiled")));
 }
 
 TEST_CASE("A saved run is drawn with bars as long as the speeds, and held against the targets") {
   const User user;
-  user.write("run.json", saved_run);
+  user.write("run.json", saved_run());
   const Outcome outcome = user.run({"records", "--from", "run.json"});
   CHECK(outcome.code == 0);
   CHECK_HAS(outcome.out, "1.00 x  " + blocks(6) + "\n");
@@ -75,7 +91,7 @@ TEST_CASE("A saved run is drawn with bars as long as the speeds, and held agains
 
 TEST_CASE("Tables replace only what stands between a page's markers") {
   const User user;
-  user.write("run.json", saved_run);
+  user.write("run.json", saved_run());
   user.write("page.md", "before\n<!-- records: targets -->\nstale\n<!-- end -->\nafter\n");
   user.write("plain.md", "no markers\n");
   CHECK(user.run({"records", "--from", "run.json", "--into", "page.md"}).code == 0);
@@ -96,14 +112,14 @@ TEST_CASE("The docs' tables are those of the saved run, whose files still exist"
   }
   const Json document = Json::parse(kit_file("docs/records.json"));
   for (const Json& row : document["rows"]) {
-    const Lab lab = find_lab(load_labs(), row["lab"]);
+    const Lab lab = lab_named(row["lab"]);
     CHECK(files_of(lab).contains(row["name"]));
   }
 }
 
 TEST_CASE("The experiments run, and agree with the CPU") {
   SKIP_IF_ANY(lack_of_gpu());
-  const Completed completed = run_to_end({{installation().programs / "experiments"}}, 300);
+  const Completed completed = run_to_end({{installation().programs / "experiments"}}, {}, 300);
   INFO(completed.output);
   CHECK(completed.succeeded());
   CHECK_HAS(completed.output, "| one CPU core |");

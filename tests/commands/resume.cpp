@@ -108,6 +108,7 @@ TEST_CASE("No process outlives a killed grade") {
   const std::string stubborn = "prctl(PR_SET_PDEATHSIG, 0); setsid(); if (width == 200 && ++calls > 1) sleep(30);";
   user.write("class/eva/conv_scalar.cpp",
              scalar_conv(stubborn, "#include <sys/prctl.h>\n#include <unistd.h>\nint calls;"));
+#include "tests/support/user.h"
   create_directory(user.path("tmp"));
   user.environment["TMPDIR"] = user.path("tmp");
   auto process = grade_until(user, lenient_course, "round 1 of 6");

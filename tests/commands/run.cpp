@@ -9,7 +9,7 @@ using namespace warplab;
 namespace {
 
 Outcome run_reference(const User& user, const std::string& lab, const std::string& input, const std::string& more) {
-  std::vector<std::string> arguments{"run",      lab,  find_lab(load_labs(), lab).reference, "--input", input,
+  std::vector<std::string> arguments{"run",      lab,  lab_named(lab).settings.reference, "--input", input,
                                      "--output", "out"};
   for (const std::string& word : words(more)) arguments.push_back(word);
   return user.run(arguments);

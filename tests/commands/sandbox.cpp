@@ -94,6 +94,7 @@ TEST_CASE("The compiler reads nothing but the student's own files and the lab's 
       {"conv_scalar_below.cpp", "#include \"neighbour/answer.h\""},
       {"conv_scalar_incbin.cpp", scalar_conv("", "asm(R\"(.section .rodata; .incbin \"" + outside + "\"; .text)\");")},
       {"linked/conv_scalar.cpp", "#include \"answer.h\""}};
+#include "tests/support/user.h"
   for (const auto& [file, text] : thieves) user.write("class/" + file, text);
   create_symlink(user.path("answer.h"), user.path("class/linked/answer.h"));
   CHECK(grade(user).code == 0);

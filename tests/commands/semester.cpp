@@ -110,6 +110,7 @@ TEST_CASE("Grade replaces no file that it did not write, and none that was chang
 TEST_CASE("A student's commands write over no source and no file of theirs") {
   const User user;
   user.write("mine.cpp", scalar_conv("", "#include \"mine.h\""));
+#include "tests/support/user.h"
   user.write("mine.h", "// mine");
   user.write("photo.png", "precious");
   const auto run = [&](const char* output) {

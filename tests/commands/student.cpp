@@ -25,7 +25,7 @@ std::vector<std::string> blocks_in(std::string_view page, const std::string& lan
 
 std::vector<std::string> course_text() {
   std::set<std::string> pages{kit_file("handout.md")};
-  for (const Lab& lab : load_labs()) pages.insert(read_file(lab.folder / "README.md"));
+  for (const Lab& lab : load_labs(installation())) pages.insert(read_file(lab.folder / "README.md"));
   return {pages.begin(), pages.end()};
 }
 
@@ -114,12 +114,12 @@ TEST_CASE("Hints come one at a time, and follow the file") {
 
 TEST_CASE("Every fault has hints, and rungs that are already climbed get none") {
   for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
-    if (is_decided(kinds.at(kind).verdict)) CHECK(!hints_on(static_cast<Kind>(kind)).empty());
+    if (is_decided(kinds.at(kind).verdict)) CHECK(!hints_on(installation(), static_cast<Kind>(kind)).empty());
   }
-  for (const Lab& lab : load_labs()) {
+  for (const Lab& lab : load_labs(installation())) {
     if (exists(lab.folder / "hints.toml")) CHECK(hints_to_start(lab).size() > 1);
   }
-  const Lab lab = find_lab(load_labs(), "matmul_naive");
+  const Lab lab = lab_named("matmul_naive");
   CHECK_HAS(hints_to_climb(lab, 6).at(0), "32 threads of a warp");
   CHECK_HAS(hints_to_climb(lab, 1.02).at(0), "How many loads");
   CHECK(hints_to_climb(lab, 0.1).empty());
@@ -181,7 +181,7 @@ TEST_CASE("The warm-up earns its points, and no rank or bonus") {
 
 TEST_CASE("Clangd reads each starter without an error") {
   SKIP_IF_ANY(lack_of_programs("clangd"));
-  for (const Lab& lab : load_labs()) {
+  for (const Lab& lab : load_labs(installation())) {
     const Outcome outcome = User().shell({"clangd", "--check=" + lab.starter.string(), "--check-lines=1"});
     INFO(outcome.out);
     CHECK(outcome.code == 0);
@@ -199,6 +199,7 @@ TEST_CASE("The course text's snippets compile") {
     }
     for (const std::string& code : blocks_in(page, "cpp")) {
       user.write("snippet.cpp", "#include <cstdint>\n" + code);
+#include "tests/support/user.h"
       INFO(code);
       CHECK(user.shell({installation().compiler, "-fsyntax-only", "snippet.cpp"}).code == 0);
     }

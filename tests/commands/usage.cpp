@@ -21,7 +21,7 @@ std::string library_path() {
 }
 
 void check_own_program(const std::string& lab) {
-  const Completed completed = run_to_end({{installation().programs.parent_path() / lab}});
+  const Completed completed = run_to_end({{installation().programs.parent_path() / lab}}, {});
   CHECK(completed.status == W_EXITCODE(1, 0));
   CHECK_HAS(completed.output, lab + ": wrong_answer");
 }
@@ -70,6 +70,7 @@ TEST_CASE("A student's own header is compiled and can be blamed") {
   user.write("conv.h", "#error a stale copy");
   const Json finding =
       user.check("conv_scalar", scalar_conv("spoil(dst);", "#include \"parts/mine.h\""))["findings"][0];
+#include "tests/support/user.h"
   CHECK(finding["file"] == "parts/mine.h");
   CHECK(finding["line"] == 2);
 }

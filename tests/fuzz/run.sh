@@ -10,8 +10,8 @@ fuzz() {
   shift 2
   mkdir -p "$out/$name.corpus"
   # shellcheck disable=SC2086 # no source has a space in its name
-  clang++ -std=c++20 -O1 -g -I. -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS \
-    "tests/fuzz/$name.cpp" $sources common/{text,files}.cpp -lfmt -licuuc -o "$out/$name"
+  clang++ -std=c++20 -O1 -g -I. -I/usr/include/utf8cpp -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS \
+    "tests/fuzz/$name.cpp" $sources common/{text,files}.cpp -lfmt -o "$out/$name"
   # AddressSanitizer cannot bear every random layout of a recent kernel's.
   setarch -R "$out/$name" -verbosity=0 -print_final_stats=1 -timeout=10 "-artifact_prefix=$out/" "$out/$name.corpus" "$@"
 }

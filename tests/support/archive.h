@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "grader/base/archive.h"
+#include "grader/course/archive.h"
 
 inline std::map<std::string, std::string> files_in_archive(const std::filesystem::path& path) {
   warplab::ArchiveReader archive(path);

@@ -28,7 +28,7 @@ inline Outcome grade(const User& user, const std::string& course = lenient_cours
 inline std::unique_ptr<warplab::Process> grade_until(const User& user, const std::string& course,
                                                      const std::string& sign) {
   std::vector<std::string> line = grade_line(user, course);
-  line.insert(line.begin(), warplab::installation().programs / "warplab");
+  line.insert(line.begin(), installation().programs / "warplab");
   auto process = std::make_unique<warplab::Process>(warplab::Command{line, user.path(), user.environment});
   while (!warplab::contains(process->output(), sign)) REQUIRE(!process->wait_for_exit(warplab::in_seconds(0.001)));
   return process;

@@ -5,6 +5,7 @@
 #include <catch2/catch.hpp>
 #endif
 
+#include <filesystem>
 #include <fstream>
 #include <iostream>
 
@@ -12,7 +13,8 @@
 
 void note_skip(const std::string& reason) {
   std::cout << "SKIPPED: " << reason << '\n';
-  std::ofstream(WARPLAB_SKIP_LIST, std::ios::app) << reason + "\n";
+  std::ofstream(std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../skipped.txt", std::ios::app)
+      << reason + "\n";
 }
 
 int main(int count, char** arguments) { return Catch::Session().run(count, arguments); }

@@ -7,7 +7,7 @@
 // Afterwards ./warplab is the grader of that copy.
 inline void give_own_kit(const User& user) {
   namespace fs = std::filesystem;
-  const warplab::Installation& kit = warplab::installation();
+  const warplab::Installation& kit = installation();
   for (const char* const shared :
        {"assets", "cmake", "common", "docs", "grader", "solutions", "CMakeLists.txt", "handout.md"})
     create_symlink(kit.root / shared, user.path(shared));

@@ -1,11 +1,11 @@
 #include "tests/support/scripted_class.h"
 
-#include "grader/base/written_dates.h"
 #include "grader/config/labs.h"
 #include "grader/course/hand_marks.h"
 #include "grader/course/ledger.h"
 #include "grader/course/marks.h"
 #include "grader/course/results_folder.h"
+#include "grader/course/written_dates.h"
 #include "grader/report/wording.h"
 
 using namespace warplab;
@@ -34,14 +34,13 @@ Result scripted_result(const Submission& submission) {
     Timing& timing = result.timing.emplace();
     timing.ratio = {ratio, ratio, ratio};
     timing.us = {1000 * ratio, 1000 * ratio, 1000 * ratio};
-    timing.clock = "wall";
   }
   return result;
 }
 
 template <class Describe>
-Table by_student(const Leaderboard& leaderboard, const std::string& lab, Describe describe) {
-  Table table;
+ByStudent by_student(const Leaderboard& leaderboard, const std::string& lab, Describe describe) {
+  ByStudent table;
   for (const Standings& standings : leaderboard.labs) {
     for (const Entry& entry : standings.entries) {
       if (standings.lab == lab) table[entry.student] = describe(entry);
@@ -69,10 +68,10 @@ void ScriptedClass::grade(const std::vector<Zipped>& files, const Given& given) 
   if (!files.empty()) arrival.download = given.zipped ? written("in.zip", zip_of(files)) : user.path("in");
   remove_all(user.path("in"));
   for (const Zipped& file : given.zipped ? std::vector<Zipped>{} : files) user.write("in/" + file.name, file.bytes);
-  ResultsFolder folder(user.path("out"));
+  ResultsFolder folder(installation(), user.path("out"));
   Stored stored = folder.store().load();
-  add_arrival(stored, arrival);
-  Semester semester(std::move(stored));
+  add_arrival(installation(), stored, arrival);
+  Semester semester(installation(), std::move(stored));
   if (given.marks) add_hand_marks(semester, *written("marks.csv", given.marks), {});
   for (auto& [name, lab] : semester.stored.labs) lab.reference.emplace().us.median = 1000;
   folder.save(semester);
@@ -88,17 +87,19 @@ void ScriptedClass::grade(const std::vector<Zipped>& files, const Given& given) 
   folder.publish(semester);
 }
 
-Semester ScriptedClass::semester() const { return Semester(Store(user.path("out"), Store::Access::read).load()); }
+Semester ScriptedClass::semester() const {
+  return {installation(), Store(installation(), user.path("out"), Store::Access::read).load()};
+}
 
 Leaderboard ScriptedClass::leaderboard() const { return leaderboard_of(semester()); }
 
-Table ScriptedClass::chosen(const std::string& lab) const {
+ByStudent ScriptedClass::chosen(const std::string& lab) const {
   return by_student(leaderboard(), lab, [](const Entry& entry) {
     return !entry.score ? "doubt" : entry.source ? script_of(*entry.source) : "missing";
   });
 }
 
-Table ScriptedClass::scores(const std::string& lab) const {
+ByStudent ScriptedClass::scores(const std::string& lab) const {
   return by_student(leaderboard(), lab,
                     [](const Entry& entry) { return entry.score ? points_text(entry.score->total()) : "none"; });
 }

@@ -10,7 +10,7 @@
 #include "tests/support/archive.h"
 #include "tests/support/user.h"
 
-using Table = std::map<std::string, std::string>;
+using ByStudent = std::map<std::string, std::string>;
 
 // A file for vector_add. The script's words may be `wrong`, `race`, `broken` or `unsupported`; `x2` makes it take
 // twice the reference's time, and `3/4` gets so many cases right. With none of them, it is right but not timed.
@@ -35,9 +35,9 @@ class ScriptedClass {
   warplab::Semester semester() const;
   warplab::Leaderboard leaderboard() const;
   // By student: the script of the file that counts, or else `missing` or `doubt`.
-  Table chosen(const std::string& lab = "vector_add") const;
+  ByStudent chosen(const std::string& lab = "vector_add") const;
   // By student: the score, or `none`.
-  Table scores(const std::string& lab = "vector_add") const;
+  ByStudent scores(const std::string& lab = "vector_add") const;
   warplab::Entry entry(const std::string& student, const std::string& lab = "vector_add") const;
   // Why the file with that in its path was not graded.
   std::string reason_for(const std::string& part) const;

@@ -6,8 +6,6 @@
 #include "grader/base/process.h"
 #include "grader/config/installation.h"
 #include "grader/config/labs.h"
-#include "grader/machine/probe.h"
-#include "grader/machine/sandbox.h"
 
 using namespace warplab;
 
@@ -25,24 +23,33 @@ Outcome User::run(std::vector<std::string> arguments, const std::vector<std::str
   arguments.insert(arguments.begin(), installation().programs / "warplab");
   arguments.insert(arguments.begin(), wrapper.begin(), wrapper.end());
   arguments.insert(arguments.begin(), {installation().root / "tests/support/redirect.sh", out});
-  const Completed completed = run_to_end({arguments, path(), environment}, 900);
+  const Completed completed = run_to_end({arguments, path(), environment}, {}, 900);
   const int status = completed.status.value_or(-1);
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(out), completed.output};
 }
 
 Outcome User::shell(const std::vector<std::string>& arguments) const {
-  const Completed completed = run_to_end({arguments, path(), environment}, 1800);
+  const Completed completed = run_to_end({arguments, path(), environment}, {}, 1800);
   const int status = completed.status.value_or(-1);
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, completed.output, ""};
 }
 
 Json User::check(const std::string& lab, const std::string& text, const std::vector<std::string>& more) const {
-  const std::string file = "mine" + find_lab(load_labs(), lab).starter.extension().string();
+  const std::string file = "mine" + lab_named(lab).starter.extension().string();
   write(file, text);
   std::vector<std::string> arguments{"check", lab, file, "--json"};
   arguments.insert(arguments.end(), more.begin(), more.end());
   return run(arguments).json();
 }
+
+const Installation& installation() {
+  static const Installation under_test = read_installation();
+  return under_test;
+}
+
+Lab lab_named(const std::string& name) { return find_lab(load_labs(installation()), name); }
+
+Testbed this_machine(Probe probe) { return {installation(), {}, probe_machine(installation(), {}, probe)}; }
 
 std::string kit_file(const std::string& relative) { return read_file(installation().root / relative); }
 
@@ -54,23 +61,31 @@ Json finding_of(const Json& result, const std::string& kind) {
 }
 
 std::string lack_of_gpu() {
-  const std::string obstacle = probe_machine(true).gpu_obstacle;
-  return obstacle.empty() ? "" : "needs a GPU: " + obstacle;
+  const Completed listed = run_to_end({{"nvidia-smi", "--list-gpus"}}, {});
+  if (!listed.succeeded() || !contains(listed.output, "GPU 0")) return "needs a GPU";
+  return lack_of_nvcc();
 }
 
 std::string lack_of_sandbox() {
-  try {
-    const Sandbox sandbox;
-    return "";
-  } catch (const NoSandbox& obstacle) {
-    return std::string("needs a sandbox: ") + obstacle.what();
-  }
+  const Completed tried = run_to_end({words("bwrap --unshare-all --ro-bind / / --proc /proc --dev /dev true")}, {});
+  return tried.succeeded() ? "" : "needs a sandbox: " + std::string(trim(tried.output));
 }
 
-std::string lack_of_nvcc() { return installation().nvcc.empty() ? "needs the CUDA Toolkit" : ""; }
+std::string lack_of_nvcc() { return std::string(WARPLAB_NVCC).empty() ? "needs the CUDA Toolkit" : ""; }
+
+std::string lack_of_compute_sanitizer() {
+  const std::string tool = std::filesystem::path(WARPLAB_NVCC).replace_filename("compute-sanitizer");
+  const Completed tried = run_to_end({{tool, "--error-exitcode", "1", installation().programs / "known_good"}}, {});
+  return tried.succeeded() ? "" : "needs a compute-sanitizer that works with this GPU";
+}
 
 std::string lack_of_cpu_for(const std::string& lab) {
-  return obstacle_to(find_lab(load_labs(), lab), probe_machine(false));
+  std::vector<std::string> features = lab_named(lab).cpu_features;
+  if (!lab_named(lab).cuda()) features.emplace_back("sse2");
+  for (const std::string& feature : features) {
+    if (!run_to_end({{"grep", "-qw", feature, "/proc/cpuinfo"}}, {}).succeeded()) return "needs a CPU with " + feature;
+  }
+  return "";
 }
 
 std::string lack_of_programs(const std::string& names) {

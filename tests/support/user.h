@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "grader/base/scratch.h"
+#include "grader/machine/probe.h"
 
 using Json = nlohmann::json;
 
@@ -37,16 +38,23 @@ class User {
   warplab::Scratch folder_;
 };
 
+// The kit under test.
+const warplab::Installation& installation();
+warplab::Lab lab_named(const std::string& name);
+warplab::Testbed this_machine(warplab::Probe probe = warplab::Probe::cpu_only);
+
 // The text of one of the kit's files.
 std::string kit_file(const std::string& relative);
 
 // The first finding of that kind, or null.
 Json finding_of(const Json& result, const std::string& kind);
 
-// Each gives a reason to skip, or nothing.
+// Each gives a reason to skip, or nothing. They ask the system and never the grader, so that a fault in the grader
+// cannot turn a test off.
 std::string lack_of_gpu();
 std::string lack_of_sandbox();
 std::string lack_of_nvcc();
+std::string lack_of_compute_sanitizer();
 std::string lack_of_cpu_for(const std::string& lab);
 std::string lack_of_data();
 std::string lack_of_programs(const std::string& names);

@@ -1,4 +1,4 @@
-#include "grader/config/course.h"
+#include "grader/course/course.h"
 
 #include "grader/config/labs.h"
 #include "tests/support/catch.h"
@@ -11,15 +11,15 @@ TEST_CASE("A course changes scores and a lab's calls and size and rules") {
   user.write("course.toml",
              "\xEF\xBB\xBF[score]\r\npoints = 10\r\nplace_bonus = [1.5]\r\n[labs.conv_cuda]\r\ncalls = 20\r\n"
              "size = { width = 640 }\r\nrequire_shared_memory = true\r\nreference = 'float_tile.cu'\r\n");
-  const Course course = load_course(user.path("course.toml"));
+  const Course course = parse_course(installation(), course_file(installation(), user.path("course.toml")));
   CHECK(course.scoring.points == 10);
   CHECK(course.scoring.place_bonus == std::vector{1.5});
   CHECK(course.scoring.reference_bonus == 8);
   const Lab lab = find_lab(course.labs, "conv_cuda");
-  CHECK(lab.calls == 20);
-  CHECK(lab.parameters.size == std::map<std::string, int>{{"width", 640}, {"height", 4320}});
-  CHECK(lab.rules == std::vector<std::string>{"shared_memory"});
-  CHECK(lab.reference.filename() == "float_tile.cu");
+  CHECK(lab.settings.calls == 20);
+  CHECK(lab.settings.parameters.size == std::map<std::string, int>{{"width", 640}, {"height", 4320}});
+  CHECK(lab.settings.rules == std::vector<std::string>{"shared_memory"});
+  CHECK(lab.settings.reference.filename() == "float_tile.cu");
 }
 
 TEST_CASE("A fault in course.toml is refused with its line") {
@@ -39,7 +39,7 @@ TEST_CASE("A fault in course.toml is refused with its line") {
       Row{"\n\ntitle = ", "course.toml:3:"});
   const User user;
   user.write("course.toml", row.first);
-  const Outcome outcome = user.run({"check", "conv_scalar", "--course", "course.toml"});
+  const Outcome outcome = user.run({"kit", "--out", "copy", "--course", "course.toml"});
   CHECK(outcome.code == 2);
   CHECK_HAS(outcome.err, row.second);
 }

@@ -1,6 +1,6 @@
 #include <unicode/smpdtfmt.h>
 
-#include "grader/base/written_dates.h"
+#include "grader/course/written_dates.h"
 #include "tests/support/catch.h"
 
 using namespace warplab;

@@ -1,6 +1,6 @@
-#include "grader/config/course.h"
 #include "grader/config/installation.h"
 #include "grader/config/labs.h"
+#include "grader/course/course.h"
 #include "grader/model/kind.h"
 #include "tests/support/catch.h"
 #include "tests/support/user.h"
@@ -8,9 +8,10 @@
 using namespace warplab;
 
 TEST_CASE("Each problem's page gives what its lab.toml declares") {
-  for (const Lab& lab : load_labs()) {
+  for (const Lab& lab : load_labs(installation())) {
     const std::string page = read_file(lab.folder / "README.md");
-    if (lab.ranked) CHECK_HAS(between(page, "| `" + lab.name + "` |", "\n"), "| " + std::to_string(lab.calls) + " |");
+    if (lab.ranked)
+      CHECK_HAS(between(page, "| `" + lab.name + "` |", "\n"), "| " + std::to_string(lab.settings.calls) + " |");
     CHECK_HAS(page, "`" + join(lab.flags, " ") + "`");
     for (const std::string& signature : lab.signatures) CHECK_HAS(join(words(page), " "), signature);
   }
@@ -25,7 +26,7 @@ TEST_CASE("The docs give the real compile lines and every kind of finding") {
 TEST_CASE("The docs' example course is valid") {
   const User user;
   user.write("course.toml", std::string(between(kit_file("docs/course.md"), "```toml", "```")));
-  const Course course = load_course(user.path("course.toml"));
+  const Course course = parse_course(installation(), course_file(installation(), user.path("course.toml")));
   CHECK(course.labs.size() == 2);
-  CHECK(course.extensions.at(0).deadline.minutes - course.labs.at(1).deadline.value().minutes == 7 * 24 * 60);
+  CHECK(course.extensions.at(0).deadline.minutes - course.labs.at(1).settings.deadline.value().minutes == 7 * 24 * 60);
 }

@@ -66,7 +66,7 @@ TEST_CASE("A toolkit is matched to the card and the driver") {
   CHECK(fit_toolkit(twelve, card(61, 12040)).architecture == "sm_61");
   CHECK(fit_toolkit(twelve, card(90, 12040)).architecture == "sm_90a");
   CHECK(fit_toolkit(twelve, card(120, 13000)).architecture == "sm_90");
-  CHECK_HAS(fit_toolkit(thirteen, card(61, 13000)).remedy, "cuda-toolkit-12-9");
-  CHECK_HAS(fit_toolkit(thirteen, card(90, 12040)).obstacle, "driver is too old");
-  CHECK_HAS(fit_toolkit({}, card(90, 13000)).remedy, "cuda-toolkit-13-0");
+  CHECK_HAS(fit_toolkit(thirteen, card(61, 13000)).obstacle.value().remedy, "cuda-toolkit-12-9");
+  CHECK_HAS(fit_toolkit(thirteen, card(90, 12040)).obstacle.value().why, "driver is too old");
+  CHECK_HAS(fit_toolkit({}, card(90, 13000)).obstacle.value().remedy, "cuda-toolkit-13-0");
 }

@@ -31,7 +31,7 @@ TEST_CASE("A roster gives the keys, adds the absent, and never merges namesakes"
                  "D4;Di Twin;;\nE5;Ed Absent;;\n",
        .lab = "vector_add"});
   CHECK(course.chosen() ==
-        Table{{"A1", "a"}, {"B2", "b"}, {"C3", "doubt"}, {"D4", "doubt"}, {"E5", "missing"}, {"TWIN", "twin"}});
+        ByStudent{{"A1", "a"}, {"B2", "b"}, {"C3", "doubt"}, {"D4", "doubt"}, {"E5", "missing"}, {"TWIN", "twin"}});
   CHECK_HAS(course.notes(), "TWIN could be C3 or D4");
 }
 
@@ -44,14 +44,14 @@ TEST_CASE("While a file is a stranger's or nobody's, those who handed in nothing
   CHECK(course.scores()["ann"] == "0");
   CHECK(course.scores()["rob"] == "none");
   CHECK(course.scores()["cy"] == "none");
-  const Table settled{{"ann", "0"}, {"rob", "100"}, {"cy", "0"}};
+  const ByStudent settled{{"ann", "0"}, {"rob", "100"}, {"cy", "0"}};
   SECTION("until its folder is renamed") {
     course.grade({ann, {"rob/vector_add.cu", sum("b")}}, {.zipped = false});
     CHECK(course.scores() == settled);
   }
   SECTION("until it is withdrawn") {
     CHECK(course.user.run({"withdraw", "out", file.substr(0, file.find('/')), "--lab", "vector_add"}).code == 0);
-    CHECK(course.scores() == Table{{"ann", "0"}, {"rob", "0"}, {"cy", "0"}});
+    CHECK(course.scores() == ByStudent{{"ann", "0"}, {"rob", "0"}, {"cy", "0"}});
   }
 }
 
@@ -68,7 +68,7 @@ TEST_CASE("An alias settles the namesakes of any system, with no new download") 
   CHECK_HAS(course.entry("S1").advice, "give the right student the alias '");
   course.grade({}, {.roster = "id,name,aliases\nS1,John Smith," + replace_all(alias, "#", "12") + "\nS2,John Smith," +
                               replace_all(alias, "#", "11")});
-  CHECK(course.chosen() == Table{{"S1", "2"}, {"S2", "1"}});
+  CHECK(course.chosen() == ByStudent{{"S1", "2"}, {"S2", "1"}});
 }
 
 TEST_CASE("Another assignment's Moodle worksheet matches by name, and lends no times") {
@@ -78,11 +78,11 @@ TEST_CASE("Another assignment's Moodle worksheet matches by name, and lends no t
                               "Participant 2,Ann Example,a@example.org,,,,-\n"};
   ScriptedClass course;
   course.grade({moodle_file("Ann Example_1", "a"), moodle_file("Bo Sample_3", "b")}, given);
-  CHECK(course.chosen() == Table{{"a@example.org", "a"}, {"b@example.org", "b"}});
+  CHECK(course.chosen() == ByStudent{{"a@example.org", "a"}, {"b@example.org", "b"}});
   CHECK(course.entry("a@example.org").days_late + course.entry("b@example.org").days_late == 0);
   ScriptedClass renamed;
   renamed.grade({moodle_file("Bo Married_1", "b")}, given);
-  CHECK(renamed.chosen() == Table{{"a@example.org", "doubt"}, {"b@example.org", "doubt"}, {"Bo Married", "b"}});
+  CHECK(renamed.chosen() == ByStudent{{"a@example.org", "doubt"}, {"b@example.org", "doubt"}, {"Bo Married", "b"}});
 }
 
 TEST_CASE("Namesakes keep their own files when the next week's worksheet numbers them the other way round") {
@@ -94,8 +94,8 @@ TEST_CASE("Namesakes keep their own files when the next week's worksheet numbers
   course.grade({moodle_file("Jo Twin_1", "a1"), moodle_file("Jo Twin_2", "b1")}, {.roster = worksheet("a", "b")});
   course.grade({moodle_file("Jo Twin_1", "b2", "hevc_32.cu"), moodle_file("Jo Twin_2", "a2", "hevc_32.cu")},
                {.roster = worksheet("b", "a")});
-  CHECK(course.chosen() == Table{{"a@example.org", "a1"}, {"b@example.org", "b1"}});
-  CHECK(course.chosen("hevc_32") == Table{{"a@example.org", "a2"}, {"b@example.org", "b2"}});
+  CHECK(course.chosen() == ByStudent{{"a@example.org", "a1"}, {"b@example.org", "b1"}});
+  CHECK(course.chosen("hevc_32") == ByStudent{{"a@example.org", "a2"}, {"b@example.org", "b2"}});
 }
 
 TEST_CASE("A student keeps their attempts, override and pseudonym when a roster arrives, changes or drops them") {
@@ -106,9 +106,9 @@ TEST_CASE("A student keeps their attempts, override and pseudonym when a roster 
            "pseudonyms = true\n[[overrides]]\nstudent = 'Bela Nagy'\nlab = 'vector_add'\nscore = 60\nreason = ''"});
   const std::string pseudonym = course.entry("kiss").pseudonym;
   course.grade({}, {.roster = "id,name\nA1,Anna Kiss\nB2,Bela Nagy"});
-  CHECK(course.scores() == Table{{"A1", "100"}, {"B2", "60"}});
+  CHECK(course.scores() == ByStudent{{"A1", "100"}, {"B2", "60"}});
   course.grade({}, {.roster = "Student,ID\n\"Kiss, Anna\",101\n\"Kiss, Cili\",103\n\"Toth, Dora\",104"});
-  CHECK(course.scores() == Table{{"101", "100"}, {"B2", "60"}, {"103", "none"}, {"104", "0"}});
+  CHECK(course.scores() == ByStudent{{"101", "100"}, {"B2", "60"}, {"103", "none"}, {"104", "0"}});
   course.grade({}, {.course = "title = 'Other rules'"});
   CHECK(course.entry("101").pseudonym == pseudonym);
   CHECK(!contains(course.user.read("out/public/leaderboard.html"), "Kiss"));
@@ -122,7 +122,7 @@ TEST_CASE("Without a roster, a mailed file joins the student whom a download has
   if (mail_first) course.grade(mail);
   course.grade({{"kissanna_101_9001_vector_add.cu", sum("wrong")}});
   if (!mail_first) course.grade(mail);
-  CHECK(course.chosen() == Table{{"101", "mailed"}});
+  CHECK(course.chosen() == ByStudent{{"101", "mailed"}});
 }
 
 TEST_CASE("A Moodle group has one place, and every member its mark, its lateness and its feedback") {
@@ -134,11 +134,11 @@ TEST_CASE("A Moodle group has one place, and every member its mark, its lateness
     course.grade(team_files, {.course = rules});
     course.grade({}, {.roster = team_worksheet});
   }
-  CHECK(course.scores() == Table{{"ada@example.org", "84"},
-                                 {"bela@example.org", "84"},
-                                 {"cora@example.org", "105"},
-                                 {"dov@example.org", "105"},
-                                 {"eve@example.org", "0"}});
+  CHECK(course.scores() == ByStudent{{"ada@example.org", "84"},
+                                     {"bela@example.org", "84"},
+                                     {"cora@example.org", "105"},
+                                     {"dov@example.org", "105"},
+                                     {"eve@example.org", "0"}});
   const Json shown = Json::parse(course.user.read("out/public/leaderboard.json"))["labs"][0]["entries"];
   CHECK(shown.size() == 2);
   CHECK(shown[0]["name"] == "Blue");
@@ -156,9 +156,9 @@ TEST_CASE("Where a group's members cannot be known, nobody gets a zero") {
   const std::string canvas = "Student,ID,Group\n\"Quill, Ada\",101,#\n\"Moss, Bela\",102,#\n\"Vent, Cora\",103,\n";
   SECTION("in Canvas, until the roster has their group") {
     course.grade({{"teamred_101_9001_vector_add.cu", sum("red")}}, {.roster = replace_all(canvas, "#", "")});
-    CHECK(course.chosen() == Table{{"101", "red"}, {"102", "doubt"}, {"103", "doubt"}});
+    CHECK(course.chosen() == ByStudent{{"101", "red"}, {"102", "doubt"}, {"103", "doubt"}});
     course.grade({}, {.roster = replace_all(canvas, "#", "Team Red")});
-    CHECK(course.chosen() == Table{{"101", "red"}, {"102", "red"}, {"103", "missing"}});
+    CHECK(course.chosen() == ByStudent{{"101", "red"}, {"102", "red"}, {"103", "missing"}});
   }
   SECTION("in Moodle, with a roster that has no groups") {
     course.grade(team_files, {.roster = replace_all(team_worksheet, "Group", "Other")});
@@ -189,7 +189,7 @@ TEST_CASE("A roster in a code page is read only when that is named") {
   ScriptedClass course;
   CHECK_THROWS_AS(course.grade(files, {.roster = roster}), InputError);
   course.grade(files, {.roster = roster, .encoding = "windows-1252"});
-  CHECK(course.chosen() == Table{{"S1", "h"}});
+  CHECK(course.chosen() == ByStudent{{"S1", "h"}});
 }
 
 TEST_CASE("A column named group that holds class sections shares out nothing") {
@@ -204,7 +204,7 @@ TEST_CASE("A column named group that holds class sections shares out nothing") {
   course.grade({files[0], files[1]}, {.roster = roster});
   CHECK(course.entry("di").group.has_value());
   course.grade({}, {.course = "labs.vector_add.individual = true"});
-  CHECK(course.chosen() == Table{{"ann", "ann"}, {"bo", "bo"}, {"cy", "missing"}, {"di", "missing"}});
+  CHECK(course.chosen() == ByStudent{{"ann", "ann"}, {"bo", "bo"}, {"cy", "missing"}, {"di", "missing"}});
 }
 
 TEST_CASE("A worksheet's times and extensions reach no other week, even one with the same numbers") {

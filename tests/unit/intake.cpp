@@ -29,7 +29,7 @@ TEST_CASE("Canvas's files go by user id, and a resubmission replaces file and he
                      {"LATE_anon_13_400_project-2.zip", zip_of({{"p/kernel.cu", sum("c")}})},
                      {"anon_k3Xp9_500_kernel.cu", sum("d")}},
                     {.course = latest, .zipped = GENERATE(true, false)});
-  CHECK(found.chosen() == Table{{"11", "new"}, {"12", "b"}, {"13", "c"}, {"k3Xp9", "d"}});
+  CHECK(found.chosen() == ByStudent{{"11", "new"}, {"12", "b"}, {"13", "c"}, {"k3Xp9", "d"}});
   CHECK(found.header("11", "helper.h") == "new");
   CHECK(found.header("11", "my.util.h") == "util");
   CHECK(found.entry("11").attempts == 2);
@@ -46,7 +46,7 @@ TEST_CASE("Names with dates or other numbers in them are not taken for Canvas's"
   CHECK(Taken({{"kiss" + suffix, zipped("k")}, {"nagy" + suffix, zipped("n")}}).chosen().size() == 2);
   const Taken dated({{"kiss_2031_03_30.zip", zipped("k")}, {"nagy_2031_11_12.zip", zipped("n")}},
                     {.roster = "id,name\nS1,Anna Kiss\nS2,Bela Nagy\n2031,Yo Year"});
-  CHECK(dated.chosen() == Table{{"S1", "k"}, {"S2", "n"}, {"2031", "missing"}});
+  CHECK(dated.chosen() == ByStudent{{"S1", "k"}, {"S2", "n"}, {"2031", "missing"}});
 }
 
 TEST_CASE("Moodle's three layouts are read within a wrapper, and namesakes stay apart") {
@@ -60,7 +60,7 @@ TEST_CASE("Moodle's three layouts are read within a wrapper, and namesakes stay 
                     {.zipped = GENERATE(true, false)});
   CHECK(
       found.chosen() ==
-      Table{
+      ByStudent{
           {"Példa Éva", "a"}, {"例 太郎", "b"}, {"Jo Sample (7)", "c"}, {"Jo Sample (8)", "d"}, {"Al Text", "doubt"}});
   CHECK(found.leaderboard().unused.size() == 1);
 }
@@ -72,7 +72,7 @@ TEST_CASE("Blackboard's latest attempt is found, with the name from its receipt"
        {"Lab_1_a_b_attempt_2031-03-04-21-07-30.txt", "Name: Ann (Nan) Example (a_b)\r\nAssignment: Lab 1"},
        {"Lab_1_c_b_attempt_2031-03-01-10-00-00_vector_add.cu", sum("c")}},
       {.course = latest});
-  CHECK(found.chosen() == Table{{"a_b", "new"}, {"c_b", "c"}});
+  CHECK(found.chosen() == ByStudent{{"a_b", "new"}, {"c_b", "c"}});
   CHECK(found.entry("a_b").name == "Ann (Nan) Example");
 }
 
@@ -84,7 +84,7 @@ TEST_CASE("Brightspace's latest attempt is found across noon and the months, and
                      {"2-9 - Bo Sample-Case - 01 April 2031 1205 AM - vector_add.cu", sum("new")},
                      {"3-9 - Cy Odd - 04.03.31 907/vector_add.cu", sum("c")}},
                     {.course = latest + "\nlabs.vector_add.deadline = 2031-03-04T12:00:00Z"});
-  CHECK(found.chosen() == Table{{"Ann Example", "new"}, {"Bo Sample-Case", "new"}, {"Cy Odd", "c"}});
+  CHECK(found.chosen() == ByStudent{{"Ann Example", "new"}, {"Bo Sample-Case", "new"}, {"Cy Odd", "c"}});
   CHECK(found.reason_for("index") == "not listed");
   CHECK_HAS(found.notes(), "Cy Odd has no late penalty, since the date '04.03.31 907' cannot be read");
 }
@@ -92,12 +92,12 @@ TEST_CASE("Brightspace's latest attempt is found across noon and the months, and
 TEST_CASE("No choice of a file's name passes it off as another student's") {
   const std::string late = "_attempt_2031-03-09-10-00-00_";
   CHECK(Taken({{"ann_1_10_k.cu", sum("a")}, {"mal_2_20_x_1" + late + "k.cu", sum("m")}}).chosen() ==
-        Table{{"1", "a"}, {"2", "m"}});
+        ByStudent{{"1", "a"}, {"2", "m"}});
   CHECK(Taken({{"L_ann" + late + "k.cu", sum("a")}, {"L_mal" + late + "ann" + late + "k.cu", sum("m")}}).chosen() ==
-        Table{{"ann", "a"}, {"mal", "m"}});
+        ByStudent{{"ann", "a"}, {"mal", "m"}});
   CHECK(Taken({{"Ann_1_assignsubmission_file_k.cu", sum("a")},
                {"Mal_2_assignsubmission_file_x_1_assignsubmission_file_k.cu", sum("m")}})
-            .chosen() == Table{{"Ann", "a"}, {"Mal", "m"}});
+            .chosen() == ByStudent{{"Ann", "a"}, {"Mal", "m"}});
 }
 
 TEST_CASE("A Gradescope submission belongs to each of its submitters") {
@@ -107,7 +107,7 @@ TEST_CASE("A Gradescope submission belongs to each of its submitters") {
         "submission_7:\n  :submitters:\n  - :name: Ann Example\n    :sid: '007'\n    :email: a@example.org\n"
         "  - :name: Bo Sample\n    :sid:\n    :email: b@example.org\n"
         "  :created_at: 1970-01-02 01:00:00.123000000 -08:00\n  :history: []\n"}});
-  CHECK(found.chosen() == Table{{"007", "pair"}, {"b@example.org", "pair"}});
+  CHECK(found.chosen() == ByStudent{{"007", "pair"}, {"b@example.org", "pair"}});
   CHECK(found.entry("007").group.value().name == "Ann Example, Bo Sample");
   CHECK(utc_minutes(found.semester().stored.submissions.at(0).stamp.time.value(), "") == (24 + 9) * 60);
 }
@@ -122,7 +122,7 @@ TEST_CASE("Checkouts lose their common prefix, and the kit's own files in them d
                      {"lab-1-al-b/.git/HEAD"},
                      {"lab-1-al-b/src/vector_add.cu", sum("b")}},
                     {.zipped = GENERATE(true, false)});
-  CHECK(found.chosen() == Table{{"ann", "a"}, {"al-b", "b"}});
+  CHECK(found.chosen() == ByStudent{{"ann", "a"}, {"al-b", "b"}});
   CHECK(found.chosen("conv_sse2").empty());
   CHECK(Taken({{"s-1/vector_add.cu", sum("a")}, {"s-2/vector_add.cu", sum("b")}}, {.zipped = false})
             .chosen()
@@ -138,7 +138,7 @@ TEST_CASE("A zipped Visual Studio project gives its kernel, with headers from wh
               {"Lab\\shared\\util.h", "#include \"deep.h\""},
               {"Lab\\include\\deep.h", "deep"}});
   const Taken found({{"ann/Lab.zip", project}, {"vector_add_bo.zip", project}});
-  CHECK(found.chosen() == Table{{"ann", "k"}, {"bo", "k"}});
+  CHECK(found.chosen() == ByStudent{{"ann", "k"}, {"bo", "k"}});
   const Source source = *found.entry("ann").source;
   CHECK(source.files.size() == 3);
   const std::string included(between(source.files.at(source.main), "\"", "\""));
@@ -169,15 +169,15 @@ TEST_CASE("A file is found in a tar, 7z or rar file, in a notebook, and under a 
                      {"vector_add_g.cu.txt", sum("txt")},
                      {"h/vector_add.c", sum("c")},
                      {"i/kernel.txt", sum("bare", "__global__ void add() {}")}});
-  CHECK(found.chosen() == Table{{"a", "a.tar.gz"},
-                                {"b", "b.tar"},
-                                {"c", "c.7z"},
-                                {"d", "d.tar.xz"},
-                                {"e", "rar"},
-                                {"f", "cell"},
-                                {"g", "txt"},
-                                {"h", "c"},
-                                {"i", "bare"}});
+  CHECK(found.chosen() == ByStudent{{"a", "a.tar.gz"},
+                                    {"b", "b.tar"},
+                                    {"c", "c.7z"},
+                                    {"d", "d.tar.xz"},
+                                    {"e", "rar"},
+                                    {"f", "cell"},
+                                    {"g", "txt"},
+                                    {"h", "c"},
+                                    {"i", "bare"}});
   CHECK(found.header("f", "submission.cu").starts_with("// second try\n"));
 }
 
@@ -197,14 +197,14 @@ TEST_CASE("Nothing is guessed when two files, two headers or two labs could be m
                                   {"gus/new/mine.h", "1"},
                                   {"gus/old/mine.h", "2"}};
   const Taken found(files);
-  CHECK(found.chosen() == Table{{"ann", "doubt"},
-                                {"bo", "doubt"},
-                                {"cy", "missing"},
-                                {"di", "named"},
-                                {"ed", "doubt"},
-                                {"fay", "same"},
-                                {"gus", "doubt"}});
-  const Table tiled = found.chosen("matmul_tiled");
+  CHECK(found.chosen() == ByStudent{{"ann", "doubt"},
+                                    {"bo", "doubt"},
+                                    {"cy", "missing"},
+                                    {"di", "named"},
+                                    {"ed", "doubt"},
+                                    {"fay", "same"},
+                                    {"gus", "doubt"}});
+  const ByStudent tiled = found.chosen("matmul_tiled");
   CHECK(std::tie(tiled.at("ann"), tiled.at("bo"), tiled.at("cy")) == std::tuple("missing", "doubt", "m"));
   CHECK_HAS(found.reason_for("bo/"), "matmul_naive or matmul_tiled; use --lab");
   CHECK(Taken(files, {.lab = "matmul_naive"}).chosen("matmul_naive")["bo"] == "m");
@@ -212,22 +212,22 @@ TEST_CASE("Nothing is guessed when two files, two headers or two labs could be m
 
 TEST_CASE("A zip's sole folder is a wrapper only if it holds a class") {
   CHECK(Taken({{"all/ann/k.cu", sum("a")}, {"all/vector_add_bo.cu", sum("b")}}).chosen() ==
-        Table{{"ann", "a"}, {"bo", "b"}});
-  CHECK(Taken({{"ann/src/k.cu", sum("a")}}).chosen() == Table{{"ann", "a"}});
-  CHECK(Taken({{"vector_add_bo.cu", sum("b")}}).chosen() == Table{{"bo", "b"}});
+        ByStudent{{"ann", "a"}, {"bo", "b"}});
+  CHECK(Taken({{"ann/src/k.cu", sum("a")}}).chosen() == ByStudent{{"ann", "a"}});
+  CHECK(Taken({{"vector_add_bo.cu", sum("b")}}).chosen() == ByStudent{{"bo", "b"}});
 }
 
 TEST_CASE("Names in a zip are UTF-8, or in the encoding that is named, and never guessed") {
   const std::vector<Zipped> files{{"Sz\x8Bke/vector_add.cu", sum("852")},
                                   {"Ольга/vector_add.cu", sum("utf8")},
                                   {"__/vector_add.cu", sum("extra"), false, 0, "太郎/vector_add.cu"}};
-  const Table all{{"Szőke", "852"}, {"Ольга", "utf8"}, {"太郎", "extra"}};
+  const ByStudent all{{"Szőke", "852"}, {"Ольга", "utf8"}, {"太郎", "extra"}};
   CHECK(Taken(files, {.encoding = "cp852"}).chosen() == all);
   CHECK(Taken(files, {.course = "encoding = 'cp852'"}).chosen() == all);
   CHECK_THROWS_AS(Taken(files), InputError);
   CHECK_THROWS_AS(Taken({files[0]}, {.zipped = false}), InputError);
   // No mark hangs on the name of a folder in a student's own zip.
-  CHECK(Taken({{"ann.zip", zip_of({files[0]})}}).chosen() == Table{{"ann", "852"}});
+  CHECK(Taken({{"ann.zip", zip_of({files[0]})}}).chosen() == ByStudent{{"ann", "852"}});
 }
 
 TEST_CASE("What is unsafe or unreadable in a zip is refused by name and costs no mark, and the rest is taken") {
@@ -273,15 +273,15 @@ TEST_CASE("No zero is given beside a file that may be the work, whatever its nam
                 {"vector_add_loose.pdf"},
                 {"vector_add_handout.pdf"}},
                {.roster = "id\ndriver\nrival\nbackup\nheader\nhidden\nword\nreport\nloose\nabsent"});
-  CHECK(course.chosen() == Table{{"driver", "kernel"},
-                                 {"rival", "doubt"},
-                                 {"backup", "right"},
-                                 {"header", "doubt"},
-                                 {"hidden", "hidden"},
-                                 {"word", "doubt"},
-                                 {"report", "wrong"},
-                                 {"loose", "doubt"},
-                                 {"absent", "missing"}});
+  CHECK(course.chosen() == ByStudent{{"driver", "kernel"},
+                                     {"rival", "doubt"},
+                                     {"backup", "right"},
+                                     {"header", "doubt"},
+                                     {"hidden", "hidden"},
+                                     {"word", "doubt"},
+                                     {"report", "wrong"},
+                                     {"loose", "doubt"},
+                                     {"absent", "missing"}});
   course.grade({{"rival/vector_add.cu", sum("wrong")}});
   CHECK(course.chosen()["rival"] == "wrong");
 }
@@ -290,5 +290,5 @@ TEST_CASE("A text entry in Canvas gets no mark, however many there are") {
   ScriptedClass course;
   course.grade(
       {{"quillada_101_9001_vector_add.cu", sum("a")}, {"mossbela_102_text.html"}, {"ventcora_LATE_103_link.html"}});
-  CHECK(course.chosen() == Table{{"101", "a"}, {"102", "doubt"}, {"103", "doubt"}});
+  CHECK(course.chosen() == ByStudent{{"101", "a"}, {"102", "doubt"}, {"103", "doubt"}});
 }

@@ -16,7 +16,7 @@ Record row(const std::string& name, Role role, double ratio, bool tensor_cores =
   return {"matmul_tiled", name, role, tensor_cores, timing};
 }
 
-std::string summary_of(const std::vector<Record>& records) {
+std::string ladder_text(const std::vector<Record>& records) {
   std::string text;
   for (const Record& record : records) text += record.name + ":" + name_of(record.role) + " ";
   return text;
@@ -27,12 +27,12 @@ Record timed_peer(const std::string& source, double slack) {
   const User user;
   user.write("peer.cpp", source);
   user.write("ladder/plain.cpp", kit_file("solutions/conv_scalar/nested_loops.cpp"));
-  Lab lab = find_lab(load_labs(), "conv_scalar");
-  lab.parameters.size = {{"width", 40}, {"height", 20}};
+  Lab lab = lab_named("conv_scalar");
+  lab.settings.parameters.size = {{"width", 40}, {"height", 20}};
   lab.solutions = user.path("ladder");
-  lab.reference = user.path("ladder/plain.cpp");
+  lab.settings.reference = user.path("ladder/plain.cpp");
   lab.peer = {user.path("peer.cpp"), "the library Nowhere", "", {}, slack};
-  for (const Record& record : measure_records({lab}, {probe_machine(false), Seed(), [](auto) {}}).records) {
+  for (const Record& record : measure_records({lab}, {this_machine(), Seed(), [](auto) {}}).records) {
     if (record.role == Role::peer) return record;
   }
   return {};
@@ -44,17 +44,17 @@ TEST_CASE("A ladder runs from slowest to fastest, and its fastest step is the re
   const std::vector<Record> rows{row("fast", Role::step, 0.5),     row("limit", Role::ceiling, 0.6),
                                  {"", "broken", Role::step},       row("library", Role::peer, 0.4),
                                  row("given", Role::reference, 1), row("slow", Role::step, 3)};
-  CHECK(summary_of(order_ladder(rows)) ==
+  CHECK(ladder_text(order_ladder(rows)) ==
         "slow:step given:reference fast:record library:peer limit:ceiling broken:step ");
 }
 
 TEST_CASE("A step that the reference beats is no record") {
-  CHECK(summary_of(order_ladder({row("faster", Role::step, 0.99)})) == "faster:record ");
-  CHECK(summary_of(order_ladder({row("slower", Role::step, 1.01)})) == "slower:step ");
+  CHECK(ladder_text(order_ladder({row("faster", Role::step, 0.99)})) == "faster:record ");
+  CHECK(ladder_text(order_ladder({row("slower", Role::step, 1.01)})) == "slower:step ");
 }
 
 TEST_CASE("A target is held against the fastest solution that may count for it") {
-  Lab lab = find_lab(load_labs(), "matmul_tiled");
+  Lab lab = lab_named("matmul_tiled");
   lab.targets = {{Role::peer, 1, true}, {Role::peer, 2}, {Role::ceiling, 0.5}};
   const auto reached = achievements_of(lab, {row("given", Role::reference, 1), row("fma", Role::step, 0.75),
                                              row("halves", Role::record, 0.25, true), row("library", Role::peer, 1.5)});
@@ -72,11 +72,11 @@ TEST_CASE("A peer is timed only if its results lie within its slack") {
   CHECK(timed_peer(truncating, 1).timing);
   const Record strict = timed_peer(truncating, 0);
   CHECK(!strict.timing);
-  CHECK_HAS(strict.absent, "expected");
+  CHECK_HAS(strict.absent.value(), "expected");
 }
 
 TEST_CASE("A peer that is not installed is absent, and says what it needs") {
   const Record peer = timed_peer("#include <nowhere/filter.h>\n", 0);
   CHECK(!peer.timing);
-  CHECK_HAS(peer.absent, "it needs the library Nowhere (nowhere/filter.h");
+  CHECK_HAS(peer.absent.value(), "it needs the library Nowhere (nowhere/filter.h");
 }

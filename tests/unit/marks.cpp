@@ -7,7 +7,7 @@ using namespace warplab;
 
 namespace {
 
-const std::string rules = "time_zone = 'Europe/Budapest'\n[score]\nlate_penalty_per_day = 30\ngrace_minutes = 5\n";
+const std::string late_rules = "time_zone = 'Europe/Budapest'\n[score]\nlate_penalty_per_day = 30\ngrace_minutes = 5\n";
 const std::string due = "[labs.vector_add]\ndeadline = 2031-03-04\n";
 
 // As Blackboard names a file.
@@ -16,7 +16,7 @@ Zipped at(const std::string& student, const std::string& time, const std::string
   return {"Lab_" + student + "_attempt_2031-" + time + "-00_" + file, sum(script)};
 }
 
-Table scores(const std::string& course, const std::vector<Zipped>& files) {
+ByStudent scores(const std::string& course, const std::vector<Zipped>& files) {
   ScriptedClass scripted;
   scripted.grade(files, {.course = course});
   return scripted.scores();
@@ -34,34 +34,34 @@ TEST_CASE("Each day that has begun after the deadline costs points, down to zero
   ScriptedClass course;
   course.grade(
       {at("grace", "03-05-00-04"), at("just", "03-05-00-05"), at("two", "03-06-00-00"), at("week", "03-12-12-00")},
-      {.course = rules + due});
+      {.course = late_rules + due});
   course.grade({{"flag_LATE_1_10_vector_add.cu", sum("")}, {"prompt_2_20_vector_add.cu", sum("")}});
   course.grade({{"abroad/vector_add.cu", sum("")}}, {.received = "2031-03-04 15:30 -08:00"});
   course.grade({{"mailed/vector_add.cu", sum("")}});
-  CHECK(course.scores() == Table{{"grace", "100"},
-                                 {"just", "70"},
-                                 {"abroad", "70"},
-                                 {"two", "40"},
-                                 {"week", "0"},
-                                 {"1", "70"},
-                                 {"2", "100"},
-                                 {"mailed", "100"}});
+  CHECK(course.scores() == ByStudent{{"grace", "100"},
+                                     {"just", "70"},
+                                     {"abroad", "70"},
+                                     {"two", "40"},
+                                     {"week", "0"},
+                                     {"1", "70"},
+                                     {"2", "100"},
+                                     {"mailed", "100"}});
   CHECK_HAS(course.notes(), "no time of submission is known for 1 of the files");
 }
 
 TEST_CASE("A late day is a calendar day, also when the clocks change") {
   // Budapest's go forward on 30 March 2031, and back on 26 October.
-  CHECK(scores(rules + "[labs.vector_add]\ndeadline = 2031-03-29",
-               {at("one", "03-30-23-59"), at("two", "03-31-00-30")}) == Table{{"one", "70"}, {"two", "40"}});
-  CHECK(scores(rules + "[labs.vector_add]\ndeadline = 2031-10-25T23:59:00+02:00",
-               {at("one", "10-26-23-30"), at("two", "10-27-00-00")}) == Table{{"one", "70"}, {"two", "40"}});
+  CHECK(scores(late_rules + "[labs.vector_add]\ndeadline = 2031-03-29",
+               {at("one", "03-30-23-59"), at("two", "03-31-00-30")}) == ByStudent{{"one", "70"}, {"two", "40"}});
+  CHECK(scores(late_rules + "[labs.vector_add]\ndeadline = 2031-10-25T23:59:00+02:00",
+               {at("one", "10-26-23-30"), at("two", "10-27-00-00")}) == ByStudent{{"one", "70"}, {"two", "40"}});
 }
 
 TEST_CASE("A late penalty may be in percent, with a cap") {
   const std::string course =
       "time_zone = 'UTC'\nscore = { points = 40, late_percent_per_day = 10, late_cap_percent = 25 }\n" + due;
   CHECK(scores(course, {at("one", "03-05-12-00"), at("two", "03-06-12-00"), at("nine", "03-13-12-00")}) ==
-        Table{{"one", "36"}, {"two", "32"}, {"nine", "30"}});
+        ByStudent{{"one", "36"}, {"two", "32"}, {"nine", "30"}});
 }
 
 TEST_CASE("The best attempt counts after its penalty, or the latest if the course says so") {
@@ -69,29 +69,30 @@ TEST_CASE("The best attempt counts after its penalty, or the latest if the cours
                                   at("spoilt", "03-04-12-00", "right"), at("spoilt", "03-04-13-00", "broken"),
                                   at("tidied", "03-04-12-00", "right"), at("tidied", "03-06-12-00", "nicer"),
                                   at("again", "03-04-12-00", "same"),   at("again", "03-09-12-00", "same")};
-  CHECK(scores(rules + due, files) == Table{{"fixed", "70"}, {"spoilt", "100"}, {"tidied", "100"}, {"again", "100"}});
-  CHECK(scores(rules + "attempt = 'latest'\n" + due, files) ==
-        Table{{"fixed", "70"}, {"spoilt", "0"}, {"tidied", "40"}, {"again", "100"}});
+  CHECK(scores(late_rules + due, files) ==
+        ByStudent{{"fixed", "70"}, {"spoilt", "100"}, {"tidied", "100"}, {"again", "100"}});
+  CHECK(scores(late_rules + "attempt = 'latest'\n" + due, files) ==
+        ByStudent{{"fixed", "70"}, {"spoilt", "0"}, {"tidied", "40"}, {"again", "100"}});
 }
 
 TEST_CASE("An attempt is as late as the latest file that it uses") {
   const std::string main = sum("", "#include \"kernel.h\"");
-  const std::string course = rules + "attempt = 'latest'\n" + due;
+  const std::string course = late_rules + "attempt = 'latest'\n" + due;
   CHECK(scores(course, {{at("a", "03-04-12-00").name, main},
                         at("a", "03-06-12-00", "", "kernel.h"),
                         {at("b", "03-04-12-00").name, main},
                         at("b", "03-04-12-00", "", "kernel.h"),
-                        at("b", "03-06-12-00", "", "report.pdf")}) == Table{{"a", "40"}, {"b", "100"}});
+                        at("b", "03-06-12-00", "", "report.pdf")}) == ByStudent{{"a", "40"}, {"b", "100"}});
   CHECK(scores(course, {{"a_1_10_vector_add.cu", main}, {"a_1_11_kernel.h", "1"}, {"a_LATE_1_12_kernel-1.h", "2"}}) ==
-        Table{{"1", "70"}});
+        ByStudent{{"1", "70"}});
 }
 
 TEST_CASE("The same bytes keep their first time, whichever way they come again") {
   ScriptedClass course;
-  course.grade({{"ann_LATE_1_10_vector_add.cu", sum("")}}, {.course = rules + due});
+  course.grade({{"ann_LATE_1_10_vector_add.cu", sum("")}}, {.course = late_rules + due});
   course.grade({{"ann/vector_add.cu", replace_all(sum(""), "\n", "\r\n")}});
   course.grade({{"ann_1_99_vector_add.cu", sum("")}});
-  CHECK(course.scores() == Table{{"1", "70"}});
+  CHECK(course.scores() == ByStudent{{"1", "70"}});
   CHECK(course.entry("1").attempts == 1);
 }
 
@@ -99,8 +100,8 @@ TEST_CASE("A late attempt takes no place from one that was on time") {
   ScriptedClass course;
   course.grade({at("first", "03-04-12-00", "x2"), at("second", "03-04-12-00", "x3"), at("late", "03-05-12-00", "x1.5"),
                 at("second", "03-05-12-00", "x1.2")},
-               {.course = replace_all(rules, "30", "1") + due});
-  CHECK(course.scores() == Table{{"first", "105"}, {"second", "104"}, {"late", "101"}});
+               {.course = replace_all(late_rules, "30", "1") + due});
+  CHECK(course.scores() == ByStudent{{"first", "105"}, {"second", "104"}, {"late", "101"}});
   CHECK(course.entry("late").rank == 3);
 }
 
@@ -112,7 +113,7 @@ TEST_CASE("Extensions and overrides find their student by key, address or whole 
   course.grade(
       {at("ann", "03-06-12-00"), at("bo", "03-06-12-00"), at("cy", "03-06-12-00"), at("di", "03-06-12-00"),
        at("ed", "03-01-12-00")},
-      {.course = rules + due +
+      {.course = late_rules + due +
                  "[[extensions]]\nstudent = 'ANN'\ndeadline = 2031-03-07\n"
                  "[[extensions]]\nstudent = 'bo@example.org'\nlab = 'vector_add'\ndeadline = '2031-03-06 11:00'\n"
                  "[[extensions]]\nstudent = 'di'\nlab = 'conv_sse2'\ndeadline = 2031-04-01\n"
@@ -122,7 +123,7 @@ TEST_CASE("Extensions and overrides find their student by key, address or whole 
                  "[[overrides]]\nstudent = 'Sam'\nlab = 'vector_add'\nscore = 1\nreason = 'whose?'\n",
        .roster = roster});
   CHECK(course.scores() ==
-        Table{{"ann", "100"}, {"bo", "70"}, {"cy", "87.5"}, {"di", "40"}, {"ed", "100"}, {"fay", "none"}});
+        ByStudent{{"ann", "100"}, {"bo", "70"}, {"cy", "87.5"}, {"di", "40"}, {"ed", "100"}, {"fay", "none"}});
   CHECK_HAS(course.notes(), "override for 'Sam' was not applied");
 }
 
@@ -139,8 +140,8 @@ TEST_CASE("An extension granted in Moodle holds, whether grade or export sees it
   const std::string extended = worksheet(" - Verlängertes Abgabeende bis: 9. März 2031, 23:59");
   ScriptedClass course;
   course.grade({{"Ann Example_1_assignsubmission_file/vector_add.cu", sum("")}},
-               {.course = rules + due, .roster = worksheet("")});
-  CHECK(course.scores() == Table{{"a@example.org", "40"}, {"b@example.org", "0"}});
+               {.course = late_rules + due, .roster = worksheet("")});
+  CHECK(course.scores() == ByStudent{{"a@example.org", "40"}, {"b@example.org", "0"}});
   if (GENERATE(true, false)) course.grade({}, {.roster = extended});
   course.user.write("sheet.csv", extended);
   CHECK(course.user.run(words("export out --gradebook sheet.csv --column Bewertung --out up.csv")).code == 0);
@@ -160,14 +161,14 @@ TEST_CASE("Partial points go to building, to right cases, to right values with a
     files.push_back({"s" + std::to_string(files.size()) + "/vector_add.cu", sum(script)});
   CHECK(scores("[score]\nplace_bonus = []\nreference_bonus = 0\npoints_for_building = 10\npoints_for_cases = 40\n"
                "points_with_fault = 70\npoints_for_speed = 20",
-               files) == Table{{"s0", "0"},
-                               {"s1", "10"},
-                               {"s2", "40"},
-                               {"s3", "70"},
-                               {"s4", "30"},
-                               {"s5", "none"},
-                               {"s6", "105"},
-                               {"s7", "120"}});
+               files) == ByStudent{{"s0", "0"},
+                                   {"s1", "10"},
+                                   {"s2", "40"},
+                                   {"s3", "70"},
+                                   {"s4", "30"},
+                                   {"s5", "none"},
+                                   {"s6", "105"},
+                                   {"s7", "120"}});
 }
 
 TEST_CASE("A part marked by hand is awaited, kept, and added to the weighted total") {
@@ -175,7 +176,7 @@ TEST_CASE("A part marked by hand is awaited, kept, and added to the weighted tot
   course.grade({{"ann/vector_add.cu", sum("")}, {"ann/hevc_32.cu", sum("")}, {"bo/vector_add.cu", sum("wrong")}},
                {.course = "labs.vector_add.score.points_by_hand = 20\nlabs.hevc_32.score.weight = 0.5",
                 .roster = "id,name\nann,A\nbo,B\ncy,C"});
-  CHECK(course.scores() == Table{{"ann", "none"}, {"bo", "none"}, {"cy", "0"}});
+  CHECK(course.scores() == ByStudent{{"ann", "none"}, {"bo", "none"}, {"cy", "0"}});
   for (const char* const slip :
        {"student,vector_add\nann,21", "student,vector_add\nanne,2", "student,vector_add\nann,17,5",
         "student,hevc_32\nann,2", "student,report\nann,2", "student,vector_add\nann,1\nA,2"})
@@ -196,8 +197,8 @@ TEST_CASE("What cannot be told leaves earned points standing, but turns a zero i
                 at("wrong", "03-01-12-00", "wrong"), at("wrong", "03-05-12-00", "", "lab.rar"),
                 at("odd", "03-01-12-00", "wrong"), at("odd", "03-02-12-00", "unsupported"),
                 at("mended", "03-01-12-00", "", "lab.rar"), at("mended", "03-02-12-00", "wrong")},
-               {.course = rules + due});
-  CHECK(course.scores() == Table{{"right", "100"}, {"wrong", "none"}, {"odd", "none"}, {"mended", "0"}});
+               {.course = late_rules + due});
+  CHECK(course.scores() == ByStudent{{"right", "100"}, {"wrong", "none"}, {"odd", "none"}, {"mended", "0"}});
   CHECK_HAS(course.notes(), "right keeps the mark of another attempt");
   CHECK_HAS(between(course.user.read("out/summary.html"), "<main", "Students"), "No mark yet");
   course.grade({{"wrong/vector_add.cu", sum("unpacked")}});
@@ -206,10 +207,10 @@ TEST_CASE("What cannot be told leaves earned points standing, but turns a zero i
 
 TEST_CASE("A lab that new rules no longer assign keeps its own rules and marks") {
   ScriptedClass course;
-  course.grade({at("ann", "03-05-12-00")}, {.course = "assigned = ['vector_add']\n" + rules + due});
+  course.grade({at("ann", "03-05-12-00")}, {.course = "assigned = ['vector_add']\n" + late_rules + due});
   course.grade({at("ann", "03-11-12-00", "", "hevc_32.cu")}, {.course = "assigned = ['hevc_32']\nscore.points = 10"});
-  CHECK(course.scores() == Table{{"ann", "70"}});
-  CHECK(course.scores("hevc_32") == Table{{"ann", "10"}});
+  CHECK(course.scores() == ByStudent{{"ann", "70"}});
+  CHECK(course.scores("hevc_32") == ByStudent{{"ann", "10"}});
 }
 
 TEST_CASE("An old lab in a zipped kit is on nobody else's page, and in no total") {
@@ -218,7 +219,7 @@ TEST_CASE("An old lab in a zipped kit is on nobody else's page, and in no total"
   ScriptedClass course;
   course.grade({{"bo/vector_add.cu", sum("b")}, {"cy/vector_add.cu", sum("c")}});
   course.grade(kit_with("ann/", {old, now}));
-  CHECK(course.chosen("hevc_32") == Table{{"ann", "old"}});
+  CHECK(course.chosen("hevc_32") == ByStudent{{"ann", "old"}});
   for (const char* const file : {"feedback/bo.html", "leaderboard.html", "totals.csv"})
     CHECK(!contains(course.user.read(std::string("out/") + file), "hevc_32"));
   course.grade({}, {.lab = "hevc_32"});
@@ -236,9 +237,9 @@ TEST_CASE("An old lab that is mended in the next Canvas assignment's kit is late
     return download;
   };
   ScriptedClass course;
-  course.grade(kits("10", {}, "wrong"), {.course = rules});
+  course.grade(kits("10", {}, "wrong"), {.course = late_rules});
   course.grade(kits("20", {{"hevc/hevc_32.cu", sum("new")}}, "mended"));
-  CHECK(course.scores() == Table{{"1", "70"}, {"2", "100"}, {"3", "100"}});
+  CHECK(course.scores() == ByStudent{{"1", "70"}, {"2", "100"}, {"3", "100"}});
 }
 
 TEST_CASE("A withdrawn attempt stays withdrawn when it comes again, until that is undone") {
@@ -251,7 +252,7 @@ TEST_CASE("A withdrawn attempt stays withdrawn when it comes again, until that i
   };
   CHECK_HAS(withdraw("").out, "105 → 104");
   course.grade(files);
-  CHECK(course.scores() == Table{{"ann", "104"}, {"bo", "105"}});
+  CHECK(course.scores() == ByStudent{{"ann", "104"}, {"bo", "105"}});
   CHECK(!contains(course.user.read("out/feedback/ann.html"), "slip"));
   CHECK(withdraw("").code == 0);
   CHECK(course.chosen()["ann"] == "missing");
@@ -260,7 +261,7 @@ TEST_CASE("A withdrawn attempt stays withdrawn when it comes again, until that i
   CHECK(withdraw("--undo").code == 0);
   CHECK(course.chosen()["ann"] == "own x3");
   CHECK(withdraw("--undo --attempt 2").code == 0);
-  CHECK(course.scores() == Table{{"ann", "105"}, {"bo", "104"}});
+  CHECK(course.scores() == ByStudent{{"ann", "105"}, {"bo", "104"}});
   CHECK(withdraw("--undo").code == 2);
 }
 

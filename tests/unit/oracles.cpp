@@ -15,9 +15,7 @@ using namespace warplab;
 
 namespace {
 
-Lab lab_named(const std::string& name) { return find_lab(load_labs(), name); }
-
-Contents first_case(const Lab& lab) { return {lab.problem->small_cases(lab.parameters, 1).front().call, 2}; }
+Contents first_case(const Lab& lab) { return {lab.problem->small_cases(lab.settings.parameters, 1).front().call, 2}; }
 
 template <class T>
 Bytes bytes_of(const std::vector<T>& values) {
@@ -34,7 +32,7 @@ TEST_CASE("The HEVC judge reproduces every record that FFmpeg made") {
   const Lab lab = lab_named(size == 32 ? "hevc_32" : "hevc_small");
   const auto path = data_folder() / "hevc" / (kind + "-" + std::to_string(size) + ".bin");
   const std::string file = read_file(path);
-  const FileCase input = lab.problem->read_file(lab.parameters, {path, {}, size});
+  const FileCase input = lab.problem->read_file(lab.settings.parameters, {path, {}, size});
   const Oracle oracle = lab.problem->oracle(input.contents);
   const std::int64_t samples = std::int64_t{size} * size;
   std::size_t right = 0;
@@ -94,7 +92,7 @@ TEST_CASE("Most timed outputs of the byte labs are not clamped") {
   int clamped = 0;
   int seen = 0;
   for (Key key = 0; key < 50; ++key) {
-    const Contents contents(lab.problem->ranked_cases(lab.parameters, key).back().call, key);
+    const Contents contents(lab.problem->ranked_cases(lab.settings.parameters, key).back().call, key);
     const Oracle oracle = lab.problem->oracle(contents);
     const Extent& extent = contents.call().output().extent;
     for (const std::int64_t at : timed_positions(extent, key)) {

@@ -27,7 +27,8 @@ std::vector<Entry> any_entries() {
     Entry& entry = entries.emplace_back(Entry{std::to_string(entries.size()), "", {}});
     if (any_in(0, 3) == 0) entry.result.verdict = static_cast<Verdict>(any_in(1, 8));
     if (any_in(0, 5) > 0)
-      entry.result.timing = Timing{.us = {}, .ratio = ratio, .clock = "", .unit = "", .percent_of_ceiling = {}};
+      entry.result.timing =
+          Timing{.us = {}, .ratio = ratio, .clock = TimingClock::wall, .unit = "", .percent_of_ceiling = {}};
     if (entry.result.timing && any_in(0, 9) == 0) entry.result.timing->held = "too fast";
   }
   return entries;
@@ -105,7 +106,7 @@ TEST_CASE("Only a believed time earns a bonus, a faster one never less, and no v
       const bool accepted = result.verdict == Verdict::accepted;
       RC_ASSERT(entry.score.has_value() ==
                 (result.verdict != Verdict::not_run && result.verdict != Verdict::grader_error));
-      RC_ASSERT(entry.rank.has_value() == (accepted && result.timing && result.timing->held.empty()));
+      RC_ASSERT(entry.rank.has_value() == (accepted && result.timing && !result.timing->held));
       if (entry.score && !entry.rank) RC_ASSERT(entry.score->total() == (accepted ? scoring.points : 0));
       for (const Entry& other : entries) {
         if (!entry.rank || !other.rank || result.timing->ratio.median > other.result.timing->ratio.median) continue;

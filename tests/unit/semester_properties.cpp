@@ -5,6 +5,7 @@
 #include "grader/course/export.h"
 #include "tests/support/property.h"
 #include "tests/support/scripted_class.h"
+#include "tests/support/user.h"
 
 using namespace warplab;
 
@@ -90,12 +91,12 @@ void require_no_leak(const ScriptedClass& course) {
 }
 
 // The first pupil is excused, and the second has a mark by hand. Returns the column as the course system then has it.
-Table export_column(const ScriptedClass& course, Table cells) {
-  const Table scores = course.scores();
+ByStudent export_column(const ScriptedClass& course, ByStudent cells) {
+  const ByStudent scores = course.scores();
   if (scores.empty()) return cells;
   course.user.write("book.csv", roster(cells));
-  export_marks(
-      {course.user.path("out"), course.user.path("book.csv"), "mark", course.user.path("up.csv"), "vector_add"});
+  export_marks(installation(), {course.user.path("out"), course.user.path("book.csv"), "mark",
+                                course.user.path("up.csv"), "vector_add"});
   for (const auto& [student, score] : scores) {
     if (student != "ann" && student != "bo" && score != "none") cells[student] = score;
   }
@@ -111,7 +112,7 @@ TEST_CASE("Through any grades, kills and exports, no points fall, and no source 
         ScriptedClass course;
         course.grade({}, {.course = rules, .roster = roster()});
         std::map<std::string, double> earned;
-        Table cells{{"ann", "EX"}, {"bo", "42.5"}};
+        ByStudent cells{{"ann", "EX"}, {"bo", "42.5"}};
         const std::vector<std::vector<Zipped>> downloads = any_downloads();
         for (int step = any_in(1, 8); step > 0; --step) {
           const bool killed = any_in(0, 3) == 0;

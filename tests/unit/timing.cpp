@@ -2,24 +2,87 @@
 #include "grader/compile/read_source.h"
 #include "grader/config/labs.h"
 #include "grader/timing/credibility.h"
+#include "grader/timing/ranks.h"
 #include "grader/timing/schedule.h"
 #include "tests/support/catch.h"
+#include "tests/support/user.h"
 
 using namespace warplab;
 
 namespace {
 
 // Beside a reference of 100 µs. The judge sees every call take 200 µs longer than its work.
-Series steady(double us, double hidden_us = 0, const std::string& clock = "cupti") {
+Series steady(double us, double hidden_us = 0, TimingClock clock = TimingClock::cupti) {
   return Series(regular_rounds, {10, us, us, us, us + 200 + hidden_us, 100, us / 100, clock});
 }
 
 std::string doubt(const Series& file, const std::string& lab = "vector_add", bool tensor_cores = false) {
-  return doubt_about(find_lab(load_labs(), lab), file, tensor_cores, steady(100), steady(80));
+  return doubt_about(lab_named(lab), file, tensor_cores, steady(100), steady(80)).value_or("");
 }
 
-ProgramToTime timed_before(const Series& series) {
-  return {[]() -> Program { throw GraderError("a round was due"); }, series};
+ProgramToTime timed_before(const Series& series) { return {{}, series}; }
+
+void no_round_is_due(TimingState& /*reference*/, const std::vector<TimingState*>& /*due*/) { FAIL("a round was due"); }
+
+// A program's time in each of its rounds, in µs. It fails in the round in which that is negative.
+using Script = std::function<double(std::size_t round)>;
+
+Script always(double us) {
+  return [us](std::size_t /*round*/) { return us; };
+}
+Script between_two(double us, double other_us) {
+  return [=](std::size_t round) { return round % 2 == 0 ? us : other_us; };
+}
+
+struct Scheduled {
+  Times times;
+  std::vector<Series> series;  // of each candidate
+};
+
+// Runs the real schedule, and builds and times nothing.
+Scheduled schedule(const std::vector<Script>& scripts, const StoppingCriterion& criterion,
+                   const Script& reference = always(100)) {
+  ProgramSet programs{{}, {}, std::vector<ProgramToTime>(scripts.size())};
+  std::vector<Series> series(scripts.size());
+  // A program's `keep` is the only part of it that tells who it is.
+  std::size_t current = 0;
+  for (std::size_t index = 0; index < scripts.size(); ++index) {
+    programs.candidates[index].keep = [&, index](const Series& kept, const auto& /*failure*/) {
+      series[current = index] = kept;
+    };
+  }
+  const auto take_round = [&](TimingState& yardstick, const std::vector<TimingState*>& due) {
+    const double reference_us = reference(yardstick.subject.series.size());
+    const auto round_of_us = [&](double us) {
+      return Round{10, us, us, us, us + 200, reference_us, us / reference_us, TimingClock::cupti};
+    };
+    yardstick.subject.series.push_back(round_of_us(reference_us));
+    for (TimingState* state : due) {
+      state->keep();
+      const double us = scripts[current](state->subject.series.size());
+      if (us < 0) state->failure = Finding{Kind::wrong_value, "scripted"};
+      if (us >= 0) state->subject.series.push_back(round_of_us(us));
+      state->keep();
+    }
+  };
+  const Times times = measure_programs(lab_named("vector_add"), programs, criterion, take_round);
+  return {times, series};
+}
+
+// Files tie within 1.5%, and only the first place has a bonus.
+StoppingCriterion contest() {
+  StoppingCriterion criterion;
+  criterion.undecided = [](const std::vector<Estimate>& ratios, bool only_for_bonus) {
+    return undecided_ratios(ratios, 1.015, only_for_bonus ? 1 : SIZE_MAX);
+  };
+  return criterion;
+}
+
+std::vector<std::size_t> rounds_of(const Scheduled& scheduled) {
+  std::vector<std::size_t> rounds;
+  rounds.reserve(scheduled.series.size());
+  for (const Series& series : scheduled.series) rounds.push_back(series.size());
+  return rounds;
 }
 
 }  // namespace
@@ -39,20 +102,20 @@ TEST_CASE("A time that the judge's own clock does not bear out is held") {
   CHECK_HAS(doubt(steady(100, 40'000)), "40.0 ms outside the GPU's work");
   CHECK_HAS(doubt(steady(1000, -500)), "judge's clock");
   CHECK_HAS(doubt(steady(0)), "no work");
-  CHECK_HAS(doubt(steady(100, 0, "events")), "not timed by the clock");
+  CHECK_HAS(doubt(steady(100, 0, TimingClock::events)), "not timed by the clock");
 }
 
 TEST_CASE("A student whom the course trusts is ranked whatever the time") {
   ProgramSet programs{
       timed_before(steady(100)), timed_before(steady(80)), {timed_before(steady(20)), timed_before(steady(20))}};
   programs.candidates[1].trusted = true;
-  const Times times = measure_programs(find_lab(load_labs(), "vector_add"), programs, {}, Seed(), {});
-  CHECK(!times.candidates[0].timing->held.empty());
-  CHECK(times.candidates[1].timing->held.empty());
+  const Times times = measure_programs(lab_named("vector_add"), programs, {}, no_round_is_due);
+  CHECK(times.candidates[0].timing->held);
+  CHECK(!times.candidates[1].timing->held);
 }
 
 TEST_CASE("Rounds in which the reference drifted are left out if others make up for them, and flagged if not") {
-  const Lab lab = find_lab(load_labs(), "vector_add");
+  const Lab lab = lab_named("vector_add");
   Series series = steady(50);
   for (Round& round : series) round.reference_us = 110;
   CHECK(timing_of(lab, series, 100).flags == std::vector<std::string>{"the reference's time drifted"});
@@ -63,20 +126,45 @@ TEST_CASE("Rounds in which the reference drifted are left out if others make up 
 }
 
 TEST_CASE("A disturbed round is measured again, and a disturbance that stays is flagged") {
-  Lab lab = find_lab(load_labs(), "conv_scalar");
-  lab.calls = 12;
-  lab.parameters.size = {{"width", 64}, {"height", 64}};
-  Program program = build(lab, read_kit_source(lab, lab.plain), {}).program.value();
   const int disturbed_readings = GENERATE(2, 1000);
-  Series series;
-  const ProgramToTime subject{.build = [&] { return program; },
-                              .keep = [&](const Series& kept, const auto&) { series = kept; }};
   int readings = 0;
-  const StoppingCriterion criterion{{}, [&] { return ++readings <= disturbed_readings ? "noise" : ""; }, {}};
-  const Times times = measure_programs(lab, {{subject.build}, {}, {subject}}, {}, Seed(), criterion);
-  const std::vector<std::string>& flags = times.candidates[0].timing->flags;
-  CHECK(series.size() >= 8);
-  CHECK(series[1].disturbance == "noise");
-  CHECK(series[2].disturbance.empty() == (disturbed_readings == 2));
-  if (disturbed_readings > 2) CHECK(flags == std::vector<std::string>{"noise"});
+  StoppingCriterion criterion;
+  criterion.disturbance = [&] {
+    return ++readings <= disturbed_readings ? std::optional<std::string>("noise") : std::nullopt;
+  };
+  const auto [times, series] = schedule({always(50)}, criterion);
+  // The second reading lies between the first two rounds, and so spoils both.
+  CHECK(series[0].size() == (disturbed_readings == 2 ? 8 : 12));
+  CHECK(series[0][1].disturbance == "noise");
+  CHECK(series[0][2].disturbance.has_value() == (disturbed_readings > 2));
+  CHECK(times.candidates[0].timing->flags == std::vector<std::string>(disturbed_readings == 2 ? 0 : 1, "noise"));
+}
+
+TEST_CASE("Files that lie clearly apart get six rounds each") {
+  const Scheduled scheduled = schedule({always(50), always(70), always(200)}, contest());
+  CHECK(rounds_of(scheduled) == std::vector<std::size_t>{6, 6, 6});
+  CHECK(scheduled.times.candidates[1].timing->ratio.median == 0.7);
+}
+
+TEST_CASE("A close call gets up to 12 rounds, or 30 and a flag where a bonus hangs on it") {
+  const Scheduled scheduled =
+      schedule({always(50), between_two(50.2, 51.5), always(200), between_two(201, 206), always(400)}, contest());
+  CHECK(rounds_of(scheduled) == std::vector<std::size_t>{30, 30, 12, 12, 6});
+  CHECK(scheduled.times.candidates[1].timing->flags == std::vector<std::string>{"its bonus is a close call"});
+  CHECK(scheduled.times.candidates[3].timing->flags.empty());
+}
+
+TEST_CASE("A round in which the reference drifts is made up for, and does not count") {
+  const Script slowed = [](std::size_t round) { return round == 3 ? 500 : 50; };
+  const Scheduled scheduled = schedule({slowed}, contest(), [](std::size_t round) { return round == 3 ? 120 : 100; });
+  CHECK(rounds_of(scheduled) == std::vector<std::size_t>{7});
+  CHECK(scheduled.times.candidates[0].timing->us.high == 50);
+}
+
+TEST_CASE("A file that fails in a round gets no more rounds and no time, and costs the others nothing") {
+  const Scheduled scheduled = schedule({[](std::size_t round) { return round == 2 ? -1 : 10; }, always(70)}, contest());
+  CHECK(rounds_of(scheduled) == std::vector<std::size_t>{2, 6});
+  CHECK(scheduled.times.candidates[0].failure);
+  CHECK(!scheduled.times.candidates[0].timing);
+  CHECK(scheduled.times.candidates[1].timing->rounds == 6);
 }

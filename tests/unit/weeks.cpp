@@ -29,7 +29,7 @@ TEST_CASE("A student who leaves the roster leaves nothing to a namesake") {
   SECTION("who was listed beside them") {
     course.grade({week_1("S1", "own")}, {.roster = "id,name\nS1,John Smith\nS2,John Smith"});
     course.grade({}, {.roster = "id,name\nS2,John Smith"});
-    CHECK(course.chosen() == Table{{"S1", "own"}, {"S2", "missing"}});
+    CHECK(course.chosen() == ByStudent{{"S1", "own"}, {"S2", "missing"}});
     course.user.write("book.csv", "id,name,mark\nS2,John Smith,\n");
     course.user.run(words("export out --gradebook book.csv --column mark --out up.csv"));
     CHECK(course.user.read("up.csv") == "id,name,mark\nS2,John Smith,0\n");
@@ -39,14 +39,14 @@ TEST_CASE("A student who leaves the roster leaves nothing to a namesake") {
         {week_1(in_moodle("John Smith_11"), "own")},
         {.roster = worksheet + "Participant 11,John Smith,a@example.org\nParticipant 12,John Smith,b@example.org"});
     course.grade({}, {.roster = worksheet + "Participant 11,John Smith,b@example.org"});
-    CHECK(course.chosen() == Table{{"a@example.org", "own"}, {"b@example.org", "missing"}});
+    CHECK(course.chosen() == ByStudent{{"a@example.org", "own"}, {"b@example.org", "missing"}});
   }
   SECTION("who is new, unless an alias says that they are one person") {
     course.grade({week_1("S1", "own")}, {.roster = "id,name\nS1,John Smith\nS3,Cora Vent"});
     course.grade({}, {.roster = "id,name\nS2,John Smith\nS3,Cora Vent"});
-    CHECK(course.chosen() == Table{{"S1", "own"}, {"S2", "doubt"}, {"S3", "missing"}});
+    CHECK(course.chosen() == ByStudent{{"S1", "own"}, {"S2", "doubt"}, {"S3", "missing"}});
     course.grade({}, {.roster = "id,name,aliases\nS2,John Smith,S1\nS3,Cora Vent,"});
-    CHECK(course.chosen() == Table{{"S2", "own"}, {"S3", "missing"}});
+    CHECK(course.chosen() == ByStudent{{"S2", "own"}, {"S3", "missing"}});
   }
 }
 
@@ -58,7 +58,7 @@ TEST_CASE("An override and a mark by hand stay with their student when a later r
                 .roster = "id,name,email\nS1,John Smith,\nS3,Ada Quill,ada@example.org",
                 .marks = "student,vector_add\nada@example.org,17"});
   course.grade({}, {.roster = "id,name\nS1,John Smith\nS2,John Smith\nS3,Ada Quill"});
-  CHECK(course.scores() == Table{{"S1", "60"}, {"S2", "0"}, {"S3", "117"}});
+  CHECK(course.scores() == ByStudent{{"S1", "60"}, {"S2", "0"}, {"S3", "117"}});
 }
 
 TEST_CASE("A late file belongs to the groups that its lab had") {
@@ -68,13 +68,13 @@ TEST_CASE("A late file belongs to the groups that its lab had") {
     course.grade({week_1("Blue", "wrong")}, {.roster = groups("Red", "Red", "Blue")});
     course.grade({week_2("Red")}, {.roster = groups("Red", "Blue", "Red")});
     course.grade({week_1("Ada Quill", "mended")}, habit);
-    CHECK(course.chosen() == Table{{"S1", "mended"}, {"S2", "mended"}, {"S3", "wrong"}});
+    CHECK(course.chosen() == ByStudent{{"S1", "mended"}, {"S2", "mended"}, {"S3", "wrong"}});
   }
   SECTION("or to its sender alone, if it had none") {
     course.grade({week_1("Ada Quill", "own")}, {.roster = three_students});
     course.grade({week_2("Red")}, {.roster = groups("Red", "Blue", "Red")});
     course.grade({week_1("Cora Vent", "wrong")}, habit);
-    CHECK(course.chosen() == Table{{"S1", "own"}, {"S2", "missing"}, {"S3", "wrong"}});
+    CHECK(course.chosen() == ByStudent{{"S1", "own"}, {"S2", "missing"}, {"S3", "wrong"}});
   }
 }
 
@@ -83,9 +83,9 @@ TEST_CASE("Groups that come just after their download withhold a zero, or hold a
   SECTION("in a roster") {
     course.grade({week_1("Ada Quill", "ours")}, {.roster = three_students});
     course.grade({}, {.roster = groups("Red", "Red", "")});
-    CHECK(course.chosen() == Table{{"S1", "ours"}, {"S2", "doubt"}, {"S3", "missing"}});
+    CHECK(course.chosen() == ByStudent{{"S1", "ours"}, {"S2", "doubt"}, {"S3", "missing"}});
     course.grade({week_1("Ada Quill", "ours")}, {.roster = groups("Red", "Red", "")});
-    CHECK(course.chosen() == Table{{"S1", "ours"}, {"S2", "ours"}, {"S3", "missing"}});
+    CHECK(course.chosen() == ByStudent{{"S1", "ours"}, {"S2", "ours"}, {"S3", "missing"}});
   }
   SECTION("in a worksheet") {
     const auto sheet = [](const std::string& of_bo, const std::string& of_cy) {
@@ -94,7 +94,7 @@ TEST_CASE("Groups that come just after their download withhold a zero, or hold a
     course.grade({week_2(in_moodle("Red_9"))}, {.roster = sheet("Red", "Blue")});
     course.grade({week_1(in_moodle("Red_9"), "ours")});
     course.grade({}, {.roster = sheet("Blue", "Red")});
-    CHECK(course.chosen() == Table{{"a", "ours"}, {"b", "missing"}, {"c", "ours"}});
+    CHECK(course.chosen() == ByStudent{{"a", "ours"}, {"b", "missing"}, {"c", "ours"}});
     CHECK(course.chosen("hevc_32")["c"] == "missing");
   }
 }
@@ -107,7 +107,7 @@ TEST_CASE("Last week's file in this week's Moodle assignment does not join the t
        .roster = worksheet + "Participant 11,Ann,a,,,,2031-03-06 10:00\nParticipant 12,Bo,b,,,,2031-03-06 10:00"});
   course.grade({week_1(in_moodle("Ann_12")), week_2(in_moodle("Ann_12")), week_2(in_moodle("Bo_13"))},
                {.roster = worksheet + "Participant 12,Ann,a\nParticipant 13,Bo,b,Extension granted until: 2031-04-01"});
-  CHECK(course.scores() == Table{{"a", "80"}, {"b", "80"}});
+  CHECK(course.scores() == ByStudent{{"a", "80"}, {"b", "80"}});
   CHECK(files_in_archive(course.user.path("out/moodle-feedback-vector_add.zip")).size() == 2);
   for (const auto& [name, page] : files_in_archive(course.user.path("out/moodle-feedback.zip")))
     CHECK(!contains(page, "vector_add.cu"));
@@ -127,7 +127,7 @@ TEST_CASE("A lab that few have handed in, and only in kits, stays in the total w
   ScriptedClass course;
   course.grade({in_kit("ann")});
   course.grade({week_2("ann"), week_2("bo"), week_2("cy")});
-  CHECK(course.scores() == Table{{"ann", "100"}, {"bo", "0"}, {"cy", "0"}});
+  CHECK(course.scores() == ByStudent{{"ann", "100"}, {"bo", "0"}, {"cy", "0"}});
 }
 
 TEST_CASE("An archive that cannot be read stays open until that lab is handed in, or it is withdrawn") {
@@ -136,7 +136,7 @@ TEST_CASE("An archive that cannot be read stays open until that lab is handed in
   const std::string name = GENERATE("vector_add.zip", "work.zip");
   course.grade({{"Bela Moss/" + name, "cut short"}});
   course.grade({week_2("Bela Moss"), {"Cora Vent/vector_add.zip", "cut short"}});
-  CHECK(course.chosen() == Table{{"S1", ""}, {"S2", "doubt"}, {"S3", "doubt"}});
+  CHECK(course.chosen() == ByStudent{{"S1", ""}, {"S2", "doubt"}, {"S3", "doubt"}});
   REQUIRE(course.user.run(words("withdraw out S2 --lab vector_add")).code == 0);
   course.grade({{"Bela Moss/" + name, "cut short"}});
   CHECK(course.chosen()["S2"] == "missing");
@@ -149,10 +149,10 @@ TEST_CASE("The time that a mail was received dates no earlier mail in its folder
   course.grade({week_1("ann", "a")}, {.course = with_penalty});
   const std::vector<Zipped> mail{week_1("ann", "a"), week_1("bo", "b")};
   course.grade(mail, {.received = "2031-03-09 10:00"});
-  CHECK(course.scores() == Table{{"ann", "100"}, {"bo", "50"}});
+  CHECK(course.scores() == ByStudent{{"ann", "100"}, {"bo", "50"}});
   course.grade(mail, {.received = "2031-03-05 10:00"});
   course.grade(mail, {.received = "2031-03-12 10:00"});
-  CHECK(course.scores() == Table{{"ann", "100"}, {"bo", "90"}});
+  CHECK(course.scores() == ByStudent{{"ann", "100"}, {"bo", "90"}});
 }
 
 TEST_CASE("The right worksheet corrects the time that an outdated one gave to a new file") {
@@ -161,7 +161,7 @@ TEST_CASE("The right worksheet corrects the time that an outdated one gave to a 
   course.grade({week_1(in_moodle("Ann_1"), "wrong")}, {.course = with_penalty, .roster = outdated});
   course.grade({week_1(in_moodle("Ann_1"))}, {.roster = outdated});
   course.grade({}, {.roster = replace_all(outdated, "03-04", "03-09")});
-  CHECK(course.scores() == Table{{"a", "50"}});
+  CHECK(course.scores() == ByStudent{{"a", "50"}});
 }
 
 TEST_CASE("An early file for next week's lab does not give that lab this week's groups") {
@@ -179,8 +179,8 @@ TEST_CASE("An early file for next week's lab does not give that lab this week's 
   }
   course.grade({{"Bela Moss/hevc_32.cu", sum("wrong")}, {"Cora Vent/hevc_32.cu", sum("c")}},
                {.roster = three_students});
-  CHECK(course.chosen("hevc_32") == Table{{"S1", ""}, {"S2", "wrong"}, {"S3", "c"}});
-  CHECK(course.chosen() == Table{{"S1", ""}, {"S2", ""}, {"S3", ""}});
+  CHECK(course.chosen("hevc_32") == ByStudent{{"S1", ""}, {"S2", "wrong"}, {"S3", "c"}});
+  CHECK(course.chosen() == ByStudent{{"S1", ""}, {"S2", ""}, {"S3", ""}});
 }
 
 TEST_CASE("Last week's lab keeps its groups when most of this week's archives hold it too") {
@@ -196,7 +196,7 @@ TEST_CASE("Last week's lab keeps its groups when most of this week's archives ho
   for (int time = 0; time < 2; ++time) {
     course.grade({kit("Ada Quill", "ours", true), kit("Cora Vent", "wrong", true)},
                  {.roster = groups("Red", "Blue", "Blue")});
-    CHECK(course.chosen() == Table{{"S1", "ours"}, {"S2", "ours"}, {"S3", "wrong"}});
+    CHECK(course.chosen() == ByStudent{{"S1", "ours"}, {"S2", "ours"}, {"S3", "wrong"}});
     CHECK(course.entry("S2", "hevc_32").group->name == "Blue");
   }
 }
@@ -209,7 +209,7 @@ TEST_CASE("Sections that are graded one after the other each keep their own grou
                {.roster = first_has_groups ? groups("Red", "Red", "") : three_students});
   course.grade({week_1(GENERATE("Dov Reed", "Red"), "d")}, {.roster = second});
   course.grade({week_1("Gus Lark", "g")});
-  Table expected{{"S1", "a"}, {"S3", "c"}, {"T1", "d"}, {"T2", "d"}, {"T3", "g"}, {"T4", "g"}};
+  ByStudent expected{{"S1", "a"}, {"S3", "c"}, {"T1", "d"}, {"T2", "d"}, {"T3", "g"}, {"T4", "g"}};
   if (first_has_groups) expected["S2"] = "a";
   CHECK(course.chosen() == expected);
 }
@@ -235,7 +235,7 @@ TEST_CASE("A file keeps the time that it was received when the instructor gives 
   course.grade({week_1("Ada Quill"), week_1("ace77", "b")},
                {.course = with_penalty, .roster = three_students, .received = "2031-03-06 10:00"});
   course.grade({week_1("Ada Quill"), week_1("Bela Moss", "b")});
-  CHECK(course.scores() == Table{{"S1", "80"}, {"S2", "80"}, {"S3", "0"}});
+  CHECK(course.scores() == ByStudent{{"S1", "80"}, {"S2", "80"}, {"S3", "0"}});
 }
 
 TEST_CASE("A lab in a notebook's cell that writes no file gives no mark, and a title above the magic is passed over") {
@@ -248,5 +248,5 @@ TEST_CASE("A lab in a notebook's cell that writes no file gives no mark, and a t
   course.grade({{"ann/labs.ipynb", notebook(other_lab, "%%cuda\n" + sum("", "int x;"))},
                 {"bo/labs.ipynb", notebook(other_lab, "#@title Sum\n%%writefile vector_add.cu\n" + sum("titled"))},
                 {"cy/labs.ipynb", notebook(other_lab, "%%cuda\nint main() { return 0; }")}});
-  CHECK(course.chosen() == Table{{"ann", "doubt"}, {"bo", "titled"}, {"cy", "missing"}});
+  CHECK(course.chosen() == ByStudent{{"ann", "doubt"}, {"bo", "titled"}, {"cy", "missing"}});
 }

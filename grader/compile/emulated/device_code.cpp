@@ -49,7 +49,7 @@ bool is_host_library(const std::string& name) {
 
 class Walk {
  public:
-  Walk(const Source& source, const Object& object) : source_(source), object_(object) {
+  Walk(const Object& object) : object_(object) {
     for (const auto& [name, symbol] : object.symbols) {
       if (symbol.bytes > 0) named_.emplace(symbol.section, name);
     }
@@ -130,7 +130,7 @@ class Walk {
                                                                {"malloc", "malloc in a kernel"},
                                                                {"operator new", "new in a kernel"},
                                                                {"operator new[]", "new in a kernel"}};
-    if (constructs.contains(name)) throw_unsupported(constructs.at(name), places_of(source_, object_, from));
+    if (constructs.contains(name)) throw_unsupported(constructs.at(name), places_of(object_, from));
     if (name == "emu::dynamic_shared") kernel_.shared_use = kernel_.shared_use.value_or(from);
     if (students && is_host_library(name)) add_host_call(name, from);
   }
@@ -144,11 +144,10 @@ class Walk {
 
   void add_error(Finding error, const CodeAddress& from) {
     if (code_.errors.size() >= 5) return;
-    error.places = places_of(source_, object_, from);
+    error.places = places_of(object_, from);
     add_new(code_.errors, {error});
   }
 
-  const Source& source_;
   const Object& object_;
   std::map<std::string, std::string> named_;  // the symbol that each section holds
   DeviceCode code_;
@@ -157,11 +156,11 @@ class Walk {
 };
 
 // The emulator keeps its state in globals, which a second thread would spoil.
-void require_plain_host_code(const Source& source, const Object& object, const std::set<std::string>& sections) {
+void require_plain_host_code(const Object& object, const std::set<std::string>& sections) {
   for (const auto& [section, reference] : object.references) {
     const bool thread = reference.target == "pthread_create" || contains(reference.target, "6thread15_M_start_thread");
     if (sections.contains(section) && (thread || contains(reference.target, "3emu10inline_ptx"))) {
-      throw_unsupported(thread ? "a second host thread" : "inline assembly", places_of(source, object, reference.from));
+      throw_unsupported(thread ? "a second host thread" : "inline assembly", places_of(object, reference.from));
     }
   }
 }
@@ -182,12 +181,12 @@ Mark mark_of(const Object& object, const std::string& section) {
   return marks.at(found->second.alignment);
 }
 
-DeviceCode read_device_code(const Source& source, const Object& object, const std::set<std::string>& sections) {
-  Walk walk(source, object);
+DeviceCode read_device_code(const Object& object, const std::set<std::string>& sections) {
+  Walk walk(object);
   for (const auto& [name, symbol] : object.symbols) {
     if (symbol.function && sections.contains(symbol.section) && is_kernel(object, name)) walk.add_kernel(name);
   }
-  require_plain_host_code(source, object, sections);
+  require_plain_host_code(object, sections);
   return walk.finish();
 }
 

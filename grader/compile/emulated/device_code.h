@@ -30,6 +30,6 @@ struct DeviceCode {
 };
 
 // Covers the kernels among `sections`. Throws CannotRun when they reach what the emulator cannot run.
-DeviceCode read_device_code(const Source& source, const Object& object, const std::set<std::string>& sections);
+DeviceCode read_device_code(const Object& object, const std::set<std::string>& sections);
 
 }  // namespace warplab

@@ -38,18 +38,15 @@ std::string variable_name(const std::string& symbol) {
 std::string symbol_table(const Object& object, const DeviceCode& code, const std::filesystem::path& program) {
   std::map<std::string, std::size_t> shared_bytes;
   for (const KernelCode& kernel : code.kernels) shared_bytes[kernel.symbol] = kernel.static_shared_bytes;
-  const std::string listing =
-      object.build_folder->output_of({"nm", "--defined-only", "--print-size", "--no-sort", program});
   std::string table;
-  for (const std::string_view line : split(listing, '\n')) {
-    const std::vector<std::string_view> fields = split(line, ' ');
-    const auto symbol = fields.size() == 4 ? object.symbols.find(std::string(fields[3])) : object.symbols.end();
+  for (const auto& [name, linked] : read_symbols(*object.build_folder, program)) {
+    const auto symbol = object.symbols.find(name);
     // The runtime may have a local symbol of the same name.
-    if (symbol == object.symbols.end() || symbol->second.bytes != leading_number<std::size_t>(fields[1], 16)) continue;
-    const std::string kind = kind_of(object, code, symbol->first);
+    if (linked.bytes == 0 || symbol == object.symbols.end() || symbol->second.bytes != linked.bytes) continue;
+    const std::string kind = kind_of(object, code, name);
     if (kind.empty()) continue;
-    table += fmt::format("{} {} {} {} {}\n", kind, leading_number<std::uint64_t>(fields[0], 16), symbol->second.bytes,
-                         shared_bytes[symbol->first], variable_name(symbol->first));
+    table +=
+        fmt::format("{} {} {} {} {}\n", kind, linked.address, linked.bytes, shared_bytes[name], variable_name(name));
   }
   return table;
 }

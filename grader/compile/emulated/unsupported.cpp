@@ -3,12 +3,9 @@
 #include <fmt/core.h>
 
 #include "common/text.h"
-#include "grader/config/installation.h"
 
 namespace warplab {
 namespace {
-
-std::filesystem::path emulator_folder() { return installation().root / "grader" / "emulator"; }
 
 bool is_cuda_header(std::string_view name) {
   return starts_with_any(name, {"cuda",           "cub/",       "thrust/",   "cute/",
@@ -20,7 +17,7 @@ bool is_cuda_header(std::string_view name) {
                                 "texture_"});
 }
 
-void check_includes(const Source& source) {
+void check_includes(const std::filesystem::path& kit_root, const Source& source) {
   for (const auto& [file, bytes] : source.files) {
     const std::string text = source.text(file);
     int number = 0;
@@ -28,8 +25,8 @@ void check_includes(const Source& source) {
       ++number;
       if (!trim(line).starts_with('#') || !contains(line, "include")) continue;
       const std::string header(contains(line, "<") ? between(line, "<", ">") : between(line, "\"", "\""));
-      const bool present = source.files.contains(header) || exists(emulator_folder() / "include" / header) ||
-                           exists(installation().root / "common" / header);
+      const bool present = source.files.contains(header) || exists(kit_root / "grader/emulator/include" / header) ||
+                           exists(kit_root / "common" / header);
       if (is_cuda_header(header) && !present) throw_unsupported("<" + header + ">", {*source.place(file, number)});
     }
   }
@@ -49,8 +46,8 @@ std::string unknown_name(const std::string& message) {
   return "";
 }
 
-bool is_cuda_name(const std::string& name) {
-  static const std::string names = read_file(emulator_folder() / "cuda_names.txt");
+bool is_cuda_name(const std::filesystem::path& kit_root, const std::string& name) {
+  static const std::string names = read_file(kit_root / "grader/emulator/cuda_names.txt");
   return starts_with_any(name, {"cublas", "CUBLAS_"}) || contains(names, "\n" + name + "\n");
 }
 
@@ -61,13 +58,13 @@ void throw_unsupported(const std::string& construct, const std::vector<Place>& p
                    Severity::warning});
 }
 
-void throw_if_unsupported(const Source& source, const Findings& errors) {
-  check_includes(source);
+void throw_if_unsupported(const std::filesystem::path& kit_root, const Source& source, const Findings& errors) {
+  check_includes(kit_root, source);
   for (const Finding& error : errors) {
     const std::string name = unknown_name(error.message);
     const bool of_cuda = contains(error.message, "cooperative_groups") || contains(error.message, "'cg'") ||
                          contains(error.message, "cudaDeviceProp");
-    if (name.empty() || !(of_cuda || is_cuda_name(name))) continue;
+    if (name.empty() || !(of_cuda || is_cuda_name(kit_root, name))) continue;
     const bool texture =
         contains(lower_case(name), "texture") || starts_with_any(name, {"tex1", "tex2", "tex3", "cudaResource"});
     throw_unsupported(texture ? fmt::format("textures ({})", name) : name, error.places);

@@ -2,9 +2,9 @@
 #include <regex>
 #include <set>
 
-#include "grader/base/names.h"
-#include "grader/base/written_dates.h"
 #include "grader/course/lms/system.h"
+#include "grader/course/names.h"
+#include "grader/course/written_dates.h"
 
 namespace warplab {
 namespace {

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <regex>
 
-#include "grader/base/written_dates.h"
 #include "grader/course/lms/system.h"
+#include "grader/course/written_dates.h"
 
 namespace warplab {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <regex>
 
-#include "grader/base/names.h"
 #include "grader/course/lms/system.h"
+#include "grader/course/names.h"
 
 namespace warplab {
 namespace fs = std::filesystem;

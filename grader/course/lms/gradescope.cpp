@@ -1,9 +1,9 @@
 // Names: submission_<id>, which is a key of submission_metadata.yml.
 #include <yaml-cpp/yaml.h>
 
-#include "grader/base/names.h"
-#include "grader/base/written_dates.h"
 #include "grader/course/lms/system.h"
+#include "grader/course/names.h"
+#include "grader/course/written_dates.h"
 
 namespace warplab {
 namespace {

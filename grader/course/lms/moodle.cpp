@@ -1,8 +1,8 @@
 // Names: <full name or group>_<number>_assignsubmission_file[_<file>]. The number belongs to one assignment.
 #include <regex>
 
-#include "grader/base/names.h"
 #include "grader/course/lms/system.h"
+#include "grader/course/names.h"
 
 namespace warplab {
 namespace {

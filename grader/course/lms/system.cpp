@@ -1,6 +1,6 @@
 #include "grader/course/lms/system.h"
 
-#include "grader/base/names.h"
+#include "grader/course/names.h"
 
 namespace warplab {
 

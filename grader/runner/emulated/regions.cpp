@@ -10,7 +10,7 @@
 namespace emu {
 namespace {
 
-constexpr std::size_t page = 4096;
+constexpr std::size_t page_bytes = 4096;
 constexpr std::size_t gap = std::size_t{4} << 20;
 constexpr std::size_t variable_gap = EMU_DEVICE_MARK / 2;
 constexpr std::size_t heap_bytes = std::size_t{256} << 30;  // of addresses only
@@ -27,7 +27,7 @@ std::map<std::uintptr_t, Region>& regions() {
   return all;
 }
 
-std::size_t whole_pages(std::size_t bytes) { return (bytes + page - 1) / page * page; }
+std::size_t whole_pages(std::size_t bytes) { return (bytes + page_bytes - 1) / page_bytes * page_bytes; }
 
 std::size_t distance(const Region& region, std::uintptr_t address) {
   return address < region.start ? region.start - address : address - std::min(address, region.start + region.bytes);
@@ -58,7 +58,7 @@ const Region* region_near(std::uintptr_t address) {
   for (const auto& [start, region] : regions()) {
     if (region.space == Space::host_variable || region.space == Space::unchecked || region.space == Space::freed)
       continue;
-    const std::size_t reach = region.variable ? variable_gap : region.space == Space::registered ? page : gap / 2;
+    const std::size_t reach = region.variable ? variable_gap : region.space == Space::registered ? page_bytes : gap / 2;
     if (distance(region, address) > reach) continue;
     if (nearest == nullptr || distance(region, address) < distance(*nearest, address)) nearest = &region;
   }

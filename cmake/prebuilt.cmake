@@ -1,0 +1,15 @@
+# With a prebuilt checker, CMake builds only the labs' own programs, from the libraries that came with it.
+add_executable(warplab IMPORTED)
+set_target_properties(warplab PROPERTIES IMPORTED_LOCATION ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/warplab)
+
+file(GLOB libraries ${CMAKE_ARCHIVE_OUTPUT_DIRECTORY}/lib*.a)
+foreach(library IN LISTS libraries)
+  string(REGEX REPLACE ".*/lib(.*)\\.a$" "\\1" name ${library})
+  if(WARPLAB_NVCC OR NOT name STREQUAL runner_cuda)
+    add_library(${name} STATIC IMPORTED)
+    set_target_properties(${name} PROPERTIES IMPORTED_LOCATION ${library})
+  endif()
+endforeach()
+if(WARPLAB_NVCC)
+  target_link_libraries(runner_cuda INTERFACE ${WARPLAB_CUDA_LINK_FLAGS})
+endif()

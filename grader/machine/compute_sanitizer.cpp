@@ -1,0 +1,29 @@
+#include "grader/machine/compute_sanitizer.h"
+
+#include "common/text.h"
+#include "grader/base/process.h"
+#include "grader/config/installation.h"
+
+namespace warplab {
+namespace {
+
+ComputeSanitizer try_compute_sanitizer(const Installation& installation, StopToken stop) {
+  const std::filesystem::path beside_nvcc =
+      std::filesystem::path(installation.nvcc).replace_filename("compute-sanitizer");
+  const auto program = exists(beside_nvcc) ? beside_nvcc : find_program("compute-sanitizer");
+  if (!program) return {{}, "compute-sanitizer is not installed"};
+  const Completed trial = run_to_end({{*program, "--error-exitcode", "1", installation.programs / "known_good"}}, stop);
+  if (trial.succeeded() && contains(trial.output, "ERROR SUMMARY: 0 errors")) return {*program};
+  const std::string why = to_utf8(trim(between(trial.output, "Error: ", "\n")));
+  return {*program, "compute-sanitizer does not pass a known-good program here" + (why.empty() ? "" : ": " + why)};
+}
+
+}  // namespace
+
+const ComputeSanitizer& ComputeSanitizerSearch::result(const Installation& installation, StopToken stop) {
+  const std::lock_guard lock(mutex_);
+  if (!result_) result_ = try_compute_sanitizer(installation, stop);
+  return *result_;
+}
+
+}  // namespace warplab

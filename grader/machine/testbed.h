@@ -1,0 +1,24 @@
+#pragma once
+#include <memory>
+
+#include "grader/base/stop_token.h"
+#include "grader/config/installation.h"
+#include "grader/machine/compute_sanitizer.h"
+#include "grader/machine/sandbox.h"
+#include "grader/model/machine.h"
+
+namespace warplab {
+
+// Where and how files are built and run. A command makes one, and passes it down.
+struct Testbed {
+  const Installation& installation;
+  StopToken stop{};
+  Machine machine{};
+  std::shared_ptr<const Sandbox> sandbox{};  // null when files are built and run with the user's rights
+  bool use_emulator = true;                  // whether CUDA labs also run, or run instead, on the CPU
+  std::shared_ptr<ComputeSanitizerSearch> sanitizer_search = std::make_shared<ComputeSanitizerSearch>();
+
+  const ComputeSanitizer& compute_sanitizer() const { return sanitizer_search->result(installation, stop); }
+};
+
+}  // namespace warplab
