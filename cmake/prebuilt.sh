@@ -13,7 +13,8 @@ setting() { sed -n "s/^$1=//p" "$build/lib/kit.txt"; }
 write_kit_txt() {
   local context toolkit=$build/CMakeFiles/toolkit.txt
   mkdir -p "$build/CMakeFiles" && : >"$toolkit"
-  [[ -n ${WARPLAB_CMAKE_FLAGS:-} ]] || bash "$root/cmake/toolkit.sh" "$build/CMakeFiles" >"$toolkit" || return
+  [[ ${WARPLAB_CMAKE_FLAGS:-} == *WARPLAB_CUDA=OFF* ]] ||
+    bash "$root/cmake/toolkit.sh" "$build/CMakeFiles" >"$toolkit" || return
   context=$(setting context_library)
   printf '%s\n' "root=$root" "compiler=$(command -v "${CXX:-g++}")" "prefixes=$(tr : ';' <<<"${CMAKE_PREFIX_PATH:-}")" \
     "emulator_link_flags=$build/lib/$context;-Wl,-rpath,$build/lib" | cat - "$toolkit" >>"$build/lib/kit.txt"

@@ -13,4 +13,9 @@ jobs:
       - run: apt-get -qq update && apt-get -qq install --yes --no-install-recommends git ca-certificates
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory '*'
+      - uses: actions/cache@v4 # the compiler's cache, and the checks that have passed
+        with:
+          path: ~/.cache
+          key: ci-${{ github.sha }}
+          restore-keys: ci-
       - run: .ci/run

@@ -19,7 +19,7 @@ std::vector<Frame> frames_at(const BuildFolder& build_folder, const std::filesys
   std::vector<std::string> arguments{build_folder.installation().programs / "inspect", "lines", file, section};
   for (const std::uint64_t address : addresses) arguments.push_back(std::to_string(address));
   std::vector<Frame> frames;
-  for (const auto& [address, path, line] : records_in<line_fields>(build_folder.run_tool(arguments).output))
+  for (const auto& [address, path, line] : records_in<Listed::line>(build_folder.run_tool(arguments).output))
     frames.push_back({number_field(address), build_folder.source().place(path, leading_number(line))});
   return frames;
 }

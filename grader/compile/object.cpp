@@ -17,13 +17,10 @@ bool registers_kernels(const std::string& section) {
   return contains(section, "__sti____cudaRegisterAll") || contains(section, "__nv_cudaEntityRegisterCallback");
 }
 
-}  // namespace
-
-std::vector<std::pair<std::string, Symbol>> read_symbols(const BuildFolder& build_folder,
-                                                         const std::filesystem::path& path) {
+std::vector<std::pair<std::string, Symbol>> symbols_in(std::string_view listing) {
   std::vector<std::pair<std::string, Symbol>> symbols;
   for (const auto& [name, section, address, bytes, exported, function, data, indirect, unsealable] :
-       inspect<symbol_fields>(build_folder, "symbols", path)) {
+       records_in<Listed::symbol>(listing)) {
     symbols.emplace_back(
         name, Symbol{section, flag_field(exported), flag_field(function), number_field(bytes), flag_field(data),
                      flag_field(indirect), flag_field(unsealable), number_field(address)});
@@ -31,12 +28,20 @@ std::vector<std::pair<std::string, Symbol>> read_symbols(const BuildFolder& buil
   return symbols;
 }
 
+}  // namespace
+
+std::vector<std::pair<std::string, Symbol>> read_symbols(const BuildFolder& build_folder,
+                                                         const std::filesystem::path& path) {
+  return symbols_in(inspect(build_folder, "symbols", path));
+}
+
 Object read_object(const BuildFolder& build_folder, const std::filesystem::path& path) {
   Object object{&build_folder, path, {}, {}, {}};
-  for (const auto& [name, symbol] : read_symbols(build_folder, path)) object.symbols[name] = symbol;
-  for (const auto& [name, alignment, code, read_only] : inspect<section_fields>(build_folder, "sections", path))
+  const std::string listing = inspect(build_folder, "object", path);
+  for (const auto& [name, symbol] : symbols_in(listing)) object.symbols[name] = symbol;
+  for (const auto& [name, alignment, code, read_only] : records_in<Listed::section>(listing))
     object.sections[name] = {number_field(alignment), flag_field(code), flag_field(read_only)};
-  for (const auto& [section, offset, target] : inspect<reference_fields>(build_folder, "references", path))
+  for (const auto& [section, offset, target] : records_in<Listed::reference>(listing))
     object.references.insert({section, {target, {section, number_field(offset)}}});
   return object;
 }

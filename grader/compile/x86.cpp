@@ -30,7 +30,7 @@ bool belongs_to(const Instruction& instruction, std::string_view extensions) {
 std::vector<Instruction> instructions_in(const Object& object, const std::set<std::string>& sections) {
   std::vector<Instruction> found;
   for (const auto& [section, offset, mnemonic, text, extension, bits, target] :
-       inspect<instruction_fields>(*object.build_folder, "code", object.path)) {
+       records_in<Listed::instruction>(inspect(*object.build_folder, "code", object.path))) {
     if (!sections.contains(section)) continue;
     found.push_back({{section, number_field(offset)}, mnemonic, text, extension, leading_number(bits)});
     if (!target.empty()) found.back().jump_target = number_field(target);

@@ -98,6 +98,11 @@ std::vector<Job> jobs_for(const Semester& semester, const std::deque<LabWork>& w
   return jobs;
 }
 
+void finish_checking(Job& job) {
+  job.state = Job::State::checked;
+  job.work.ledger.write(job.checked.attempt, job.checked.source, {job.result()});
+}
+
 // Leaves the job unchecked if other files running beside it may have caused its verdict, or a skipped check.
 void check(Job& job, const TimingContext& context, bool alone) {
   CheckedFile& checked = job.checked;
@@ -106,9 +111,7 @@ void check(Job& job, const TimingContext& context, bool alone) {
   const Finding* const error = first_error(result.findings);
   const bool overran = std::any_of(result.checks.begin(), result.checks.end(), std::mem_fn(&Check::overran));
   const bool unsure = !alone && (error != nullptr ? may_come_from_interference(error->kind) : overran);
-  if (result.verdict == Verdict::grader_error || unsure) return;
-  job.state = Job::State::checked;
-  job.work.ledger.write(checked.attempt, checked.source, {result});
+  if (result.verdict != Verdict::grader_error && !unsure) finish_checking(job);
 }
 
 int workers_for(const Testbed& testbed) {
@@ -128,16 +131,38 @@ std::vector<Job*> jobs_where(std::vector<Job>& jobs, Test holds) {
 
 bool is_unchecked(const Job& job) { return job.state == Job::State::unchecked; }
 
+// Findings quote the file's name, so only a result without any can serve another student's copy of the file.
+bool take_result_of(const Job& original, Job& copy) {
+  const Result& result = original.checked.evaluation.result;
+  if (original.state != Job::State::checked || result.verdict != Verdict::accepted || !result.findings.empty())
+    return false;
+  copy.result() = result;
+  copy.result().file = copy.checked.source.name;
+  finish_checking(copy);
+  return true;
+}
+
+// Identical files wait for the first of them, whose result may serve them too.
 void check_together(const std::vector<Job*>& jobs, const TimingContext& context) {
+  std::map<std::pair<const LabWork*, std::map<std::string, std::string>>, const Job*> firsts;
+  std::map<const Job*, const Job*> originals;
+  std::array<std::vector<Job*>, 2> passes;
+  for (Job* job : jobs) {
+    const auto [first, is_new] = firsts.try_emplace({&job->work, job->checked.source.files}, job);
+    if (!is_new) originals[job] = first->second;
+    passes.at(is_new ? 0 : 1).push_back(job);
+  }
   std::atomic<int> done{0};
-  for_each_parallel(jobs.size(), workers_for(context.testbed), [&](std::size_t index) {
-    Job& job = *jobs[index];
-    check(job, context, false);
-    const int count = ++done;
-    context.progress({fmt::format("checked {} of {}: {}, {}: {}", count, jobs.size(), job.work.lab.name, job.owner,
-                                  name_of(job.result().verdict)),
-                      count / static_cast<double>(jobs.size())});
-  });
+  for (const std::vector<Job*>& pass : passes) {
+    for_each_parallel(pass.size(), workers_for(context.testbed), [&](std::size_t index) {
+      Job& job = *pass[index];
+      if (!originals.contains(&job) || !take_result_of(*originals.at(&job), job)) check(job, context, false);
+      const int count = ++done;
+      context.progress({fmt::format("checked {} of {}: {}, {}: {}", count, jobs.size(), job.work.lab.name, job.owner,
+                                    name_of(job.result().verdict)),
+                        count / static_cast<double>(jobs.size())});
+    });
+  }
 }
 
 void check_alone(const std::vector<Job*>& jobs, const TimingContext& context) {

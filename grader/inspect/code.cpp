@@ -9,7 +9,6 @@
 #include <span>
 
 #include "grader/inspect/elf_file.h"
-#include "grader/protocol/inspection.h"
 
 namespace warplab::inspect {
 namespace {
@@ -70,14 +69,14 @@ std::string conditional_jump_target(const Decoded& decoded, std::uint64_t addres
 std::size_t print_instruction(const std::string& section, Bytes bytes, std::uint64_t offset) {
   if (const std::optional<Decoded> decoded = decode(bytes, offset)) {
     const ZydisDecodedInstruction& instruction = decoded->instruction;
-    print_record<instruction_fields>(section, offset, ZydisMnemonicGetString(instruction.mnemonic),
-                                     decoded->text.data(), ZydisISAExtGetString(instruction.meta.isa_ext),
-                                     widest_vector_register(*decoded), conditional_jump_target(*decoded, offset));
+    print_record<Listed::instruction>(section, offset, ZydisMnemonicGetString(instruction.mnemonic),
+                                      decoded->text.data(), ZydisISAExtGetString(instruction.meta.isa_ext),
+                                      widest_vector_register(*decoded), conditional_jump_target(*decoded, offset));
     return instruction.length;
   }
   // A VEX or EVEX prefix that Zydis cannot decode belongs to an extension that is newer than Zydis.
   if (bytes[0] == 0xc4 || bytes[0] == 0xc5 || bytes[0] == 0x62)
-    print_record<instruction_fields>(section, offset, "unknown", "an unknown vector instruction", "UNKNOWN", 128, "");
+    print_record<Listed::instruction>(section, offset, "unknown", "an unknown vector instruction", "UNKNOWN", 128, "");
   return 1;
 }
 

@@ -6,7 +6,6 @@
 #include <stdexcept>
 
 #include "grader/base/descriptor.h"
-#include "grader/protocol/inspection.h"
 
 namespace warplab::inspect {
 namespace {
@@ -62,6 +61,34 @@ std::string section_name_of(const ElfFile& file, const ElfSymbol& symbol) {
   return symbol.section == 0 ? "*none*" : file.sections.at(symbol.section).name;
 }
 
+void print_sections(const ElfFile& file) {
+  for (const ElfSection& section : file.sections) {
+    const GElf_Shdr& header = section.header;
+    if (is_bookkeeping(header)) continue;
+    print_record<Listed::section>(section.name, header.sh_addralign, (header.sh_flags & SHF_EXECINSTR) != 0,
+                                  (header.sh_flags & SHF_WRITE) == 0);
+  }
+}
+
+void print_references(const ElfFile& file) {
+  for (const ElfSection& section : file.sections) {
+    const GElf_Word type = section.header.sh_type;
+    if (type != SHT_RELA && type != SHT_REL) continue;
+    const ElfSection& from = file.sections.at(section.header.sh_info);
+    if ((from.header.sh_flags & SHF_ALLOC) == 0 && from.name.starts_with(".debug")) continue;
+    Elf_Data* const data = required(elf_getdata(section.handle, nullptr));
+    const auto print = [&](const auto& relocation) {
+      print_record<Listed::reference>(from.name, relocation.r_offset,
+                                      file.symbols.at(GELF_R_SYM(relocation.r_info)).name);
+    };
+    GElf_Rela with_addend{};
+    for (int index = 0; type == SHT_RELA && gelf_getrela(data, index, &with_addend) != nullptr; ++index)
+      print(with_addend);
+    GElf_Rel plain{};
+    for (int index = 0; type == SHT_REL && gelf_getrel(data, index, &plain) != nullptr; ++index) print(plain);
+  }
+}
+
 }  // namespace
 
 std::vector<ElfSection> sections_of(Elf* elf) {
@@ -90,15 +117,6 @@ void for_each_elf(const char* path, const std::function<void(const ElfFile&)>& v
   }
 }
 
-void print_sections(const ElfFile& file) {
-  for (const ElfSection& section : file.sections) {
-    const GElf_Shdr& header = section.header;
-    if (is_bookkeeping(header)) continue;
-    print_record<section_fields>(section.name, header.sh_addralign, (header.sh_flags & SHF_EXECINSTR) != 0,
-                                 (header.sh_flags & SHF_WRITE) == 0);
-  }
-}
-
 void print_symbols(const ElfFile& file) {
   for (const ElfSymbol& symbol : file.symbols) {
     if (symbol.name.empty()) continue;
@@ -106,29 +124,16 @@ void print_symbols(const ElfFile& file) {
     const int type = GELF_ST_TYPE(entry.st_info);
     const int binding = GELF_ST_BIND(entry.st_info);
     const bool common = entry.st_shndx >= SHN_LORESERVE && entry.st_shndx != SHN_ABS && entry.st_shndx != SHN_XINDEX;
-    print_record<symbol_fields>(symbol.name, section_name_of(file, symbol), entry.st_value, entry.st_size,
-                                binding != STB_LOCAL, type == STT_FUNC, type == STT_OBJECT || type == STT_COMMON,
-                                type == STT_GNU_IFUNC, binding == STB_GNU_UNIQUE || common);
+    print_record<Listed::symbol>(symbol.name, section_name_of(file, symbol), entry.st_value, entry.st_size,
+                                 binding != STB_LOCAL, type == STT_FUNC, type == STT_OBJECT || type == STT_COMMON,
+                                 type == STT_GNU_IFUNC, binding == STB_GNU_UNIQUE || common);
   }
 }
 
-void print_references(const ElfFile& file) {
-  for (const ElfSection& section : file.sections) {
-    const GElf_Word type = section.header.sh_type;
-    if (type != SHT_RELA && type != SHT_REL) continue;
-    const ElfSection& from = file.sections.at(section.header.sh_info);
-    if ((from.header.sh_flags & SHF_ALLOC) == 0 && from.name.starts_with(".debug")) continue;
-    Elf_Data* const data = required(elf_getdata(section.handle, nullptr));
-    const auto print = [&](const auto& relocation) {
-      print_record<reference_fields>(from.name, relocation.r_offset,
-                                     file.symbols.at(GELF_R_SYM(relocation.r_info)).name);
-    };
-    GElf_Rela with_addend{};
-    for (int index = 0; type == SHT_RELA && gelf_getrela(data, index, &with_addend) != nullptr; ++index)
-      print(with_addend);
-    GElf_Rel plain{};
-    for (int index = 0; type == SHT_REL && gelf_getrel(data, index, &plain) != nullptr; ++index) print(plain);
-  }
+void print_object(const ElfFile& file) {
+  print_sections(file);
+  print_symbols(file);
+  print_references(file);
 }
 
 }  // namespace warplab::inspect

@@ -9,6 +9,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "grader/protocol/inspection.h"
+
 namespace warplab::inspect {
 
 struct ElfSection {
@@ -34,16 +36,15 @@ std::vector<ElfSection> sections_of(Elf* elf);
 // Visits the file or, if it is an archive, each object in it.
 void for_each_elf(const char* path, const std::function<void(const ElfFile&)>& visit);
 
-void print_sections(const ElfFile& file);
+void print_object(const ElfFile& file);
 void print_symbols(const ElfFile& file);
-void print_references(const ElfFile& file);
 void print_code(const ElfFile& file);
 void print_lines(const char* path, const std::string& section, const std::vector<std::uint64_t>& addresses);
 
 // Prints one record of protocol/inspection.h.
-template <std::size_t count, class... Fields>
+template <Listed kind, class... Fields>
 void print_record(const Fields&... fields) {
-  static_assert(sizeof...(fields) == count);
+  static_assert(sizeof...(fields) == fields_of(kind));
   const auto print = [](const auto& field) {
     if constexpr (std::is_arithmetic_v<std::remove_cvref_t<decltype(field)>>) {
       std::printf("%llu%c", static_cast<unsigned long long>(field), 0);
@@ -51,6 +52,7 @@ void print_record(const Fields&... fields) {
       std::printf("%s%c", std::string(field).c_str(), 0);
     }
   };
+  print(static_cast<int>(kind));
   (print(fields), ...);
 }
 

@@ -7,7 +7,6 @@
 #include <stdexcept>
 
 #include "grader/inspect/elf_file.h"
-#include "grader/protocol/inspection.h"
 
 namespace warplab::inspect {
 namespace {
@@ -54,7 +53,7 @@ void print_lines_at(Dwfl_Module* module, Dwarf_Addr address, std::uint64_t label
   const char* const file =
       dwfl_lineinfo(dwfl_module_getsrc(module, address), nullptr, &line, nullptr, nullptr, nullptr);
   if (file == nullptr) return;
-  print_record<line_fields>(label, file, line);
+  print_record<Listed::line>(label, file, line);
   Dwarf_Addr bias = 0;
   Dwarf_Die* const unit = dwfl_module_addrdie(module, address, &bias);
   Dwarf_Files* files = nullptr;
@@ -64,7 +63,7 @@ void print_lines_at(Dwfl_Module* module, Dwarf_Addr address, std::uint64_t label
   std::reverse(calls.begin(), calls.end());
   for (Dwarf_Die& call : calls) {
     if (const char* const caller = dwarf_filesrc(files, number_in(&call, DW_AT_call_file), nullptr, nullptr))
-      print_record<line_fields>(label, caller, number_in(&call, DW_AT_call_line));
+      print_record<Listed::line>(label, caller, number_in(&call, DW_AT_call_line));
   }
 }
 

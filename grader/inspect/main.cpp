@@ -9,7 +9,7 @@
 int main(int count, char** arguments) try {
   using namespace warplab::inspect;
   const std::map<std::string, void (*)(const ElfFile&)> listings{
-      {"sections", print_sections}, {"symbols", print_symbols}, {"references", print_references}, {"code", print_code}};
+      {"object", print_object}, {"symbols", print_symbols}, {"code", print_code}};
   const std::string request = count > 1 ? arguments[1] : "";
   if (count == 3 && listings.contains(request)) {
     for_each_elf(arguments[2], listings.at(request));
@@ -18,8 +18,7 @@ int main(int count, char** arguments) try {
     for (int index = 4; index < count; ++index) addresses.push_back(std::stoull(arguments[index]));
     print_lines(arguments[2], arguments[3], addresses);
   } else {
-    throw std::runtime_error(
-        "usage: inspect sections|symbols|references|code FILE, or inspect lines FILE SECTION ADDRESS...");
+    throw std::runtime_error("usage: inspect object|symbols|code FILE, or inspect lines FILE SECTION ADDRESS...");
   }
   return 0;
 } catch (const std::exception& error) {

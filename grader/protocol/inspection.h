@@ -1,24 +1,27 @@
-// What the program `inspect` prints about an object file or a program. Each record is a fixed number of fields, and
-// each field ends in a zero byte, since a name may hold any other. Numbers are decimal, and flags 0 or 1.
+// What the program `inspect` prints about an object file or a program. Each record is its kind and then a fixed number
+// of fields. Each of those ends in a zero byte, since a name may hold any other. Numbers are decimal, and flags 0 or 1.
 //
-//   inspect sections FILE     name, alignment, is code, is read-only
-//   inspect symbols FILE      name, section, address, bytes, is exported, is a function, is data, is an ifunc,
-//                             cannot be made local
-//   inspect references FILE   section, offset, target symbol or section
-//   inspect code FILE         section, offset, mnemonic, text, extension, bits of its widest vector register,
-//                             target of a conditional jump or nothing
-//   inspect lines FILE SECTION ADDRESS...
-//                             address, source file, line; then the same for each call that was inlined there.
-//                             SECTION is empty for a linked program
+//   inspect object FILE                     its sections, symbols and references
+//   inspect symbols FILE
+//   inspect code FILE                       its instructions
+//   inspect lines FILE SECTION ADDRESS...   for each address its line, and then that of each call that was inlined
+//                                           there. SECTION is empty for a linked program
 #pragma once
+#include <array>
 #include <cstddef>
 
 namespace warplab {
 
-inline constexpr std::size_t section_fields = 4;
-inline constexpr std::size_t symbol_fields = 9;
-inline constexpr std::size_t reference_fields = 3;
-inline constexpr std::size_t instruction_fields = 7;
-inline constexpr std::size_t line_fields = 3;
+enum class Listed {
+  section,      // name, alignment, is code, is read-only
+  symbol,       // name, section, address, bytes, is exported, is a function, is data, is an ifunc, cannot be made local
+  reference,    // section, offset, target symbol or section
+  instruction,  // section, offset, mnemonic, text, extension, widest vector register, target of a conditional jump
+  line          // address, source file, line
+};
+
+inline constexpr std::array<std::size_t, 5> field_counts{4, 9, 3, 7, 3};
+
+constexpr std::size_t fields_of(Listed kind) { return field_counts.at(static_cast<std::size_t>(kind)); }
 
 }  // namespace warplab

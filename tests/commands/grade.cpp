@@ -115,3 +115,19 @@ void vector_add(const int* a, const int* b, int* c, int n) {
   // There are 8,192 launches, and none can take under half a microsecond.
   CHECK(outcome.json()["timing"]["median_us"] > 4096);
 }
+
+TEST_CASE("Identical files each keep their own name, in their results and in their findings") {
+  const User user;
+  for (const std::string student : {"anna", "bela"}) {
+    user.write("class/right_" + student + "/conv_scalar.cpp", scalar_conv());
+    user.write("class/wrong_" + student + "/conv_scalar.cpp", scalar_conv("dst[-1] = 1;"));
+  }
+  REQUIRE(grade(user).code == 0);
+  for (const std::string student : {"right_anna", "right_bela", "wrong_anna", "wrong_bela"}) {
+    const Json result = result_of(user, student);
+    CHECK(result["verdict"] == (student.starts_with("right") ? "accepted" : "runtime_error"));
+    CHECK(result["timing"].is_null() == student.starts_with("wrong"));
+    CHECK_HAS(result["file"].dump(), student);
+    CHECK(!contains(result.dump(), student.ends_with("anna") ? "_bela" : "_anna"));
+  }
+}

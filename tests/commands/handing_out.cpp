@@ -120,7 +120,7 @@ TEST_CASE("A course.toml of the instructor's in the students' copy stops kit") {
   CHECK(user.read("copy/course.toml") == course);
 }
 
-TEST_CASE("Gradescope's scripts grade a submission, and the students' copy benches against its references") {
+TEST_CASE("Gradescope's scripts grade a submission, and the students' copy benches against its references", "[slow]") {
   SKIP_IF_ANY(lack_of_root() + lack_of_sandbox() + lack_of_programs("unzip setpriv"));
   const User user;
   user.write("course.toml", course);
@@ -147,7 +147,7 @@ TEST_CASE("Gradescope's scripts grade a submission, and the students' copy bench
   CHECK(Json::parse(user.read("without.json"))["timing"]["median_us"] > 0);
 }
 
-TEST_CASE("The students' copy gives a verdict without building anything, wherever it is unpacked") {
+TEST_CASE("The students' copy gives a verdict without building anything, wherever it is unpacked", "[slow]") {
   SKIP_IF_ANY(lack_of_cpu_for("conv_sse2"));
   const User user;
   user.write("course.toml", course);
@@ -189,7 +189,7 @@ TEST_CASE("A clone gets a new lab and is installed, which works with the clone g
   run_script(User(), "install.sh");
 }
 
-TEST_CASE("A class is graded on a Slurm node, though one task is requeued and one cancelled") {
+TEST_CASE("A class is graded on a Slurm node, though one task is requeued and one cancelled", "[slow]") {
   SKIP_IF_ANY(lack_of_root() + lack_of_sandbox() + lack_of_programs("slurmctld slurmd sbatch munged ip"));
   const User user;
   user.write("course.toml",

@@ -134,7 +134,7 @@ TEST_CASE("A second grade on one folder is refused, and the first goes on") {
   check_finished(user);
 }
 
-TEST_CASE("A full disk is nobody's zero, and the next grade finishes") {
+TEST_CASE("A full disk is nobody's zero, and the next grade finishes", "[slow]") {
   SKIP_IF_ANY(lack_of_sandbox());
   using Row = std::pair<const char*, const char*>;
   const auto [folder, bytes] = GENERATE(Row{"tmp", "200000"}, Row{"out/ledger", "8192"}, Row{"out/results", "8192"});
@@ -163,7 +163,8 @@ TEST_CASE("A check that ran out of time beside other files is tried again alone"
   CHECK_HAS(result_of(user, "eva")["checks"].dump(), "too slow under it");
 }
 
-TEST_CASE("A hung GPU gives grader_error and a retry, and a verdict from a GPU does not give way to the emulator's") {
+TEST_CASE("A hung GPU gives grader_error and a retry, and a verdict from a GPU does not give way to the emulator's",
+          "[slow]") {
   SKIP_IF_ANY(lack_of_nvcc());
   User user;
   const char* const path = std::getenv("LD_LIBRARY_PATH");

@@ -82,3 +82,23 @@ TEST_CASE("A mistyped optional function is not passed over in silence") {
   const std::string text = kit_file("solutions/hevc_transfer/allocate_and_copy.cu") + "void hevc_prepare(int) {}\n";
   CHECK_HAS(User().check("hevc_transfer", text)["findings"][0].dump(), "wanted: void hevc_prepare(");
 }
+
+TEST_CASE("Each vector instruction belongs to the instruction set that Intel's manual gives it") {
+  SKIP_IF_ANY(lack_of_cpu_for("conv_avx2"));
+  using Row = std::tuple<const char*, const char*, bool>;
+  // The last is vpmadd52luq with a VEX prefix, which is newer than some versions of Zydis.
+  const auto [lab, code, allowed] = GENERATE(
+      Row{"conv_sse2", "pextrw $1, %xmm1, %eax; psadbw %mm0, %mm1; emms; cvttps2dq %xmm1, %xmm1; movntdq %xmm1, (%rax)",
+          true},
+      Row{"conv_sse2", "pextrw $1, %xmm1, (%rax)", false}, Row{"conv_sse2", "movddup %xmm1, %xmm1", false},
+      Row{"conv_avx2",
+          "vpgatherdd %ymm0, (%rax,%ymm1), %ymm2; vcvtph2ps %xmm1, %ymm1; vfmadd132ps %ymm0, %ymm1, %ymm2; ptest "
+          "%xmm0, %xmm1; lddqu (%rax), %xmm1",
+          true},
+      Row{"conv_avx2", "vpaddd %ymm17, %ymm1, %ymm1", false}, Row{"conv_avx2", "kmovw %k1, %eax", false},
+      Row{"conv_avx2", ".byte 0xc4, 0xe2, 0xfd, 0xb4, 0xc9", false});
+  INFO(code);
+  const std::string statement = std::string("if (width < 0) asm volatile(\"") + code + "\"); else return;";
+  const Json result = User().check(lab, scalar_conv(statement));
+  CHECK(result["verdict"] == (allowed ? "wrong_answer" : "rule_violation"));
+}

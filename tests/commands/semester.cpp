@@ -140,7 +140,7 @@ TEST_CASE("A source's bytes reach the compiler, and come back from bench, as the
   CHECK(user.read("mine.cpp") == saved);
 }
 
-TEST_CASE("A compiler that is killed or stalls is tried again alone, and then costs no mark") {
+TEST_CASE("A compiler that is killed or stalls is tried again alone, and then costs no mark", "[slow]") {
   const User user;
   const std::string stop = GENERATE(
       "kill -9 $$", "echo 'c++: fatal error: Killed signal terminated program cc1plus'; exit 1", "exec sleep 100");

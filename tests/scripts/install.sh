@@ -2,7 +2,7 @@
 # install.sh KIT WARPLAB: follows docs/new-lab.md in a clone, and then installs that in both ways.
 set -euxo pipefail
 unset WARPLAB_BUILD_DIR
-export WARPLAB_CMAKE_FLAGS=-DWARPLAB_CUDA=OFF
+export WARPLAB_CMAKE_FLAGS="${WARPLAB_CMAKE_FLAGS:-} -DWARPLAB_CUDA=OFF"
 verdict_is() { [[ $("${@:2}" --json) == *"\"verdict\": \"$1\""* ]]; }
 
 git clone -q "file://$1" "a clone"
