@@ -1,5 +1,5 @@
 // counters: sets the counts of `explain` beside Nsight Compute's, for each CUDA solution, as a Markdown table.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>

@@ -1,6 +1,6 @@
 // fairness LAB [RUNS]: ranks twenty copies of the lab's reference together with the file in slower/, again and again.
 // The files are built once, and each run then times them as grade does: in the sandbox, with a new seed.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>

@@ -1,6 +1,6 @@
 #include "benchmarks/experiments/bench.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "grader/base/clock.h"
 #include "grader/runner/cuda/gpu_clock.h"

@@ -1,5 +1,5 @@
 // The HEVC transform as two matrix products and as butterflies: operations beside time.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "benchmarks/experiments/hevc_frame.h"
 #include "benchmarks/experiments/rungs.h"

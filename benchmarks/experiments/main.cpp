@@ -1,5 +1,5 @@
 // experiments [NAME]: runs one experiment, or all, and prints its tables.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 #include "grader/author/handout.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "grader/author/ladders_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "grader/author/spoilers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <regex>

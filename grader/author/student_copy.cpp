@@ -1,6 +1,6 @@
 #include "grader/author/student_copy.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

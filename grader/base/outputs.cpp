@@ -1,6 +1,6 @@
 #include "grader/base/outputs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "common/input_error.h"

@@ -1,7 +1,7 @@
 #include "grader/base/process.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>

@@ -1,6 +1,6 @@
 #include "grader/base/sha256.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sodium.h>
 
 #include <array>

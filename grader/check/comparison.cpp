@@ -1,6 +1,6 @@
 #include "grader/check/comparison.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

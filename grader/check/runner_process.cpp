@@ -1,6 +1,6 @@
 #include "grader/check/runner_process.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 
 #include <csignal>

@@ -1,6 +1,6 @@
 #include "grader/check/seed.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sodium.h>
 
 #include <cstring>

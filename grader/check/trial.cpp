@@ -1,6 +1,6 @@
 #include "grader/check/trial.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "grader/check/buffers.h"
 #include "grader/check/comparison.h"

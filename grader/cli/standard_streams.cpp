@@ -1,6 +1,6 @@
 #include "grader/cli/standard_streams.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 #include "grader/compile/build_folder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 
 #include <regex>

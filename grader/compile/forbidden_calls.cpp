@@ -1,6 +1,6 @@
 #include "grader/compile/forbidden_calls.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "grader/compile/peer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "grader/config/installation.h"
 

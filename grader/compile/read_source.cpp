@@ -1,6 +1,6 @@
 #include "grader/compile/read_source.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/input_error.h"
 #include "common/text.h"

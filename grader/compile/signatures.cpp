@@ -1,6 +1,6 @@
 #include "grader/compile/signatures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

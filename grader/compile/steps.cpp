@@ -1,6 +1,6 @@
 #include "grader/compile/steps.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/text.h"
 #include "grader/compile/diagnostics.h"

@@ -1,6 +1,6 @@
 #include "grader/compile/stripped.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "grader/config/course_rules.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

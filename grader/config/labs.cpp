@@ -1,7 +1,7 @@
 #include "grader/config/labs.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <climits>

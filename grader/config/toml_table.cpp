@@ -1,6 +1,6 @@
 #include "grader/config/toml_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>

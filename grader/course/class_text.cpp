@@ -1,6 +1,6 @@
 #include "grader/course/class_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

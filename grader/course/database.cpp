@@ -1,7 +1,7 @@
 #include "grader/course/database.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sqlite3.h>
 
 #include "common/input_error.h"

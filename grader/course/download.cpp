@@ -1,6 +1,6 @@
 #include "grader/course/download.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

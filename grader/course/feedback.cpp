@@ -1,6 +1,6 @@
 #include "grader/course/feedback.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/text.h"
 #include "grader/report/wording.h"

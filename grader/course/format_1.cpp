@@ -1,6 +1,6 @@
 #include "grader/course/format_1.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "grader/base/sha256.h"
 #include "grader/config/labs.h"

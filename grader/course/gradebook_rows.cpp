@@ -1,6 +1,6 @@
 #include "grader/course/gradebook_rows.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "grader/course/hand_marks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "grader/course/lms/system.h"
 #include "grader/course/names.h"

@@ -1,6 +1,6 @@
 #include "grader/course/lab_marks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

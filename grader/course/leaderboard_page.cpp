@@ -1,6 +1,6 @@
 #include "grader/course/leaderboard_page.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

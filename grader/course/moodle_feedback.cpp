@@ -1,6 +1,6 @@
 #include "grader/course/moodle_feedback.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // export, withdraw, replay and similar.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/text.h"
 #include "grader/config/labs.h"

@@ -1,6 +1,6 @@
 #include "grader/course/results_folder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "grader/base/cores.h"
 #include "grader/base/parallel.h"

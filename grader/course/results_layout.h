@@ -1,6 +1,6 @@
 // Where things lie in a results folder.
 #pragma once
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <climits>
 #include <string>

@@ -1,6 +1,6 @@
 #include "grader/course/spread.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "grader/course/spreadsheet.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

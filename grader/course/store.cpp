@@ -1,6 +1,6 @@
 #include "grader/course/store.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "grader/course/format_1.h"
 #include "grader/course/stored_json.h"

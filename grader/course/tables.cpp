@@ -1,6 +1,6 @@
 #include "grader/course/tables.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

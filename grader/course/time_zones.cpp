@@ -1,7 +1,7 @@
 #include "grader/course/time_zones.h"
 
 #include <cctz/time_zone.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 

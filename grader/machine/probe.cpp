@@ -1,6 +1,6 @@
 #include "grader/machine/probe.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "grader/machine/sandbox.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/text.h"
 #include "grader/base/environment.h"

@@ -1,6 +1,6 @@
 #include "grader/machine/toolkit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

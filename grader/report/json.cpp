@@ -1,6 +1,6 @@
 #include "grader/report/json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "grader/report/json_values.h"
 #include "grader/report/terminal.h"

@@ -1,6 +1,6 @@
 #include "grader/report/json_values.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "grader/report/profile_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

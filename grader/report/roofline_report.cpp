@@ -1,6 +1,6 @@
 #include "grader/report/roofline_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "grader/report/chart.h"
 

@@ -1,6 +1,6 @@
 #include "grader/report/terminal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,5 +1,5 @@
 // check, watch, run, and the judge of a lab's own program.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <thread>
 

@@ -1,5 +1,5 @@
 // The grader is the only reader of lab.toml, so it tells the other tools what the labs are.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

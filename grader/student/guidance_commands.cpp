@@ -1,5 +1,5 @@
 // hint, and warplab with no command.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/text.h"
 #include "grader/check/evaluate.h"

@@ -1,5 +1,5 @@
 // list and doctor.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/text.h"
 #include "grader/base/process.h"

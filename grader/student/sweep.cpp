@@ -1,6 +1,6 @@
 #include "grader/student/sweep.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "grader/base/parallel.h"
 #include "grader/check/evaluate.h"

@@ -1,6 +1,6 @@
 #include "grader/timing/side_by_side.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "grader/compile/build.h"
 #include "grader/compile/read_source.h"

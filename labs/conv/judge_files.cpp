@@ -1,5 +1,5 @@
 // The files of `warplab run`: pictures and filters.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

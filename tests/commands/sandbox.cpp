@@ -1,5 +1,5 @@
 // Every file and listener that a submission reaches for here is one that the test has made, or one of the kit's.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <netinet/in.h>
 #include <sys/socket.h>
 

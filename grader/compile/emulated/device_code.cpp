@@ -1,6 +1,6 @@
 #include "grader/compile/emulated/device_code.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

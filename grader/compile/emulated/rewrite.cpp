@@ -1,6 +1,6 @@
 #include "grader/compile/emulated/rewrite.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

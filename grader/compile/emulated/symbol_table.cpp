@@ -1,6 +1,6 @@
 #include "grader/compile/emulated/symbol_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <regex>
 

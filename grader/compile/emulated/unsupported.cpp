@@ -1,6 +1,6 @@
 #include "grader/compile/emulated/unsupported.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/text.h"
 
