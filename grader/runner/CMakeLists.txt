@@ -1,6 +1,5 @@
 # The runners, one of which is linked with each student's object.
-add_library(runner_common OBJECT crashes.cpp launch_limits.cpp main.cpp report.cpp
-                                 serve.cpp)
+add_library(runner_common OBJECT crashes.cpp launch_limits.cpp main.cpp older_libstdcxx.cpp report.cpp serve.cpp)
 target_link_libraries(runner_common PRIVATE warplab_options)
 add_library(runner_host STATIC host_backend.cpp)
 target_link_libraries(runner_host PRIVATE runner_common warplab_options)
@@ -37,4 +36,4 @@ endif()
 
 # The linker takes main.cpp only if a program has no entry of its own, so it stays an object by itself.
 set_target_properties(runner_common runner_emulated PROPERTIES UNITY_BUILD ${WARPLAB_UNITY} UNITY_BUILD_BATCH_SIZE 0)
-set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(main.cpp older_libstdcxx.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
