@@ -25,7 +25,7 @@ void fill(mustache::data& data, const View& view) {
 Templates::Templates(const Installation& installation) {
   for (const auto& file : std::filesystem::directory_iterator(installation.root / "assets/page")) {
     const std::string name = file.path().filename();
-    if (!name.starts_with('.')) files_[replace_all(name, ".", "_")] = read_text(file.path());
+    if (file.is_regular_file() && !name.starts_with('.')) files_[replace_all(name, ".", "_")] = read_text(file.path());
   }
 }
 

@@ -26,6 +26,7 @@ if(WARPLAB_NVCC)
     target_compile_definitions(runner_cuda PRIVATE WARPLAB_CUPTI)
   endif()
   set_target_properties(runner_cuda PROPERTIES UNITY_BUILD ${WARPLAB_UNITY})
+  set_source_files_properties(cuda/cupti_clock.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # the experiments use it alone
   add_executable(known_good cuda/known_good.cu)
   list(GET WARPLAB_CUDA_LINK_FLAGS 0 cuda_runtime)
   target_link_libraries(known_good PRIVATE warplab_options ${cuda_runtime} ${CMAKE_DL_LIBS} Threads::Threads)

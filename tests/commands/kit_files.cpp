@@ -65,10 +65,11 @@ void check_same_fault(const Json& gpu, const Json& emulated, const std::string& 
   for (const auto& [kind, line] : errors_of(emulated)) {
     if (!theirs.contains(kind)) continue;
     ++shared_kinds;
-    // A mistake may mark several lines as to blame.
+    // A mistake may mark several lines as to blame. At the ranked size no sanitizer runs, so the GPU names the launch.
     const Json& their_line = theirs.at(kind);
     if (their_line.is_null() || line.is_null() || their_line == line) continue;
-    CHECK(split(text, '\n').at(their_line.get<int>() - 1).ends_with("// <--"));
+    const std::string_view blamed_line = split(text, '\n').at(their_line.get<int>() - 1);
+    CHECK((blamed_line.ends_with("// <--") || contains(blamed_line, "<<<")));
   }
   CHECK(shared_kinds > 0);
 }

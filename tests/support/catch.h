@@ -1,8 +1,11 @@
 // Catch2 2.13 or 3, and a way to skip that both understand.
 #pragma once
 #if WARPLAB_CATCH_MAJOR >= 3
+#include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+using Catch::Approx;
 #else
 #include <catch2/catch.hpp>
 #endif
