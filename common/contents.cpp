@@ -1,39 +1,92 @@
 #include "contents.h"
 
+#include <algorithm>
+#include <numeric>
 #include <stdexcept>
 #include <utility>
+
+#include "random_blocks.h"
 
 namespace warplab {
 namespace {
 
+constexpr std::size_t batch_blocks = 264;  // a page of words, and one more for an odd start, in whole vectors
+constexpr std::size_t batch_words = 512;
+
 template <class T>
-void draw_bytes(const Fill fill, Key key, std::uint64_t word, std::span<std::byte> to) {
-  std::size_t done = 0;
-  // Nearly all bytes are drawn by one of these two loops, which have no branch inside.
-  if (sizeof(T) == 1 && is_any_byte(fill)) {
-    for (; done + 8 <= to.size(); done += 8) {
-      const std::uint64_t bits = random_bits(key, word++);
-      std::memcpy(to.data() + done, &bits, 8);
-    }
-  } else if (fill.kept_of_256 == 256) {
-    for (; done + 8 <= to.size(); done += 8) {
-      const std::uint64_t bits = random_bits(key, word++);
+void share_out(const Fill fill, const std::byte* random, std::span<std::byte> to) {
+  for (std::size_t done = 0; done < to.size(); done += 8) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, random + done, 8);
 #pragma GCC unroll 8
-      for (unsigned lane = 0; lane < elements_per_word<T>; ++lane) {
-        const T value = dense_lane<T>(fill, bits, lane);
-        std::memcpy(to.data() + done + lane * sizeof value, &value, sizeof value);
-      }
+    for (unsigned lane = 0; lane < elements_per_word<T>; ++lane) {
+      const T value = dense_lane<T>(fill, bits, lane);
+      std::memcpy(to.data() + done + lane * sizeof value, &value, sizeof value);
     }
   }
-  for (; done + 8 <= to.size(); done += 8) {
-    const std::uint64_t bytes = draw_word<T>(fill, key, word++);
-    std::memcpy(to.data() + done, &bytes, 8);
+}
+
+// Up to `batch_words` whole words of a fill that keeps every element.
+template <class T>
+void draw_batch(const Fill& fill, Key key, std::uint64_t word, std::span<std::byte> to) {
+  std::array<std::uint64_t, batch_blocks> numbers;
+  std::array<philox::Block, batch_blocks> blocks;
+  const std::size_t count = to.size() == 8 * batch_words ? batch_blocks : to.size() / 16 + 1;
+  std::iota(numbers.begin(), numbers.begin() + count, word / 2);
+  draw_blocks(key, std::span(numbers).first(count), std::span(blocks).first(count));
+  const std::byte* const random = reinterpret_cast<const std::byte*>(blocks.data()) + 8 * (word % 2);
+  if (sizeof(T) == 1 && is_any_byte(fill)) {
+    std::memcpy(to.data(), random, to.size());
+  } else {
+    share_out<T>(fill, random, to);
   }
-  const std::uint64_t rest = draw_word<T>(fill, key, word);
-  std::memcpy(to.data() + done, &rest, to.size() - done);
+}
+
+template <class T>
+void draw_bytes(const Fill& fill, Key key, std::uint64_t word, std::span<std::byte> to) {
+  while (!to.empty()) {
+    const bool in_batches = fill.kept_of_256 == 256 && to.size() >= 8;
+    const std::size_t bytes =
+        in_batches ? 8 * std::min(to.size() / 8, batch_words) : std::min<std::size_t>(to.size(), 8);
+    if (in_batches) {
+      draw_batch<T>(fill, key, word, to.first(bytes));
+    } else {
+      const std::uint64_t drawn = draw_word<T>(fill, key, word);
+      std::memcpy(to.data(), &drawn, bytes);
+    }
+    word += bytes / 8;
+    to = to.subspan(bytes);
+  }
 }
 
 }  // namespace
+
+template <class T>
+void Elements<T>::read(std::int64_t first, std::int64_t stride, std::span<T> to) const {
+  constexpr std::size_t per_word = elements_per_word<T>;
+  if (stored != nullptr || fill.kept_of_256 < 256) {
+    for (std::size_t at = 0; at < to.size(); ++at) to[at] = (*this)[first + static_cast<std::int64_t>(at) * stride];
+    return;
+  }
+  if (stride == 1 && first % per_word == 0)
+    return draw_bytes<T>(fill, key, first / per_word, std::as_writable_bytes(to));
+  std::array<std::uint64_t, batch_blocks> numbers;
+  std::array<philox::Block, batch_blocks> blocks;
+  for (std::size_t done = 0; done < to.size(); done += batch_blocks) {
+    const std::size_t count = std::min(batch_blocks, to.size() - done);
+    const auto index = [&](std::size_t at) -> std::uint64_t { return first + (done + at) * stride; };
+    for (std::size_t at = 0; at < count; ++at) numbers[at] = index(at) / per_word / 2;
+    draw_blocks(key, std::span(numbers).first(count), std::span(blocks).first(count));
+    for (std::size_t at = 0; at < count; ++at)
+      to[done + at] =
+          dense_lane<T>(fill, index(at) / per_word % 2 == 0 ? blocks[at].low : blocks[at].high, index(at) % per_word);
+  }
+}
+
+template struct Elements<std::uint8_t>;
+template struct Elements<std::int16_t>;
+template struct Elements<std::int32_t>;
+template struct Elements<float>;
 
 void Contents::give(std::string_view name, Bytes bytes) {
   const int index = call_.index_of(name);
@@ -41,8 +94,12 @@ void Contents::give(std::string_view name, Bytes bytes) {
   stored_[index] = std::move(bytes);
 }
 
-void Contents::store() {
-  for (int index = 0; index < call_.buffer_count(); ++index) {
+void Contents::store() { store_first(call_.buffer_count()); }
+
+void Contents::store_inputs() { store_first(call_.output_index()); }
+
+void Contents::store_first(int count) {
+  for (int index = 0; index < count; ++index) {
     if (!stored_[index].empty()) continue;
     Bytes bytes(call_.buffer(index).bytes());
     copy(index, 0, bytes);

@@ -25,6 +25,9 @@ struct Elements {
     std::memcpy(&value, stored + index * sizeof(T), sizeof(T));
     return value;
   }
+
+  // Elements `first`, `first + stride` and so on. Drawing many at once is several times faster than one by one.
+  void read(std::int64_t first, std::int64_t stride, std::span<T> to) const;
 };
 
 class Contents {
@@ -38,6 +41,7 @@ class Contents {
   void give(std::string_view name, Bytes bytes);
   // Draws every buffer once, which pays when most elements will be read.
   void store();
+  void store_inputs();
 
   template <class T>
   Elements<T> elements(std::string_view name) const {
@@ -50,6 +54,8 @@ class Contents {
   void copy(int index, std::size_t offset, std::span<std::byte> to) const;
 
  private:
+  void store_first(int count);
+
   Call call_;
   Key key_;
   std::array<Bytes, max_buffers> stored_;

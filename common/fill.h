@@ -55,15 +55,20 @@ WARPLAB_ANYWHERE T dense_lane(const Fill& fill, std::uint64_t word_bits, unsigne
   }
 }
 
+// A byte for each element of the word, which decides whether a sparse fill keeps it.
+WARPLAB_ANYWHERE inline std::uint64_t lots_of(const Fill& fill, Key key, std::uint64_t word) {
+  return fill.kept_of_256 < 256 ? random_bits(subkey(key, 0), word) : 0;
+}
+
 template <class T>
-WARPLAB_ANYWHERE T draw_lane(const Fill& fill, Key key, std::uint64_t word, unsigned lane) {
-  if (fill.kept_of_256 < 256 && ((random_bits(subkey(key, 0), word) >> (8 * lane)) & 255) >= fill.kept_of_256) return 0;
-  return dense_lane<T>(fill, random_bits(key, word), lane);
+WARPLAB_ANYWHERE T draw_lane(const Fill& fill, std::uint64_t word_bits, std::uint64_t lots, unsigned lane) {
+  return ((lots >> (8 * lane)) & 255) < fill.kept_of_256 ? dense_lane<T>(fill, word_bits, lane) : 0;
 }
 
 template <class T>
 WARPLAB_ANYWHERE T draw_element(const Fill& fill, Key key, std::uint64_t index) {
-  return draw_lane<T>(fill, key, index / elements_per_word<T>, index % elements_per_word<T>);
+  const std::uint64_t word = index / elements_per_word<T>;
+  return draw_lane<T>(fill, random_bits(key, word), lots_of(fill, key, word), index % elements_per_word<T>);
 }
 
 WARPLAB_ANYWHERE inline bool is_any_byte(const Fill& fill) {
@@ -73,9 +78,11 @@ WARPLAB_ANYWHERE inline bool is_any_byte(const Fill& fill) {
 // The bytes of word number `word` of a buffer.
 template <class T>
 WARPLAB_ANYWHERE std::uint64_t draw_word(const Fill& fill, Key key, std::uint64_t word) {
-  if (sizeof(T) == 1 && is_any_byte(fill)) return random_bits(key, word);  // the same bytes, sooner
+  const std::uint64_t bits = random_bits(key, word);
+  if (sizeof(T) == 1 && is_any_byte(fill)) return bits;  // the same bytes, sooner
   T lanes[elements_per_word<T>];
-  for (unsigned lane = 0; lane < elements_per_word<T>; ++lane) lanes[lane] = draw_lane<T>(fill, key, word, lane);
+  const std::uint64_t lots = lots_of(fill, key, word);
+  for (unsigned lane = 0; lane < elements_per_word<T>; ++lane) lanes[lane] = draw_lane<T>(fill, bits, lots, lane);
   std::uint64_t bytes = 0;
   memcpy(&bytes, lanes, sizeof bytes);
   return bytes;

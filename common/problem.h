@@ -73,7 +73,7 @@ struct Problem {
   // The key may decide scalars and fills, but never the number of cases or their extents.
   std::vector<Case> (*small_cases)(const Parameters&, Key);   // smallest first
   std::vector<Case> (*ranked_cases)(const Parameters&, Key);  // their times are added
-  // The oracle may refer to the contents, which outlive it.
+  // The oracle may refer to the contents, which outlive it. Each thread makes one of its own.
   Oracle (*oracle)(const Contents&);
   // Names an output element in the problem's own coordinates.
   std::string (*position)(const Call&, std::int64_t row, std::int64_t column);
@@ -83,6 +83,9 @@ struct Problem {
   std::vector<Suspicion> (*suspicions)(const Contents&) = nullptr;
   // Null when the output is no picture.
   Pixel (*pixel)(const Call&, std::int64_t row, std::int64_t column) = nullptr;
+  // What the oracle gives for whole rows, from `first_row` on, until `answers` is full. Several threads call it at
+  // once. Null when the oracle is fast enough to be asked for every element of the ranked size.
+  void (*whole_rows)(const Contents&, std::int64_t first_row, std::span<Expected> answers) = nullptr;
 };
 
 }  // namespace warplab

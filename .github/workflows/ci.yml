@@ -12,6 +12,8 @@ jobs:
     steps:
       - run: apt-get -qq update && apt-get -qq install --yes --no-install-recommends git ca-certificates
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # for .ci/baseline
       - run: git config --global --add safe.directory '*'
       - uses: actions/cache@v4 # the compiler's cache, and the checks that have passed
         with:

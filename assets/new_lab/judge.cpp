@@ -25,10 +25,10 @@ std::vector<Case> ranked_cases(const Parameters& parameters, Key /*key*/) {
 }
 
 Oracle oracle(const Contents& contents) {
-  const auto values = contents.elements<int>("values");
-  const int n = contents.call().scalar("n");
+  std::vector<int> values(contents.call().scalar("n"));
+  contents.elements<int>("values").read(0, 1, values);
   double sum = 0;
-  for (int i = 0; i < n; ++i) sum += values[i];
+  for (const int value : values) sum += value;
   return [=](std::int64_t /*row*/, std::int64_t /*column*/) { return Expected{sum}; };
 }
 

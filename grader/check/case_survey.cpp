@@ -17,18 +17,18 @@ class Surveyor {
   Surveyor(const Lab& lab, const Program& program) : lab_(lab), program_(program) {}
 
   // Once a call has run out of time, the remaining cases count as wrong, so that an endless loop costs one limit.
-  void run(const Contents& contents, double seconds, std::optional<Key> sample_key) {
+  void run(const std::string& name, const Contents& contents, double seconds, AnswerCache* cache) {
     ++count_.total;
     if (timed_out_) return;
     if (!runner_) runner_.emplace(lab_, program_).allow_overruns();
-    const Trial trial = run_trial(*runner_, lab_, "", contents, seconds, sample_key);
+    const Trial trial = run_trial(*runner_, lab_, name, contents, seconds, cache);
     if (trial.ended) {
       timed_out_ = trial.faults.back().kind == Kind::timeout;
       runner_.reset();
       return;
     }
     if (!trial.wrong) ++count_.right;
-    if (!sample_key) note_written_values(contents);
+    if (cache == nullptr) note_written_values(contents);
   }
 
   CaseSurvey survey() const { return {count_, written_.size() > 1}; }
@@ -67,12 +67,13 @@ std::optional<CaseSurvey> survey_cases(const Lab& lab, const Source& source, con
   for (const Case& small : lab.problem->small_cases(lab.settings.parameters, seed.key("small cases"))) {
     Contents contents(small.call, seed.key(small.name));
     contents.store();
-    surveyor.run(contents, (emulated ? emulated_plan.patience : 1) * lab.settings.limits.small_call_seconds, {});
+    surveyor.run(small.name, contents, (emulated ? emulated_plan.patience : 1) * lab.settings.limits.small_call_seconds,
+                 nullptr);
   }
   if (emulated) return surveyor.survey();
   for (const Case& ranked : lab.problem->ranked_cases(lab.settings.parameters, seed.key("ranked cases")))
-    surveyor.run(Contents(ranked.call, seed.key(ranked.name)), lab.settings.limits.call_seconds,
-                 seed.key("ranked positions"));
+    surveyor.run(ranked.name, Contents(ranked.call, seed.key(ranked.name)), lab.settings.limits.call_seconds,
+                 &seed.answers());
   return surveyor.survey();
 }
 

@@ -20,7 +20,7 @@ class CaseRunner {
   // Returns whether later cases can tell more.
   bool run_small(std::size_t index, const std::string& name, const Contents& contents) {
     const bool failed_before = failed();
-    const Trial trial = run(name, contents, lab_.settings.limits.small_call_seconds, {});
+    const Trial trial = run(name, contents, lab_.settings.limits.small_call_seconds, nullptr);
     const std::size_t known = report_.findings.size();
     const bool go_on = take(trial);
     if (!failed_before || report_.findings.size() > known) report_.small_cases = index + 1;
@@ -36,8 +36,8 @@ class CaseRunner {
     return true;
   }
 
-  void run_ranked(const std::string& name, const Contents& contents, Key sample_key) {
-    Trial trial = run(name, contents, lab_.settings.limits.call_seconds, sample_key);
+  void run_ranked(const std::string& name, const Contents& contents, AnswerCache& cache) {
+    Trial trial = run(name, contents, lab_.settings.limits.call_seconds, &cache);
     for (Finding& fault : trial.faults) fault.at_ranked_size = true;
     if (trial.wrong) trial.wrong->at_ranked_size = true;
     take(trial);
@@ -68,9 +68,9 @@ class CaseRunner {
     Bytes output;
   };
 
-  Trial run(const std::string& name, const Contents& contents, double seconds, std::optional<Key> sample_key) {
+  Trial run(const std::string& name, const Contents& contents, double seconds, AnswerCache* cache) {
     if (plan_.before_call) plan_.before_call(name);
-    return run_trial(runner_, lab_, name, contents, plan_.patience * seconds, sample_key);
+    return run_trial(runner_, lab_, name, contents, plan_.patience * seconds, cache);
   }
 
   bool take(const Trial& trial) {
@@ -126,8 +126,7 @@ CaseReport run_cases(Runner& runner, const Lab& lab, const Seed& seed, const Pla
   }
   for (const Case& ranked : ranked_cases(lab, seed)) {
     if (!plan.ranked || case_runner.failed()) break;
-    case_runner.run_ranked(ranked.name + ranked_remark, Contents(ranked.call, seed.key(ranked.name)),
-                           seed.key("ranked positions"));
+    case_runner.run_ranked(ranked.name + ranked_remark, Contents(ranked.call, seed.key(ranked.name)), seed.answers());
   }
   return case_runner.finish();
 }

@@ -48,6 +48,18 @@ void Comparison::add_all(std::span<const std::byte> output) {
   }
 }
 
+void Comparison::add_all(std::span<const std::byte> output, const Answers& answers) {
+  const Buffer& buffer = contents_.call().output();
+  const Mismatches mismatches = answers.mismatches_in(contents_, output);
+  compared_ = buffer.extent.rows * buffer.extent.columns;
+  wrong_ = mismatches.count;
+  unwritten_ = mismatches.unwritten;
+  if (wrong_ == 0) return;
+  first_ = mismatches.first;
+  expected_ = expected_at(first_);
+  got_ = element_value(buffer.type, output.data(), first_);
+}
+
 std::optional<Finding> Comparison::finding() const {
   if (wrong_ == 0) return std::nullopt;
   const Buffer& output = contents_.call().output();

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "common/problem.h"
+#include "grader/check/answers.h"
 #include "grader/model/finding.h"
 
 namespace warplab {
@@ -22,6 +23,8 @@ class Comparison {
   void add(std::int64_t position, double got) { add(position, got, expected_at(position)); }
   void add(std::int64_t position, double got, const Expected& expected);
   void add_all(std::span<const std::byte> output);
+  // The same for a large output. It leaves out the slack, and must be all that is added.
+  void add_all(std::span<const std::byte> output, const Answers& answers);
 
   // Names the first wrong element and counts the wrong ones.
   std::optional<Finding> finding() const;

@@ -21,7 +21,9 @@ Program build_for_debugging(const Lab& lab, const Source& source, const Testbed&
   const Build built =
       lab.cuda() ? build_emulated(lab, source, testbed, EmulatedFor::debugging) : build(lab, source, testbed);
   if (!built.program) throw GraderError("the file does not build for the debugger: " + built.errors.front().message);
-  return lab.cuda() ? *built.program : build_sanitized(lab, *built.program, "-O0");
+  if (lab.cuda()) return *built.program;
+  const auto sanitized = build_sanitized(lab, *built.program, SanitizedFor::debugging);
+  return std::holds_alternative<Finding>(sanitized) ? *built.program : std::get<SanitizedProgram>(sanitized).program;
 }
 
 }  // namespace

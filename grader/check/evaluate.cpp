@@ -110,6 +110,14 @@ void judge_natively(Evaluation& evaluation, const Lab& lab, const Source& source
   defer_to_nvcc(emulation);
   const CheckReport report = checkers.native(*built.program, emulation.report ? &*emulation.report : nullptr);
   conclude(result, combine(report, emulation), built.missing_techniques);
+  if (result.verdict == Verdict::accepted && report.unchecked) {
+    result.findings.push_back({Kind::unsupported, report.unchecked->message,
+                               "give each intrinsic or asm statement a literal or constexpr immediate.",
+                               report.unchecked->places, Severity::warning});
+    result.leave_undecided(
+        Verdict::not_run,
+        "its values are right, but it does not build with AddressSanitizer, so its memory accesses cannot be checked");
+  }
   if (result.verdict == Verdict::accepted) evaluation.program = built.program;
 }
 
@@ -172,6 +180,7 @@ Result blank_result(const Lab& lab, const Testbed& testbed) {
   result.device_name = machine.cpu;
   result.sandbox = testbed.sandbox != nullptr;
   result.ranked = lab.ranked;
+  result.generator = generator_version;
   const bool nvcc = lab.cuda() && machine.toolkit;
   result.compiler = (nvcc ? "nvcc " + *machine.toolkit + " with " : "") + machine.compiler.value_or("");
   if (nvcc || !lab.cuda()) result.flags = join(compile_flags(lab, testbed), " ");

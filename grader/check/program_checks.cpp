@@ -44,6 +44,7 @@ CheckReport check_native(const Lab& lab, const Program& program, const Seed& see
   std::erase_if(sharper,
                 [&](const Finding& finding) { return finding.kind == Kind::wrong_value && has_error(plain.findings); });
   report.findings = merge(sharper, plain.findings);
+  report.unchecked = sanitized.refusal;
   return report;
 }
 

@@ -72,8 +72,7 @@ void Runner::lay_out(const Call& call) {
     started_ = true;
   }
   if (request_.transport != Transport::drawn) arena_.lay_out(call);
-  if (process_ && !has_no_limits_)
-    process_->allow({allowance_.resident_bytes + arena_.mapped_bytes(), allowance_.threads});
+  allow_arena();
   request_.call = call;
   exchange(Order::lay_out, limits_.call_seconds);
 }
@@ -97,6 +96,17 @@ Measurement Runner::call(const Call& call, Key key, double seconds, const std::f
 std::array<double, samples_per_call> Runner::sample(const Positions& positions) {
   request_.positions = positions;
   return exchange(Order::sample, limits_.call_seconds).values;
+}
+
+void Runner::fetch_output() {
+  arena_.lay_out(request_.call);
+  allow_arena();
+  exchange(Order::fetch_output, limits_.call_seconds);
+}
+
+void Runner::allow_arena() {
+  if (process_ && !has_no_limits_)
+    process_->allow({allowance_.resident_bytes + arena_.mapped_bytes(), allowance_.threads});
 }
 
 void Runner::finish() { exchange(Order::finish, limits_.call_seconds); }

@@ -32,6 +32,7 @@ class Runner {
   // Does nothing when the buffers are those of the last call.
   void lay_out(const Call& call);
   const Arena& arena() const { return arena_; }
+  StopToken stop_token() const { return program_.testbed().stop; }
 
   // Otherwise the next call would pay for the switch from the process that used the GPU last.
   void claim_device();
@@ -40,6 +41,8 @@ class Runner {
   // With host pointers, the wall time is from the judge's own clock. `meanwhile` runs once the order is sent.
   Measurement call(const Call& call, Key key, double seconds, const std::function<void()>& meanwhile = {});
   std::array<double, samples_per_call> sample(const Positions& positions);
+  // Brings the output of the last call into the arena, from a GPU that has drawn its own buffers.
+  void fetch_output();
   void finish();
   // Of the last order, by the judge's clock.
   double round_trip_us() const { return round_trip_us_; }
@@ -59,6 +62,7 @@ class Runner {
   Deadline deadline_in(double seconds) const { return has_no_limits_ ? Deadline::max() : in_seconds(seconds); }
   Reply exchange(Order order, double seconds, const std::function<void()>& meanwhile = {});
   std::optional<Reply> receive(Deadline deadline);
+  void allow_arena();
   Finding finding_from(const Fault& fault) const;
   [[noreturn]] void fail_silent(Deadline deadline, double seconds);
 

@@ -121,9 +121,17 @@ Sanitized run_sanitizers(const Lab& lab, const Program& program, const Seed& see
     try {
       if (cases == 0 || has_error(sanitized.findings)) throw GraderError("an earlier check failed");
       if (lab.cuda() && testbed.compute_sanitizer().obstacle) throw GraderError(*testbed.compute_sanitizer().obstacle);
-      const Findings found = run_tool(lab, lab.cuda() ? program : build_sanitized(lab, program), seed, tool, cases);
+      const auto built =
+          lab.cuda() ? SanitizedProgram{program, true} : build_sanitized(lab, program, SanitizedFor::checking);
+      if (const Finding* const refusal = std::get_if<Finding>(&built)) {
+        sanitized.refusal = *refusal;
+        throw GraderError("the file does not build with it");
+      }
+      const auto& [checked, has_ubsan] = std::get<SanitizedProgram>(built);
+      const Findings found = run_tool(lab, checked, seed, tool, cases);
       add_new(sanitized.findings, found);
-      sanitized.checks.push_back(Check::of(sanitizer_name(tool), found));
+      sanitized.checks.push_back(Check::of(has_ubsan ? sanitizer_name(tool) : "asan", found));
+      if (!has_ubsan) sanitized.checks.push_back({"ubsan", Check::Status::skipped, "the file does not build with it"});
     } catch (const Overrun& overrun) {
       sanitized.checks.push_back({sanitizer_name(tool), Check::Status::skipped, overrun.what(), true});
     } catch (const ToolStopped&) {

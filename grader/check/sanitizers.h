@@ -13,6 +13,7 @@ namespace warplab {
 struct Sanitized {
   Findings findings;
   std::vector<Check> checks;
+  std::optional<Finding> refusal{};  // why the file does not build with them
 };
 
 // Runs the first `cases` small cases. With none, every check is reported as skipped.

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "common/random.h"
+#include "grader/check/answers.h"
 
 namespace warplab {
 
@@ -19,8 +20,12 @@ class Seed {
   // A keyed hash: one key tells nothing of another.
   Key key(std::string_view purpose, std::uint64_t number = 0) const;
 
+  // The right outputs for the large inputs that follow from this seed. Copies of the seed share them.
+  AnswerCache& answers() const { return *answers_; }
+
  private:
   std::array<unsigned char, 32> bytes_{};
+  std::shared_ptr<AnswerCache> answers_ = std::make_shared<AnswerCache>();
 };
 
 }  // namespace warplab

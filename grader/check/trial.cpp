@@ -4,25 +4,11 @@
 
 #include "grader/check/buffers.h"
 #include "grader/check/comparison.h"
-#include "grader/check/positions.h"
 
 namespace warplab {
 namespace {
 
 constexpr std::size_t transfer_limit = 64 * kibibyte;
-
-std::optional<Finding> compare(const Lab& lab, const Contents& contents, std::span<const std::byte> output,
-                               std::optional<Key> sample_key) {
-  Comparison comparison(*lab.problem, contents);
-  if (!sample_key) {
-    comparison.add_all(output);
-    return comparison.finding();
-  }
-  for (const std::int64_t position : checked_positions(contents, output, *sample_key)) {
-    comparison.add(position, element_value(contents.call().output().type, output.data(), position));
-  }
-  return comparison.finding();
-}
 
 // `steps` makes the call and returns what it measured.
 Trial attempt(Runner& runner, const std::string& case_name, const std::function<Measurement()>& steps) {
@@ -45,7 +31,7 @@ Trial attempt(Runner& runner, const std::string& case_name, const std::function<
 }  // namespace
 
 Trial run_trial(Runner& runner, const Lab& lab, const std::string& case_name, const Contents& contents, double seconds,
-                std::optional<Key> sample_key) {
+                AnswerCache* cache) {
   Trial trial = attempt(runner, case_name, [&] {
     runner.lay_out(contents.call());
     fill_buffers(runner.arena(), contents);
@@ -57,7 +43,14 @@ Trial run_trial(Runner& runner, const Lab& lab, const std::string& case_name, co
     trial.faults.push_back(*stray);
     trial.faults.back().case_name = case_name;
   }
-  trial.wrong = compare(lab, contents, runner.arena().buffer(contents.call().output_index()), sample_key);
+  const std::span<const std::byte> output = runner.arena().buffer(contents.call().output_index());
+  Comparison comparison(*lab.problem, contents);
+  if (cache == nullptr) {
+    comparison.add_all(output);
+  } else {
+    comparison.add_all(output, *cache->answers_for(*lab.problem, case_name, contents, runner.stop_token()));
+  }
+  trial.wrong = comparison.finding();
   if (trial.wrong) trial.wrong->case_name = case_name;
   return trial;
 }

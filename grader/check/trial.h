@@ -4,6 +4,7 @@
 #include <string>
 
 #include "common/contents.h"
+#include "grader/check/answers.h"
 #include "grader/check/runner_process.h"
 #include "grader/model/lab.h"
 
@@ -15,9 +16,9 @@ struct Trial {
   bool ended = false;  // the runner is gone
 };
 
-// With a `sample_key`, only a sample of the output is compared.
+// The whole output is compared. For a large one, give a cache, so that its answers are worked out only once.
 Trial run_trial(Runner& runner, const Lab& lab, const std::string& case_name, const Contents& contents, double seconds,
-                std::optional<Key> sample_key = {});
+                AnswerCache* cache = nullptr);
 
 // Neither fills the buffers nor looks at them.
 Findings run_blind_trial(Runner& runner, const std::string& case_name, const Call& call, double seconds);

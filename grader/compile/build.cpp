@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/text.h"
+#include "grader/compile/diagnostics.h"
 #include "grader/compile/peer.h"
 #include "grader/compile/rules.h"
 #include "grader/compile/steps.h"
@@ -92,16 +93,34 @@ Findings nvcc_errors(const Lab& lab, const Source& source, const Testbed& testbe
       build_folder.run_tool(compile_line(lab, testbed) + include_flags(lab) + Words{"--ptx", "source/" + source.main}));
 }
 
-Program build_sanitized(const Lab& lab, const Program& plain, const std::string& optimisation) {
-  // Only when linked statically do the two write to one log.
-  const Words sanitizers{"-fsanitize=address,undefined", "-static-libasan", "-static-libubsan"};
+std::variant<SanitizedProgram, Finding> build_sanitized(const Lab& lab, const Program& plain, SanitizedFor use) {
+  // An intrinsic's immediate may become a constant only by inlining or unrolling. The sanitizers' checks make loops and
+  // functions larger, so the lab's own optimisation then needs wider limits to do the same.
+  const Words optimised = words(
+      "--param=max-completely-peeled-insns=20000 --param=max-peel-branches=2000 --param=max-inline-insns-single=5000 "
+      "--param=max-inline-insns-auto=1000");
+  std::vector<std::pair<Words, bool>> tries{
+      {{"-O1"}, true}, {optimised, true}, {optimised + Words{"-fno-sanitize-address-use-after-scope"}, false}};
+  if (use == SanitizedFor::debugging) tries.insert(tries.begin(), {{{"-O0"}, true}, {{"-Og"}, true}});
   const BuildFolder& build_folder = *plain.build_folder;
-  Completed step = compile(lab, build_folder,
-                           compile_line(lab, build_folder.testbed()) + Words{optimisation} + sanitizers, "sanitized");
-  if (step.succeeded()) step = link_runner(lab, build_folder, "sanitized", RunnerKind::host, sanitizers);
-  if (!step.succeeded())
-    throw GraderError("the file does not build with it: " + to_utf8(trim(step.output).substr(0, 200)));
-  return {plain.build_folder, build_folder.path("sanitized")};
+  Completed step;
+  for (const auto& [optimisation, has_ubsan] : tries) {
+    // Only when linked statically do the two write to one log. Without the macro, the file cannot tell that it is
+    // checked.
+    const Words sanitizers{has_ubsan ? "-fsanitize=address,undefined" : "-fsanitize=address", "-static-libasan",
+                           "-static-libubsan"};
+    step =
+        compile(lab, build_folder,
+                compile_line(lab, build_folder.testbed()) + optimisation + sanitizers + Words{"-U__SANITIZE_ADDRESS__"},
+                "sanitized");
+    if (!step.succeeded()) continue;
+    step = link_runner(lab, build_folder, "sanitized", RunnerKind::host, sanitizers);
+    if (step.succeeded()) return SanitizedProgram{{plain.build_folder, build_folder.path("sanitized")}, has_ubsan};
+    // Unless the file itself is at fault, this machine lacks the sanitizers' libraries.
+    if (linker_errors(build_folder.source(), step.output).empty())
+      throw GraderError("the sanitizers cannot be linked: " + to_utf8(trim(step.output).substr(0, 200)));
+  }
+  return compiler_errors(lab, build_folder.source(), step.output).front();
 }
 
 }  // namespace warplab

@@ -2,6 +2,7 @@
 #pragma once
 #include <optional>
 #include <string>
+#include <variant>
 
 #include "grader/compile/program.h"
 #include "grader/machine/testbed.h"
@@ -32,7 +33,15 @@ std::vector<std::string> compile_flags(const Lab& lab, const Testbed& testbed);
 // What nvcc says of a CUDA file, in half the time of a build.
 Findings nvcc_errors(const Lab& lab, const Source& source, const Testbed& testbed);
 
-// The same file under AddressSanitizer and UBSan. Throws GraderError when that cannot be built.
-Program build_sanitized(const Lab& lab, const Program& plain, const std::string& optimisation = "-O1");
+struct SanitizedProgram {
+  Program program;
+  bool has_ubsan;
+};
+
+enum class SanitizedFor { checking, debugging };
+
+// The same file under AddressSanitizer and, if it builds with that too, UBSan. It is optimised no more than it needs to
+// build. Returns what the compiler says if it does not build at all.
+std::variant<SanitizedProgram, Finding> build_sanitized(const Lab& lab, const Program& plain, SanitizedFor use);
 
 }  // namespace warplab

@@ -54,7 +54,11 @@ std::string comparison(const Result& graded, const Result& result) {
       fmt::format("  graded as  {}{}, {}\n", name_of(graded.verdict),
                   graded.timing ? fmt::format(" at {:.2f}× the reference's time", graded.timing->ratio.median) : "",
                   graded.device == Device::emulated ? "in the emulator" : "on " + graded.device_name);
-  return text + (graded.verdict == result.verdict ? "  The verdict stands.\n" : "  The verdict DIFFERS.\n");
+  const char* const inputs = graded.generator == result.generator
+                                 ? ""
+                                 : "  The inputs differ from those that it was graded on, since an earlier release "
+                                   "drew them in another way.\n";
+  return text + inputs + (graded.verdict == result.verdict ? "  The verdict stands.\n" : "  The verdict DIFFERS.\n");
 }
 
 ExitCode replay(const ReplayOptions& options, const Lab& lab, const Entry& entry, const Invocation& invocation) {

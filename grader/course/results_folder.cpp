@@ -38,6 +38,7 @@ Files files_for(const Templates& templates, const Semester& semester, const Lead
   files["public/leaderboard.json"] = leaderboard_json(shown);
   std::vector<std::pair<std::string*, std::function<std::string()>>> makers;
   const std::map<std::string, Feedback> feedback = feedback_by_student(leaderboard);
+  makers.reserve(feedback.size());
   for (const auto& own : feedback)
     makers.emplace_back(&files[feedback_path(own.first)], [&] { return feedback_page(templates, own.second); });
   for (const Standings& standings : leaderboard.labs) {

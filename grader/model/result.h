@@ -50,6 +50,7 @@ struct Result {
   bool sandbox = false;
   bool ranked = true;  // its lab is
   bool tensor_cores = false;
+  int generator = 1;  // the generator_version that drew its inputs
   Findings findings;
   std::vector<Check> checks;
   std::optional<CaseCount> cases;  // counted only where the course gives points for them

@@ -27,7 +27,8 @@ enum class Order : std::uint32_t {
   lay_out,       // the calls that follow have these buffers
   claim_device,  // take the GPU over from whichever process used it last
   call,
-  sample,  // send these elements of the output
+  sample,        // send these elements of the output
+  fetch_output,  // copy all of it into the arena
   finish
 };
 

@@ -169,6 +169,7 @@ Json stored_json_of(const Result& result) {
   Json json = json_of(result);
   json["timing"] = json_of(result.timing);
   json["ranked"] = result.ranked;
+  json["generator"] = result.generator;
   json["tensor_cores"] = result.tensor_cores;
   return json;
 }
@@ -207,6 +208,7 @@ Result result_from(const Json& json) {
   result.driver = text_at(json, "driver");
   result.sandbox = json.value("sandbox", false);
   result.ranked = json.value("ranked", true);
+  result.generator = json.value("generator", 1);
   result.tensor_cores = json.value("tensor_cores", false);
   for (const Json& finding : field_of(json, "findings")) result.findings.push_back(finding_from(finding));
   for (const Json& check : field_of(json, "checks")) {

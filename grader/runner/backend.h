@@ -24,6 +24,9 @@ class Backend {
   // Fills the buffers, calls `work`, waits for all that it started, and hands the buffers back.
   virtual Measurement call(const Request& request, const Arena& arena, const std::function<void()>& work) = 0;
   virtual Samples sample(const Request& /*request*/) { throw GraderError("this runner cannot draw its buffers"); }
+  virtual void fetch_output(const Request& /*request*/, const Arena& /*arena*/) {
+    throw GraderError("this runner cannot draw its buffers");
+  }
   virtual void finish() {}
 };
 

@@ -69,6 +69,10 @@ void serve() {
       case Order::sample:
         reply.values = backend->sample(*request);
         break;
+      case Order::fetch_output:
+        arena.lay_out(request->call);
+        backend->fetch_output(*request, arena);
+        break;
       case Order::finish:
         backend->finish();
         break;

@@ -20,8 +20,9 @@ namespace warplab {
 namespace fs = std::filesystem;
 namespace {
 
-Result check_and_show(const Assignment& assignment, const Testbed& testbed, bool json, const Console& console) {
-  Result result = evaluate(assignment.lab, assignment.source, testbed, Seed()).result;
+Result check_and_show(const Assignment& assignment, const Testbed& testbed, const Seed& seed, bool json,
+                      const Console& console) {
+  Result result = evaluate(assignment.lab, assignment.source, testbed, seed).result;
   const std::string picture = leave_traces(assignment, result);
   console.print(json ? check_json(result) : result_text(result, {}, console.colour) + picture);
   return result;
@@ -54,7 +55,7 @@ ExitCode check_command(const CheckOptions& options, const Invocation& invocation
     throw InputError("--device emulated and --no-emulator exclude each other");
   Testbed testbed = testbed_for(invocation, lab, options);
   if (options.no_emulator) testbed.use_emulator = false;
-  const Result result = check_and_show(assignment, testbed, options.json, invocation.console);
+  const Result result = check_and_show(assignment, testbed, Seed(), options.json, invocation.console);
   const Finding* const error = first_error(result.findings);
   if (options.debug && error != nullptr && !error->case_name.empty()) {
     debug_finding(lab, source, testbed, Seed(), *error);
@@ -67,10 +68,11 @@ ExitCode check_command(const CheckOptions& options, const Invocation& invocation
 ExitCode watch_command(const FileOptions& options, const Invocation& invocation) {
   Assignment assignment = open_assignment(invocation.installation, options);
   const Testbed testbed = testbed_for(invocation, assignment.lab, options);
+  const Seed seed;
   while (true) {
     if (invocation.console.colour) invocation.console.print("\033[H\033[2J");
     invocation.console.progress("checking " + assignment.source.name);
-    check_and_show(assignment, testbed, false, invocation.console);
+    check_and_show(assignment, testbed, seed, false, invocation.console);
     invocation.console.print(printable("\nWatching " + assignment.source.name + "; Ctrl-C stops.\n"));
     assignment.source = next_save(assignment, invocation);
   }

@@ -13,7 +13,7 @@ constexpr double enough_seconds = 2;
 }  // namespace
 
 Estimate time_quickly(const Lab& lab, const Program& program, const Seed& seed) {
-  Timer timer(lab, program, seed, true);
+  Timer timer(lab, program, seed, OutputCheck::samples);
   timer.warm_up();
   const Deadline enough = in_seconds(enough_seconds);
   std::vector<double> times;

@@ -58,6 +58,7 @@ class RoundRunner {
 
   void run_program(TimingState& state, int count) {
     const int burst_calls = exclusive_ ? count : std::max(1, count / bursts_per_round);
+    state.timer->begin_round(count);
     std::vector<Burst> bursts;
     int made = 0;
     double spent_us = 0;
@@ -122,7 +123,13 @@ class RoundRunner {
 };
 
 void build_timer(const Lab& lab, const Seed& seed, TimingState& state) try {
-  if (!state.timer) state.timer.emplace(lab, state.subject.build(), seed, state.checked, state.subject.series.size());
+  if (state.timer) return;
+  Program program = state.subject.build();
+  // The answers leave no room for a peer's slack.
+  const OutputCheck check = !state.checked      ? OutputCheck::none
+                            : program.slack > 0 ? OutputCheck::samples
+                                                : OutputCheck::samples_and_some_whole;
+  state.timer.emplace(lab, std::move(program), seed, check, state.subject.series.size());
 } catch (const GraderError& error) {
   state.grader_error = error.what();
 }

@@ -6,9 +6,9 @@
 #include "grader/base/cores.h"
 #include "grader/check/buffers.h"
 #include "grader/check/comparison.h"
-#include "grader/check/positions.h"
 #include "grader/check/streaming.h"
 #include "grader/check/trial.h"
+#include "grader/timing/positions.h"
 
 namespace warplab {
 namespace {
@@ -25,12 +25,21 @@ void Timer::start() {
 
 void Timer::warm_up() {
   start();
-  if (!std::exchange(warm_, true)) time_all_cases();
+  if (!std::exchange(warm_, true)) time_all_cases(false);
 }
 
 CallTime Timer::time_call() {
   warm_up();
-  return time_all_cases();
+  const CallTime time = time_all_cases(calls_before_whole_ == 0);
+  if (calls_before_whole_) --*calls_before_whole_;
+  return time;
+}
+
+void Timer::begin_round(int calls) {
+  const bool has_whole =
+      check_ == OutputCheck::samples_and_some_whole && (seed_.key("whole rounds") % 3 + round_) % 3 == 0;
+  calls_before_whole_ = has_whole ? std::optional<int>(seed_.key("whole call", round_) % calls) : std::nullopt;
+  ++round_;
 }
 
 void Timer::pause() {
@@ -42,16 +51,24 @@ void Timer::close() {
   warm_ = false;
 }
 
-CallTime Timer::time_all_cases() {
+// The calls that are compared whole all get the same inputs, so that their answers are worked out once. No process sees
+// those twice, so they look to it like any others.
+CallTime Timer::time_all_cases(bool whole) {
   CallTime time;
-  for (const Case& ranked : lab_.problem->ranked_cases(lab_.settings.parameters, seed_.key("timed cases", calls_))) {
+  const Key cases_key = whole ? seed_.key("whole timed cases") : seed_.key("timed cases", calls_);
+  for (const Case& ranked : lab_.problem->ranked_cases(lab_.settings.parameters, cases_key)) {
     Measurement measurement;
     double trip_us = 0;
     try {
       int attempts = 0;
       do {
         if (++attempts > most_attempts) throw GraderError("CUPTI keeps dropping records");
-        measurement = measure(Contents(ranked.call, seed_.key("timed inputs", ++calls_)), trip_us);
+        const bool is_whole = whole && attempts == 1;
+        ++calls_;
+        const Contents contents(ranked.call,
+                                is_whole ? seed_.key("whole timed " + ranked.name) : seed_.key("timed inputs", calls_));
+        measurement = measure(contents, trip_us);
+        if (is_whole) compare_whole(ranked.name, contents);
       } while (measurement.dropped_records != 0);
     } catch (RunnerEnded& ended) {
       ended.finding.case_name = ranked.name + " (a timed call)";
@@ -66,6 +83,15 @@ CallTime Timer::time_all_cases() {
                                                            : TimingClock::events;
   }
   return time;
+}
+
+void Timer::compare_whole(const std::string& case_name, const Contents& contents) {
+  if (!lab_.host_pointers()) runner_->fetch_output();
+  runner_->stop();
+  Comparison comparison(*lab_.problem, contents);
+  comparison.add_all(runner_->arena().buffer(contents.call().output_index()),
+                     *seed_.answers().answers_for(*lab_.problem, case_name, contents, runner_->stop_token()));
+  if (const auto wrong = comparison.finding()) throw RunnerEnded{*wrong};
 }
 
 Measurement Timer::measure(const Contents& contents, double& trip_us) {
@@ -92,13 +118,13 @@ Measurement Timer::measure(const Contents& contents, double& trip_us) {
   // call.
   std::future<std::array<Expected, samples_per_call>> expecting;
   const Measurement measurement = runner_->call(call, contents.key(), lab_.settings.limits.call_seconds, [&] {
-    if (checked_ && !lab_.host_pointers()) expecting = std::async(std::launch::async, expect);
+    if (check_ != OutputCheck::none && !lab_.host_pointers()) expecting = std::async(std::launch::async, expect);
   });
   trip_us = runner_->round_trip_us();
   if (lab_.host_pointers()) runner_->stop();
   const Findings faults = runner_->take_faults();
   if (const Finding* const error = first_error(faults)) throw RunnerEnded{*error};
-  if (!checked_) return measurement;
+  if (check_ == OutputCheck::none) return measurement;
   if (const auto excess = excess_transfer(measurement)) throw RunnerEnded{*excess};
 
   auto values = lab_.host_pointers() ? std::array<double, samples_per_call>{} : runner_->sample(positions);

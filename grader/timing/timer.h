@@ -19,15 +19,29 @@ struct CallTime {
   double busy_us = 0;  // as the runner reports it; labs with host pointers are not ranked by this
 };
 
+// How a timed call's output is checked.
+enum class OutputCheck {
+  none,
+  samples,
+  samples_and_some_whole  // in two of every six rounds, one call is compared whole
+};
+
 // Its functions throw RunnerEnded when the program fails or gives a wrong value.
 class Timer {
  public:
   // The inputs differ from those of the `earlier_rounds`.
-  Timer(const Lab& lab, Program program, const Seed& seed, bool checked, std::uint64_t earlier_rounds = 0)
-      : lab_(lab), program_(std::move(program)), seed_(seed), checked_(checked), calls_(earlier_rounds << 32) {}
+  Timer(const Lab& lab, Program program, const Seed& seed, OutputCheck check, std::uint64_t earlier_rounds = 0)
+      : lab_(lab),
+        program_(std::move(program)),
+        seed_(seed),
+        check_(check),
+        round_(earlier_rounds),
+        calls_(earlier_rounds << 32) {}
 
   // Starts a fresh process, if none is running, without waiting for it.
   void start();
+  // Picks the call, if any, that is compared whole in a round of at least so many.
+  void begin_round(int calls);
   // Waits for the process and makes one untimed call, if that has not been done.
   void warm_up();
   // The time of a lab with several ranked cases is their sum.
@@ -37,13 +51,16 @@ class Timer {
   void close();
 
  private:
-  CallTime time_all_cases();
+  CallTime time_all_cases(bool whole);
   Measurement measure(const Contents& contents, double& trip_us);
+  void compare_whole(const std::string& case_name, const Contents& contents);
 
   const Lab& lab_;
   Program program_;
   const Seed& seed_;
-  bool checked_;
+  OutputCheck check_;
+  std::uint64_t round_;
+  std::optional<int> calls_before_whole_;
   std::unique_ptr<Runner> runner_;
   bool warm_ = false;
   std::uint64_t calls_;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "common/files.h"
 #include "common/problem.h"
@@ -76,9 +77,11 @@ class Transform {
  private:
   // Row y of the first pass. It is kept, since the next element asked for is usually in the same row.
   void transform_columns(std::int64_t start, std::int64_t y) {
+    if (std::exchange(block_start_, start) != start)
+      coeffs_.read(start, 1, std::span(block_).first(static_cast<std::size_t>(size_) * size_));
     for (int x = 0; x < size_; ++x) {
       int sum = 64;
-      for (std::int64_t k = 0; k < size_; ++k) sum += matrix_[k][y] * coeffs_[start + k * size_ + x];
+      for (std::int64_t k = 0; k < size_; ++k) sum += matrix_[k][y] * block_[k * size_ + x];
       row_[x] = std::clamp(sum >> 7, -32768, 32767);
     }
     row_start_ = start + y * size_;
@@ -90,6 +93,8 @@ class Transform {
   std::array<std::array<int, 32>, 32> matrix_{};
   std::array<int, 32> row_{};
   std::int64_t row_start_ = -1;
+  std::array<std::int16_t, std::size_t{32} * 32> block_{};  // its coefficients
+  std::int64_t block_start_ = -1;
 };
 
 Oracle oracle(const Contents& contents) { return Transform(contents); }

@@ -1,3 +1,5 @@
+#include "labs/matmul/judge.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -68,18 +70,20 @@ Oracle oracle(const Contents& contents) {
   const auto b = contents.elements<float>("b");
   const int n = contents.call().scalar("n");
   const int k = contents.call().scalar("k");
-  const bool exact = contents.call().scalar("exact") != 0;
-  const double relative_tolerance = exact ? 0 : std::ldexp(std::max(16.0, 3 * std::sqrt(k)), -24);
-  return [=](std::int64_t row, std::int64_t column) {
-    double sum = 0;
-    double magnitude = 0;
-    for (std::int64_t i = 0; i < k; ++i) {
-      const double product = static_cast<double>(a[row * k + i]) * b[i * n + column];
-      sum += product;
-      magnitude += std::abs(product);
-    }
-    return Expected{sum, relative_tolerance * magnitude};
-  };
+  const double tolerance = matmul::relative_tolerance(contents.call());
+  return
+      [=, of_a = std::vector<float>(k), of_b = std::vector<float>(k)](std::int64_t row, std::int64_t column) mutable {
+        a.read(row * k, 1, of_a);
+        b.read(column, n, of_b);
+        double sum = 0;
+        double magnitude = 0;
+        for (std::int64_t i = 0; i < k; ++i) {
+          const double product = static_cast<double>(of_a[i]) * of_b[i];
+          sum += product;
+          magnitude += std::abs(product);
+        }
+        return Expected{sum, tolerance * magnitude};
+      };
 }
 
 std::vector<Suspicion> suspicions(const Contents& contents) {
@@ -102,5 +106,11 @@ std::string position(const Call& /*call*/, std::int64_t row, std::int64_t column
 }  // namespace
 }  // namespace warplab
 
-const warplab::Problem warplab_problem{
-    warplab::small_cases, warplab::ranked_cases, warplab::oracle, warplab::position, nullptr, warplab::suspicions};
+const warplab::Problem warplab_problem{warplab::small_cases,
+                                       warplab::ranked_cases,
+                                       warplab::oracle,
+                                       warplab::position,
+                                       nullptr,
+                                       warplab::suspicions,
+                                       nullptr,
+                                       warplab::matmul::whole_rows};

@@ -93,3 +93,28 @@ TEST_CASE("A missing or mistyped function shows the wanted signature") {
   CHECK(result["verdict"] == "compile_error");
   CHECK_HAS(result["findings"][0].dump(), "wanted: void conv5x5(const std::uint8_t* src, int src_pitch,");
 }
+
+TEST_CASE("An overrun is found in a file that builds only with the lab's optimisation") {
+  SKIP_IF_ANY(lack_of_cpu_for("conv_sse2"));
+  // The shift's count is a constant only once the loop is unrolled.
+  const std::string shifts =
+      "__m128i v = _mm_loadu_si128((const __m128i*)src);\n"
+      "for (int part = 0; part < 3; ++part) v = _mm_add_epi8(v, _mm_srli_si128(v, 4 * part));\n";
+  const auto check = [&](const std::string& statement) {
+    return User().check("conv_sse2", edited("conv_sse2/tap_by_tap.cpp", "Filter filter) {", "", shifts + statement));
+  };
+  const std::string overrun = "char spill[8]; _mm_storeu_si128((__m128i*)spill, v); dst[0] = spill[width % 8];";
+  CHECK(blamed(finding_of(check(overrun), "out_of_bounds")) == overrun);
+  const Json right = check("dst[0] = _mm_cvtsi128_si32(v);");
+  CHECK(right["verdict"] == "accepted");
+  CHECK(right["checks"].back() == Json{{"name", "asan+ubsan"}, {"status", "passed"}, {"reason", nullptr}});
+}
+
+TEST_CASE("The sanitizers see the same code as the plain build, and without them a file is not accepted") {
+  const Json by_macro =
+      User().check("conv_scalar", scalar_conv("\n#ifndef __SANITIZE_ADDRESS__\nvolatile int past = src[-1];\n#endif"));
+  CHECK(!finding_of(by_macro, "out_of_bounds").is_null());
+  const Json by_clash = User().check("conv_scalar", scalar_conv("", R"(int counter[9]; asm(".LASAN0:");)"));
+  CHECK(by_clash["verdict"] == "not_run");
+  CHECK_HAS(by_clash["reason"].dump(), "does not build with AddressSanitizer");
+}

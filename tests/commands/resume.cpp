@@ -154,8 +154,9 @@ TEST_CASE("A full disk is nobody's zero, and the next grade finishes", "[slow]")
 TEST_CASE("A check that ran out of time beside other files is tried again alone") {
   const User user;
   user.write("class/ada/conv_scalar.cpp", scalar_conv());
-  user.write("class/eva/conv_scalar.cpp",
-             scalar_conv("\n#ifdef __SANITIZE_ADDRESS__\nfor (volatile bool on = true; on;) continue;\n#endif\n"));
+  user.write(
+      "class/eva/conv_scalar.cpp",
+      scalar_conv("for (volatile bool on = std::getenv(\"UBSAN_OPTIONS\"); on;) continue;", "#include <cstdlib>"));
   const Outcome outcome = grade(user, "limits.small_call_seconds = 1\n" + lenient_course);
   CHECK_HAS(outcome.err, "checking again, alone: conv_scalar, eva");
   CHECK(!contains(outcome.err, "alone: conv_scalar, ada"));

@@ -188,11 +188,13 @@ TEST_CASE(
   const std::string marks = first_columns(user.read("out/grades.csv"));
   const std::string board = user.read("out/leaderboard.json");
   const std::string unconfined = lack_of_sandbox().empty() ? "" : " --no-sandbox";
-  CHECK_HAS(user.run(words("replay out bo" + unconfined)).out, "The verdict stands");
+  const std::string replayed = user.run(words("replay out bo" + unconfined)).out;
+  CHECK_HAS(replayed, "The verdict stands");
+  CHECK_HAS(replayed, "The inputs differ");
   CHECK(!exists(user.path("out/store.sqlite")));
-  for (double seconds = 0.002; seconds < 0.3; seconds *= 1.2) {
+  for (int us = 2000; us < 300'000; us += us / 5) {
     Process opening({words((installation().programs / "warplab").string() + " grade --out out"), user.path()});
-    if (opening.wait_for_exit(in_seconds(seconds))) break;
+    if (opening.wait_for_exit(in_seconds(1e-6 * us))) break;
   }
   REQUIRE(grade_with(user, "").code == 0);
   CHECK(first_columns(user.read("out/grades.csv")) == marks);

@@ -68,6 +68,7 @@ TEST_CASE("A Moodle download becomes marks, feedback and a public page, and an a
   const Outcome replayed = user.run(words("replay out pelda" + unconfined));
   CHECK(replayed.code == 0);
   CHECK_HAS(replayed.out, "The verdict stands");
+  CHECK(!contains(replayed.out, "The inputs differ"));
   // The stored course's 12 calls are 2 a round, and a disturbed round is made up for.
   const int rounds = std::stoi(std::string(between(replayed.out, " calls in ", " rounds")));
   CHECK(rounds >= 6);

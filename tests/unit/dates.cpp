@@ -70,7 +70,7 @@ TEST_CASE("Moodle's date is read in every month, in each of its widely used lang
       icu::UnicodeString written;
       std::string text;
       format.format(60e3 * static_cast<double>(moment.minutes), written).toUTF8String(text);
-      INFO(language + ": " + text);
+      INFO(language << ": " << text);
       CHECK(parse_moment(text) == moment);
     }
   }

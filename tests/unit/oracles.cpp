@@ -3,11 +3,11 @@
 
 #include "common/files.h"
 #include "grader/check/comparison.h"
-#include "grader/check/positions.h"
 #include "grader/check/seed.h"
 #include "grader/check/streaming.h"
 #include "grader/config/labs.h"
 #include "grader/protocol/channel.h"
+#include "grader/timing/positions.h"
 #include "tests/support/catch.h"
 #include "tests/support/user.h"
 
@@ -134,14 +134,88 @@ TEST_CASE("Buffers that several threads fill hold the elements that are drawn on
   CHECK(wrong == 0);
 }
 
-TEST_CASE("The sample of a large output finds one element that was never written") {
-  const Contents contents(Call({{"c", Type::i32, {1000, 1000}, Fill::between(1, 1000000)}}), 7);
-  Bytes output(4000000);
-  contents.copy(0, 2222224, std::span(output).subspan(2222224, 4));
-  const std::vector<std::int64_t> positions = checked_positions(contents, output, 8);
-  for (const std::int64_t wanted : {0, 999, 555556, 999000, 999999}) {
-    CHECK(std::binary_search(positions.begin(), positions.end(), wanted));
+TEST_CASE("The generator gives the known answers of Philox4x32-10") {
+  // From the tests of its authors' library, Random123.
+  const auto words_of = [](philox::Block block) { return std::pair(block.low, block.high); };
+  CHECK(words_of(philox::encrypt(0, {0, 0})) == words_of({0xe169c58d'6627e8d5, 0x9b00dbd8'bc57ac4c}));
+  CHECK(words_of(philox::encrypt(UINT64_MAX, {UINT64_MAX, UINT64_MAX})) ==
+        words_of({0x41c83b0e'408f276d, 0x6d5451fd'a20bc7c6}));
+  CHECK(words_of(philox::encrypt(0x299f31d0'a4093822, {0x85a308d3'243f6a88, 0x03707344'13198a2e})) ==
+        words_of({0x94fdcceb'd16cfe09, 0x24126ea1'5001e420}));
+}
+
+TEST_CASE("Elements that are read together are those that are drawn one by one") {
+  const Type type = GENERATE(Type::u8, Type::i16, Type::i32, Type::f32);
+  const std::int64_t first = GENERATE(0, 3, 8, std::int64_t{1} << 36);
+  const std::int64_t stride = GENERATE(1, 4097);
+  const Contents contents(Call({{"in", type, {}, Fill::between(3, 100)}}), 0x123456789abcdef);
+  visit_type(type, [&](auto element) {
+    const auto drawn = contents.elements<decltype(element)>("in");
+    std::vector<decltype(element)> together(5001);
+    drawn.read(first, stride, together);
+    int wrong = 0;
+    for (std::int64_t at = 0; at < std::ssize(together); ++at)
+      wrong += together[at] == drawn[first + at * stride] ? 0 : 1;
+    CHECK(wrong == 0);
+  });
+}
+
+TEST_CASE("Any one wrong element of a large output is found, and one within the tolerance is not") {
+  Lab lab = lab_named(GENERATE("vector_add", "matmul_naive", "conv_scalar", "hevc_32"));
+  INFO(lab.name);
+  const std::map<std::string, int> sizes{{"n", lab.name == "vector_add" ? 700'001 : 2001},
+                                         {"m", 301},
+                                         {"k", 9},
+                                         {"width", 601},
+                                         {"height", 300},
+                                         {"blocks", 601}};
+  for (auto& [name, size] : lab.settings.parameters.size) size = sizes.at(name);
+  const Contents contents(lab.problem->ranked_cases(lab.settings.parameters, 5).at(0).call, 7);
+  const Buffer& buffer = contents.call().output();
+  const Extent& extent = buffer.extent;
+  const Answers answers(*lab.problem, contents, {});
+
+  Bytes output(buffer.bytes());
+  const auto set = [&](std::int64_t position, double value) {
+    visit_type(buffer.type, [&](auto element) {
+      element = static_cast<decltype(element)>(value);
+      std::memcpy(&output[position * sizeof element], &element, sizeof element);
+    });
+  };
+  contents.copy(contents.call().output_index(), 0, output);
+  const Mismatches untouched = answers.mismatches_in(contents, output);
+  CHECK(untouched.unwritten == untouched.count);
+  CHECK(untouched.count > extent.rows * extent.columns * 9 / 10);
+
+  const Oracle oracle = lab.problem->oracle(contents);
+  for (std::int64_t row = 0; row < extent.rows; ++row) {
+    for (std::int64_t column = 0; column < extent.columns; ++column) {
+      const Expected expected = oracle(row, column);
+      set(row * extent.pitch + column, expected.value + (column % 2 == 0 ? 0.8 : -0.8) * expected.tolerance);
+    }
   }
+  CHECK(answers.mismatches_in(contents, output).count == 0);
+
+  const auto [row, column] = std::pair(extent.rows - 1, extent.columns - 2);
+  const Expected expected = oracle(row, column);
+  set(row * extent.pitch + column, expected.value + (expected.tolerance > 0 ? 1.2 * expected.tolerance
+                                                     : expected.value > 0   ? -1
+                                                                            : 1));
+  const Mismatches one = answers.mismatches_in(contents, output);
+  CHECK(one.count == 1);
+  CHECK(one.first == row * extent.pitch + column);
+}
+
+TEST_CASE("The answers for a case are worked out once, whoever asks") {
+  const Lab lab = lab_named("vector_add");
+  const Call call = first_case(lab).call();
+  const Seed seed;
+  const auto ask = [&](Key key) {
+    return Seed(seed).answers().answers_for(*lab.problem, "a case", Contents(call, key), {});
+  };
+  const auto first = ask(1);
+  CHECK(ask(2) != first);
+  CHECK(ask(1) == first);
 }
 
 TEST_CASE("A stored seed is private and gives the same keys again") {

@@ -100,6 +100,13 @@ class CudaBackend : public Backend {
     return samples;
   }
 
+  void fetch_output(const Request& request, const Arena& arena) override {
+    const int index = request.call.output_index();
+    require(
+        cudaMemcpy(arena.buffer(index).data(), pointers_.at(index), arena.buffer(index).size(), cudaMemcpyDeviceToHost),
+        "copy the output");
+  }
+
   void finish() override { await_student_work(); }
 
  private:

@@ -17,9 +17,12 @@ __device__ std::size_t thread_number() { return std::size_t{blockIdx.x} * thread
 template <class T>
 __global__ void draw_words(std::uint64_t* words, std::size_t count, Fill fill, Key key) {
 #pragma unroll
-  for (unsigned turn = 0; turn < words_per_thread; ++turn) {
-    const std::size_t word = (std::size_t{blockIdx.x} * words_per_thread + turn) * threads + threadIdx.x;
-    if (word < count) words[word] = draw_word<T>(fill, key, word);
+  for (unsigned step = 0; step < words_per_thread / 2; ++step) {
+    // Two neighbouring words come from one block of the generator, which the compiler then computes once.
+    const std::size_t pair = (std::size_t{blockIdx.x} * (words_per_thread / 2) + step) * threads + threadIdx.x;
+    const ulonglong2 both{draw_word<T>(fill, key, 2 * pair), draw_word<T>(fill, key, 2 * pair + 1)};
+    if (2 * pair + 1 < count) reinterpret_cast<ulonglong2*>(words)[pair] = both;
+    if (2 * pair + 1 == count) words[2 * pair] = both.x;
   }
 }
 

@@ -1,0 +1,163 @@
+#include "grader/check/answers.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+#include "grader/base/cores.h"
+#include "grader/base/parallel.h"
+
+namespace warplab {
+namespace {
+
+constexpr std::int64_t elements_per_piece = 1 << 19;
+constexpr std::size_t most_entries = 6;  // two labs' ranked cases, for the checks and for the timing
+
+// Elements of an output, counted row by row without the padding.
+struct Piece {
+  std::int64_t first;
+  std::int64_t count;
+};
+
+std::vector<Piece> pieces_of(const Extent& extent, bool of_whole_rows) {
+  const std::int64_t total = extent.rows * extent.columns;
+  const std::int64_t size = of_whole_rows
+                                ? std::max<std::int64_t>(1, elements_per_piece / extent.columns) * extent.columns
+                                : elements_per_piece;
+  std::vector<Piece> pieces;
+  for (std::int64_t first = 0; first < total; first += size) pieces.push_back({first, std::min(size, total - first)});
+  return pieces;
+}
+
+// Calls `visit` with a row, a first column and a count, for each part of a row that the piece holds.
+template <class Visit>
+void for_each_run(const Extent& extent, const Piece& piece, Visit visit) {
+  for (std::int64_t at = piece.first, count = 0; at < piece.first + piece.count; at += count) {
+    count = std::min(extent.columns - at % extent.columns, piece.first + piece.count - at);
+    visit(at / extent.columns, at % extent.columns, count);
+  }
+}
+
+std::vector<Expected> expected_in(const Problem& problem, const Contents& contents, const Piece& piece) {
+  const Extent& extent = contents.call().output().extent;
+  std::vector<Expected> expected(piece.count);
+  if (problem.whole_rows != nullptr) {
+    problem.whole_rows(contents, piece.first / extent.columns, expected);
+    return expected;
+  }
+  const Oracle oracle = problem.oracle(contents);
+  auto next = expected.begin();
+  for_each_run(extent, piece, [&](std::int64_t row, std::int64_t column, std::int64_t count) {
+    for (std::int64_t step = 0; step < count; ++step) *next++ = oracle(row, column + step);
+  });
+  return expected;
+}
+
+// The least and the greatest value of the type within the tolerance. The first is the greater if there is none.
+template <class T>
+std::pair<T, T> range_of(const Expected& expected) {
+  using Limits = std::numeric_limits<T>;
+  const double low = std::max<double>(expected.value - expected.tolerance, Limits::lowest());
+  const double high = std::min<double>(expected.value + expected.tolerance, Limits::max());
+  if (!(low <= high)) return {Limits::max(), Limits::lowest()};
+  const auto lowest = static_cast<T>(low);
+  const auto highest = static_cast<T>(high);
+  if constexpr (Limits::is_integer) {
+    return {lowest < low ? lowest + 1 : lowest, highest > high ? highest - 1 : highest};
+  } else {
+    return {lowest < low ? std::nextafter(lowest, Limits::max()) : lowest,
+            highest > high ? std::nextafter(highest, Limits::lowest()) : highest};
+  }
+}
+
+template <class T>
+T element_at(const std::byte* bytes, std::int64_t position) {
+  T value;
+  std::memcpy(&value, bytes + position * sizeof value, sizeof value);
+  return value;
+}
+
+int core_count() { return static_cast<int>(allowed_cores().size()); }
+
+}  // namespace
+
+Answers::Answers(const Problem& problem, Contents contents, StopToken stop) {
+  contents.store_inputs();
+  const Buffer& output = contents.call().output();
+  lowest_.resize(output.bytes());
+  highest_.resize(output.bytes());
+  const std::vector<Piece> pieces = pieces_of(output.extent, problem.whole_rows != nullptr);
+  for_each_parallel(pieces.size(), core_count(), [&](std::size_t index) {
+    stop.throw_if_stopped();
+    const std::vector<Expected> expected = expected_in(problem, contents, pieces[index]);
+    visit_type(output.type, [&](auto element) {
+      auto next = expected.begin();
+      for_each_run(output.extent, pieces[index], [&](std::int64_t row, std::int64_t column, std::int64_t count) {
+        for (std::int64_t at = row * output.extent.pitch + column; count-- > 0; ++at) {
+          const auto [lowest, highest] = range_of<decltype(element)>(*next++);
+          std::memcpy(&lowest_[at * sizeof element], &lowest, sizeof element);
+          std::memcpy(&highest_[at * sizeof element], &highest, sizeof element);
+        }
+      });
+    });
+  });
+  if (std::memcmp(lowest_.data(), highest_.data(), lowest_.size()) == 0) highest_ = Bytes();
+}
+
+Mismatches Answers::mismatches_in(const Contents& contents, std::span<const std::byte> output) const {
+  const Buffer& buffer = contents.call().output();
+  const std::vector<Piece> pieces = pieces_of(buffer.extent, false);
+  const std::byte* const highest = (highest_.empty() ? lowest_ : highest_).data();
+  std::vector<Mismatches> found(pieces.size());
+  const auto compare_run = [&]<class T>(T /*element*/, Mismatches& mismatches, std::int64_t first, std::int64_t count) {
+    if (highest_.empty() &&
+        std::memcmp(&output[first * sizeof(T)], &lowest_[first * sizeof(T)], count * sizeof(T)) == 0)
+      return;
+    std::vector<T> garbage;
+    for (std::int64_t at = first; at < first + count; ++at) {
+      const T got = element_at<T>(output.data(), at);
+      if (got >= element_at<T>(lowest_.data(), at) && got <= element_at<T>(highest, at)) continue;  // never true of NaN
+      if (garbage.empty()) {
+        garbage.resize(count);
+        contents.elements<T>(buffer.name.view()).read(first, 1, garbage);
+      }
+      if (mismatches.count++ == 0) mismatches.first = at;
+      if (got == garbage[at - first]) ++mismatches.unwritten;
+    }
+  };
+  for_each_parallel(pieces.size(), core_count(), [&](std::size_t index) {
+    for_each_run(buffer.extent, pieces[index], [&](std::int64_t row, std::int64_t column, std::int64_t count) {
+      visit_type(buffer.type,
+                 [&](auto element) { compare_run(element, found[index], row * buffer.extent.pitch + column, count); });
+    });
+  });
+  Mismatches all;
+  for (const Mismatches& some : found)
+    all = {all.count + some.count, all.unwritten + some.unwritten, all.count > 0 ? all.first : some.first};
+  return all;
+}
+
+std::shared_ptr<const Answers> AnswerCache::answers_for(const Problem& problem, const std::string& case_name,
+                                                        const Contents& contents, StopToken stop) {
+  Entry entry{{&problem, case_name, contents.key()}, {}};
+  {
+    const std::lock_guard lock(mutex_);
+    const auto known =
+        std::find_if(entries_.begin(), entries_.end(), [&](const Entry& each) { return each.asked == entry.asked; });
+    if (known == entries_.end()) {
+      // The first thread to ask works them out, and the others wait for it.
+      entry.answers = std::async(std::launch::deferred, [&problem, contents, stop] {
+        return std::make_shared<const Answers>(problem, contents, stop);
+      });
+    } else {
+      entry = *known;
+      entries_.erase(known);
+    }
+    entries_.push_front(entry);
+    if (entries_.size() > most_entries) entries_.pop_back();
+  }
+  return entry.answers.get();
+}
+
+}  // namespace warplab
