@@ -7,7 +7,7 @@ set(WARPLAB_ROOMS base model protocol inspect emulator runner config machine com
 function(warplab_room name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIMISED" "AFTER" "USES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/(gpu_probe|student_main|instructor_main)\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/(gpu_probe|optimised_strings|student_main|instructor_main)\\.cpp$")
   add_library(warplab_${name} STATIC ${sources})
   target_link_libraries(warplab_${name} PUBLIC warplab_${arg_AFTER} PRIVATE ${arg_USES})
   set_target_properties(warplab_${name} PROPERTIES UNITY_BUILD ${WARPLAB_UNITY} UNITY_BUILD_BATCH_SIZE 0)
@@ -31,8 +31,11 @@ warplab_room(cli AFTER student USES system::cli11)
 set_source_files_properties(compile/emulated/rewrite.cpp compile/emulated/tokens.cpp report/templates.cpp
                             student/clock_speed.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
+add_library(optimised_strings OBJECT base/optimised_strings.cpp)
+target_link_libraries(optimised_strings PRIVATE warplab_options)
+
 function(warplab_program name main)
-  add_executable(${name} ${main})
+  add_executable(${name} $<TARGET_OBJECTS:optimised_strings> ${main})
   target_link_libraries(${name} PRIVATE ${ARGN} warplab_cli)
   set_target_properties(${name} PROPERTIES UNOPTIMISED ON)
 endfunction()

@@ -19,7 +19,8 @@ set(skip_list ${PROJECT_BINARY_DIR}/skipped.txt)
 file(GLOB tests CONFIGURE_DEPENDS unit/*.cpp commands/*.cpp)
 add_executable(warplab_tests EXCLUDE_FROM_ALL ${tests} support/main.cpp support/scripted_class.cpp support/user.cpp
                                               ${PROJECT_SOURCE_DIR}/grader/runner/launch_limits.cpp)
-target_link_libraries(warplab_tests PRIVATE warplab_author system::icu_i18n system::icu system::json system::rapidcheck Catch2::Catch2)
+target_link_libraries(warplab_tests PRIVATE optimised_strings warplab_author
+                                            system::icu_i18n system::icu system::json system::rapidcheck Catch2::Catch2)
 target_compile_definitions(warplab_tests PRIVATE WARPLAB_CATCH_MAJOR=${Catch2_VERSION_MAJOR} WARPLAB_NVCC="${WARPLAB_NVCC}")
 # The files of a folder are compiled as one unit, so the names in their unnamed namespaces must differ.
 set_target_properties(warplab_tests PROPERTIES UNOPTIMISED ON UNITY_BUILD ${WARPLAB_UNITY} UNITY_BUILD_MODE GROUP)

@@ -153,10 +153,28 @@ TEST_CASE("Each limit of course.toml holds, and is named") {
   CHECK_HAS(message_of(result_of(user, "threads")), "limit of 32 threads");
   CHECK(result_of(user, "processes")["printed"] == "refused\n");
   CHECK_HAS(message_of(result_of(user, "file")), "File size limit");
-  CHECK(result_of(user, "files")["printed"] == "2");
+  const bool sizes_folders = !contains(user.shell({"bwrap", "--version"}).out, " 0.6.");
+  CHECK(result_of(user, "files")["printed"] == (sizes_folders ? "2" : "7"));
   CHECK(result_of(user, "output")["printed"].get<std::string>().size() < 1100);
   CHECK_HAS(message_of(result_of(user, "slow")), "within 3 s");
   CHECK_HAS(result_of(user, "long")["reason"].dump(), "limit of 4 KiB");
+}
+
+TEST_CASE("With bubblewrap 0.6, which cannot size a scratch folder, what that holds counts as memory") {
+  SKIP_IF_ANY(lack_of_sandbox());
+  User user;
+  user.write("bin/bwrap", fmt::format("#!/bin/sh\ncase \"$*\" in --version) exec echo bubblewrap 0.6.1 ;; *' --size "
+                                      "'*) exit 1 ;; esac\nexec {} \"$@\"\n",
+                                      find_program("bwrap")->string()));
+  permissions(user.path("bin/bwrap"), std::filesystem::perms::owner_all);
+  user.environment["PATH"] = user.path("bin").string() + ":" + std::getenv("PATH");
+  user.write("class/plain/conv_scalar.cpp", scalar_conv());
+  user.write("class/hoarder/conv_scalar.cpp", doing(R"(static char zeros[16 << 20]; char name[] = "/tmp/a";
+      for (; name[5] < 'u'; ++name[5]) write(creat(name, 0600), zeros, sizeof zeros);
+      sleep(1);)"));
+  CHECK(grade(user, quick_course + "[limits]\nmemory_mib = 256\n").code == 0);
+  CHECK(result_of(user, "plain")["verdict"] == "accepted");
+  CHECK_HAS(message_of(result_of(user, "hoarder")), "limit of 256 MiB");
 }
 
 TEST_CASE("Where no sandbox can be made, grade runs nothing and says how to go on") {
