@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(warplab VERSION 1.0.0 LANGUAGES CXX)
 
 option(WARPLAB_CUDA "Use the CUDA Toolkit if there is one" ON)
-option(WARPLAB_WERROR "Treat warnings in the kit's own code as errors" OFF)
+option(WARPLAB_WERROR "Look for warnings in the kit's own code, and treat them as errors" OFF)
 option(WARPLAB_UNITY "Compile several files as one unit; clang-tidy and editors need this off" ON)
 option(WARPLAB_PREBUILT "The launcher has put a prebuilt checker into the build folder" OFF)
 

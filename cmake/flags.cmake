@@ -7,8 +7,8 @@ set(WARPLAB_LINK_FLAGS -no-pie -pthread -Wl,--gc-sections,-z,noexecstack,-z,sepa
                        -Wl,--wrap=main -Wl,--wrap=__cudaPushCallConfiguration)
 
 add_library(warplab_warnings INTERFACE)
-target_compile_options(warplab_warnings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
-if(WARPLAB_WERROR)
+if(WARPLAB_WERROR) # otherwise nobody reads the warnings, and looking for them takes a tenth of the build
+  target_compile_options(warplab_warnings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
   target_compile_options(warplab_warnings INTERFACE $<IF:$<COMPILE_LANGUAGE:CXX>,-Werror,-Werror=all-warnings>)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
@@ -25,3 +25,25 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND WARPLAB_UNITY)
   # g++ otherwise spends a tenth of a large unit's time on collecting its own garbage.
   target_compile_options(warplab_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:--param=ggc-min-heapsize=524288>)
 endif()
+
+# Reading the standard headers once, and not for each file, saves a seventh of a first build. Targets share the result if
+# they have the same flags: `group` names those. A compiler cache does better without.
+function(warplab_share_headers target group)
+  if(CMAKE_CXX_COMPILER_LAUNCHER OR NOT WARPLAB_UNITY)
+    return()
+  endif()
+  if(NOT TARGET headers_for_${group})
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/CMakeFiles/empty.cpp CONTENT "")
+    add_library(headers_for_${group} OBJECT ${PROJECT_BINARY_DIR}/CMakeFiles/empty.cpp)
+    target_link_libraries(headers_for_${group} PRIVATE warplab_options system::fmt)
+    target_precompile_headers(headers_for_${group} PRIVATE <algorithm> <cmath> <filesystem> <fmt/format.h> <functional>
+                              <map> <numeric> <optional> <span> <string> <vector>)
+    if(group STREQUAL judges)
+      set_target_properties(headers_for_judges PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    else()
+      set_target_properties(headers_for_${group} PROPERTIES UNOPTIMISED ON)
+      target_precompile_headers(headers_for_${group} PRIVATE <future> <memory> <regex> <set>)
+    endif()
+  endif()
+  target_precompile_headers(${target} REUSE_FROM headers_for_${group})
+endfunction()

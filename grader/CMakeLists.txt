@@ -13,6 +13,7 @@ function(warplab_room name)
   set_target_properties(warplab_${name} PROPERTIES UNITY_BUILD ${WARPLAB_UNITY} UNITY_BUILD_BATCH_SIZE 0)
   if(NOT arg_OPTIMISED)
     set_target_properties(warplab_${name} PROPERTIES UNOPTIMISED ON)
+    warplab_share_headers(warplab_${name} rooms)
   endif()
 endfunction()
 
@@ -29,7 +30,7 @@ warplab_room(student AFTER report USES system::json)
 warplab_room(cli AFTER student USES system::cli11)
 # These have a hot loop each.
 set_source_files_properties(compile/emulated/rewrite.cpp compile/emulated/tokens.cpp report/templates.cpp
-                            student/clock_speed.cpp PROPERTIES COMPILE_OPTIONS -O2)
+                            student/clock_speed.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 
 add_library(optimised_strings OBJECT base/optimised_strings.cpp)
 target_link_libraries(optimised_strings PRIVATE warplab_options)
@@ -38,6 +39,7 @@ function(warplab_program name main)
   add_executable(${name} $<TARGET_OBJECTS:optimised_strings> ${main})
   target_link_libraries(${name} PRIVATE ${ARGN} warplab_cli)
   set_target_properties(${name} PROPERTIES UNOPTIMISED ON)
+  warplab_share_headers(${name} rooms)
 endfunction()
 
 if(WARPLAB_INSTRUCTOR)

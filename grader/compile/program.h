@@ -14,8 +14,10 @@ struct Program {
   bool emulated = false;
   bool tensor_cores = false;  // used by one of its kernels
   std::string block_shape{};  // what warplab::block_shape gives it, in place of its own
+  std::shared_ptr<const Source>
+      identical_source{};  // another student's copy of the file, whose name findings then give
 
-  const Source& source() const { return build_folder->source(); }
+  const Source& source() const { return identical_source ? *identical_source : build_folder->source(); }
   const Testbed& testbed() const { return build_folder->testbed(); }
 };
 

@@ -136,8 +136,10 @@ bool take_result_of(const Job& original, Job& copy) {
   const Result& result = original.checked.evaluation.result;
   if (original.state != Job::State::checked || result.verdict != Verdict::accepted || !result.findings.empty())
     return false;
-  copy.result() = result;
+  copy.checked.evaluation = original.checked.evaluation;
   copy.result().file = copy.checked.source.name;
+  if (std::optional<Program>& program = copy.checked.evaluation.program)
+    program->identical_source = copy.submission.source;
   finish_checking(copy);
   return true;
 }

@@ -121,9 +121,12 @@ TEST_CASE("Identical files each keep their own name, in their results and in the
   for (const std::string student : {"anna", "bela"}) {
     user.write("class/right_" + student + "/conv_scalar.cpp", scalar_conv());
     user.write("class/wrong_" + student + "/conv_scalar.cpp", scalar_conv("dst[-1] = 1;"));
+    user.write("class/wrong_if_timed_" + student + "/conv_scalar.cpp",
+               scalar_conv("static bool timed = width == 200; if (timed) __builtin_trap();"));
   }
   REQUIRE(grade(user).code == 0);
-  for (const std::string student : {"right_anna", "right_bela", "wrong_anna", "wrong_bela"}) {
+  for (const std::string& student :
+       words("right_anna right_bela wrong_anna wrong_bela wrong_if_timed_anna wrong_if_timed_bela")) {
     const Json result = result_of(user, student);
     CHECK(result["verdict"] == (student.starts_with("right") ? "accepted" : "runtime_error"));
     CHECK(result["timing"].is_null() == student.starts_with("wrong"));
