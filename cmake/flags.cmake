@@ -24,6 +24,9 @@ target_link_libraries(warplab_options INTERFACE warplab_warnings)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND WARPLAB_UNITY)
   # g++ otherwise spends a tenth of a large unit's time on collecting its own garbage.
   target_compile_options(warplab_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:--param=ggc-min-heapsize=524288>)
+  if(CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12) # no function is then made for each std::move
+    target_compile_options(warplab_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-ffold-simple-inlines>)
+  endif()
 endif()
 
 # Reading the standard headers once, and not for each file, saves a seventh of a first build. Targets share the result if
