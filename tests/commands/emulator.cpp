@@ -143,6 +143,7 @@ TEST_CASE("What the emulator cannot run is named with its line and has no verdic
                Snippet{"cudaStreamBeginCapture", "", "if (n < 0) cudaStreamBeginCapture(0, {}); // <--"},
                Snippet{"across the grid", "cooperative_groups::this_grid().sync(); // <--", "probe<<<1, 1>>>(p);",
                        "#include <cooperative_groups.h>"});
+#include "tests/support/grading.h"
   const Json result = emulate(probe);
   CHECK(result["verdict"] == "not_run");
   CHECK_HAS(result["reason"].dump(), probe.kind);
@@ -169,7 +170,7 @@ TEST_CASE("Without a GPU a class gets verdicts and its bonus is pending") {
   User user;
   user.environment["CUDA_VISIBLE_DEVICES"] = "-1";
   user.write("class/vector_add_ada.cu", cuda_sum());
-  REQUIRE(user.run(words("grade class --out out")).code == 0);
+  REQUIRE(grade(user, "").code == 0);
   CHECK_HAS(user.read("out/grades.csv"),
             "\nada,ada,vector_add,accepted,,,100,0,0,100,\"bonus pending; judged by the emulator alone\"\n");
   CHECK_HAS(user.run(words("check vector_add")).out, "in the emulator, since ");
