@@ -67,7 +67,7 @@ Counts profiled_counts(Lab lab, const Source& source, Testbed testbed, const std
   lab.flags = lab.flags + Words{fmt::format("-code=sm_{}", machine.gpu->capability), "-Xptxas=" + optimisation};
   lab.settings.limits.threads = 1000;  // the profiler's count too
   lab.settings.limits.memory_mib = 8192;
-  const Program program = program_from(lab, source, testbed, Purpose::submission);
+  const Program program = with_real_runtime(lab, program_from(lab, source, testbed, Purpose::submission));
   const Words tool = Words{*ncu, "--metrics", join(metrics, ",")} +
                      words("--clock-control none --cache-control none --print-units base --csv --log-file counts.csv");
   Runner runner(lab, program, {.transport = Transport::exact, .tool = tool});

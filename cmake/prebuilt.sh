@@ -28,22 +28,32 @@ runner_links() {
     -Wl,--whole-archive "$build/lib/librunner_$1.a" -Wl,--no-whole-archive "${flags[@]}" -Wl,--no-gc-sections
 }
 
-has_cuda_runner() {
-  [[ $(setting runner_release) == "$(setting toolkit_release)" ]] && runner_links cuda cuda_link_flags &&
-    [[ $(ldd "$build/bin/known_good" 2>&1) != *'not found'* ]]
+link_gpu_process() {
+  local flags
+  IFS=';' read -ra flags <<<"$(setting cuda_link_flags)"
+  "$(setting compiler)" -o "$build/bin/gpu_process" "$build/lib/libgpu_process.a" "${flags[@]}" -pthread
 }
 
-# The CUDA runner suits only the toolkit that it was compiled with.
-build_cuda_runner() (
-  local flags includes
-  IFS=';' read -ra flags <<<"-std=c++20;-O2;$(setting every_gpu_flags)"
+has_cuda_parts() {
+  [[ $(setting runner_release) == "$(setting toolkit_release)" ]] && runner_links cuda cuda_link_flags &&
+    runner_links stand_in && link_gpu_process && [[ $(ldd "$build/bin/known_good" 2>&1) != *'not found'* ]]
+}
+
+# The CUDA runners and the GPU process suit only the toolkit that they were compiled with.
+build_cuda_parts() (
+  local flags includes own=(cupti_clock.o event_clock.o kernels.o lab_buffers.o tensor_map.o)
+  IFS=';' read -ra flags <<<"-std=c++20;$(setting every_gpu_flags)"
   IFS=';' read -ra includes <<<"$root;$(setting cuda_includes)"
   [[ -z $(setting cupti) ]] || flags+=(-DWARPLAB_CUPTI)
   cd "$(mktemp -d -p "$build/CMakeFiles")" &&
-    printf '%s\0' "$root"/grader/runner/cuda/*.{cu,cpp} |
+    printf '#include "%s"\n' "$root"/grader/{runner/stand_in/*,protocol/orders}.cpp >stand_in.cpp &&
+    printf '#include "%s"\n' "$root"/grader/{gpu/*,protocol/orders}.cpp >gpu.cpp &&
+    printf '%s\0' gpu.cpp stand_in.cpp "$root"/grader/runner/cuda/*.{cu,cpp} |
     xargs -0 -n 1 -P "$(nproc)" "$(setting nvcc)" "${flags[@]}" "${includes[@]/#/-I}" -c &&
-    "$(setting nvcc)" known_good.o -o "$build/bin/known_good" && rm known_good.o &&
-    cp "$build/lib/librunner_loop.a" "$build/lib/librunner_cuda.a" && ar rs "$build/lib/librunner_cuda.a" ./*.o
+    "$(setting nvcc)" known_good.o -o "$build/bin/known_good" &&
+    cp "$build/lib/librunner_loop.a" librunner_cuda.a && ar rs librunner_cuda.a backend.o errors.o "${own[@]}" &&
+    cp "$build/lib/librunner_loop.a" librunner_stand_in.a && ar rs librunner_stand_in.a stand_in.o errors.o &&
+    ar rs libgpu_process.a gpu.o "${own[@]}" && mv ./*.a "$build/lib" && link_gpu_process
 )
 
 # So that `cmake --build build --target LAB` works, as the handout says. Nothing else needs CMake.
@@ -60,7 +70,7 @@ set_up_prebuilt() {
     (cd "$root/prebuilt" && printf '%s\0' bin/*) | (cd "$build" && xargs -0 chmod +x) &&
     write_kit_txt && "$build/bin/warplab" describe-labs && "$build/bin/inspect" symbols "$build/bin/gpu_probe" &&
     runner_links host && runner_links emulated emulator_link_flags || return
-  [[ -z $(setting nvcc) ]] || has_cuda_runner || build_cuda_runner || return
+  [[ -z $(setting nvcc) ]] || has_cuda_parts || build_cuda_parts || return
   configure_lab_programs
 }
 

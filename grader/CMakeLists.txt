@@ -1,13 +1,13 @@
 # The rooms, in order. Each is one target, and includes only those before it; tests/scripts/includes.sh checks that.
 # `emulator` holds the headers that a CUDA file is compiled against, and `runner` what is linked with it.
-set(WARPLAB_ROOMS base model protocol inspect emulator runner config machine compile check timing report student course author cli)
+set(WARPLAB_ROOMS base model protocol inspect emulator runner gpu config machine compile check timing report student course author cli)
 
 # A room's files are compiled as one unit, which more than halves the first build. For the same reason only the rooms
 # in which the time goes are OPTIMISED.
 function(warplab_room name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIMISED" "AFTER" "USES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/(gpu_probe|optimised_strings|student_main|instructor_main)\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/(gpu_probe|orders|optimised_strings|student_main|instructor_main)\\.cpp$")
   add_library(warplab_${name} STATIC ${sources})
   target_link_libraries(warplab_${name} PUBLIC warplab_${arg_AFTER} PRIVATE ${arg_USES})
   set_target_properties(warplab_${name} PROPERTIES UNITY_BUILD ${WARPLAB_UNITY} UNITY_BUILD_BATCH_SIZE 0)
@@ -64,3 +64,6 @@ target_link_libraries(gpu_probe PRIVATE warplab_options ${CMAKE_DL_LIBS})
 add_dependencies(warplab inspect gpu_probe)
 
 add_subdirectory(runner)
+if(WARPLAB_NVCC)
+  add_subdirectory(gpu)
+endif()

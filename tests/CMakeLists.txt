@@ -18,7 +18,9 @@ target_compile_definitions(hung_driver PRIVATE WARPLAB_HUNG)
 set(skip_list ${PROJECT_BINARY_DIR}/skipped.txt)
 file(GLOB tests CONFIGURE_DEPENDS unit/*.cpp commands/*.cpp)
 add_executable(warplab_tests EXCLUDE_FROM_ALL ${tests} support/main.cpp support/scripted_class.cpp support/user.cpp
-                                              ${PROJECT_SOURCE_DIR}/grader/runner/launch_limits.cpp)
+                                              ${PROJECT_SOURCE_DIR}/grader/runner/launch_limits.cpp
+                                              ${PROJECT_SOURCE_DIR}/grader/gpu/signatures.cpp
+                                              ${PROJECT_SOURCE_DIR}/grader/protocol/orders.cpp)
 target_link_libraries(warplab_tests PRIVATE optimised_strings warplab_author
                                             system::icu_i18n system::icu system::json system::rapidcheck Catch2::Catch2)
 target_compile_definitions(warplab_tests PRIVATE WARPLAB_CATCH_MAJOR=${Catch2_VERSION_MAJOR} WARPLAB_NVCC="${WARPLAB_NVCC}")
@@ -31,6 +33,14 @@ foreach(file IN LISTS tests)
 endforeach()
 set_source_files_properties(support/scripted_class.cpp support/user.cpp PROPERTIES UNITY_GROUP unit)
 add_dependencies(warplab_tests warplab fake_driver hung_driver)
+
+if(WARPLAB_NVCC)
+  set(own_work ${PROJECT_SOURCE_DIR}/grader/runner/cuda)
+  add_executable(recording_gpu_process EXCLUDE_FROM_ALL support/recording_gpu.cpp ${own_work}/event_clock.cpp ${own_work}/lab_buffers.cpp)
+  target_link_libraries(recording_gpu_process PRIVATE gpu_server cuda_headers)
+  set_target_properties(recording_gpu_process PROPERTIES UNOPTIMISED ON UNITY_BUILD ${WARPLAB_UNITY})
+  add_dependencies(warplab_tests recording_gpu_process)
+endif()
 
 get_property(labs GLOBAL PROPERTY WARPLAB_LABS)
 if(NOT labs)

@@ -116,10 +116,11 @@ FileSet prebuilt_checker(const Testbed& testbed, const std::vector<Lab>& labs, A
     packer.add_to("lib", caller_of(installation, *lab));
   }
   for (const RunnerKind runner : runner_kinds) {
-    if (runner != RunnerKind::cuda || installation.has_toolkit())
+    if ((runner != RunnerKind::cuda && runner != RunnerKind::stand_in) || installation.has_toolkit())
       packer.add_to("lib", runner_library(installation, runner));
   }
   packer.add_to("lib", installation.libraries / "librunner_loop.a");
+  if (installation.has_toolkit()) packer.add_to("lib", installation.libraries / "libgpu_process.a");
   const fs::path context_library = canonical(fs::path(installation.emulator_link_flags.front()));
   packer.add_borrowed("lib" / context_library.filename(), context_library);
   packer.add("lib/kit.txt", {portable_settings(installation, context_library)});

@@ -88,7 +88,8 @@ void set_up_child(const Command& command, std::vector<int>& descriptors) {
   limit(RLIMIT_CORE, 0);
   limit(RLIMIT_FSIZE, command.file_limit);
   if (command.memory_limit != 0) limit(RLIMIT_DATA, command.memory_limit);
-  if (command.fixed_addresses) personality(ADDR_NO_RANDOMIZE);
+  if (command.addresses != Addresses::usual)
+    personality(command.addresses == Addresses::fixed ? ADDR_NO_RANDOMIZE : ADDR_COMPAT_LAYOUT);
 }
 
 }  // namespace

@@ -14,6 +14,13 @@
 
 namespace warplab {
 
+// Where the kernel puts a process's mappings.
+enum class Addresses {
+  usual,
+  fixed,
+  apart  // upwards from the middle, and so far from those of any usual process
+};
+
 struct Command {
   std::vector<std::string> arguments;
   std::filesystem::path directory{};
@@ -23,7 +30,7 @@ struct Command {
   std::size_t memory_limit = 0;                      // of what it allocates; 0 for none
   std::size_t file_limit = 1024 * mebibyte;
   std::size_t output_limit = 64 * mebibyte;  // the rest is read and dropped
-  bool fixed_addresses = false;
+  Addresses addresses = Addresses::usual;
   bool interactive = false;  // it stays in our process group, with our standard streams
   bool wrapped = false;      // it is bubblewrap, and gets no variable of ours and no terminal
   std::vector<std::filesystem::path> memory_folders{};  // in the sandbox; what they hold counts as its memory

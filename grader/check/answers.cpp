@@ -138,9 +138,9 @@ Mismatches Answers::mismatches_in(const Contents& contents, std::span<const std:
   return all;
 }
 
-std::shared_ptr<const Answers> AnswerCache::answers_for(const Problem& problem, const std::string& case_name,
-                                                        const Contents& contents, StopToken stop) {
-  Entry entry{{&problem, case_name, contents.key()}, {}};
+std::shared_ptr<const Answers> AnswerCache::answers_for(const Problem& problem, const Contents& contents,
+                                                        StopToken stop) {
+  Entry entry{{&problem, contents.key(), contents.call().output().bytes()}, {}};
   {
     const std::lock_guard lock(mutex_);
     const auto known =
@@ -157,7 +157,13 @@ std::shared_ptr<const Answers> AnswerCache::answers_for(const Problem& problem, 
     entries_.push_front(entry);
     if (entries_.size() > most_entries) entries_.pop_back();
   }
-  return entry.answers.get();
+  try {
+    return entry.answers.get();
+  } catch (const Interrupted&) {
+    const std::lock_guard lock(mutex_);
+    std::erase_if(entries_, [&](const Entry& each) { return each.asked == entry.asked; });
+    throw;
+  }
 }
 
 }  // namespace warplab

@@ -5,7 +5,6 @@
 #include <memory>
 #include <mutex>
 #include <span>
-#include <string>
 #include <tuple>
 
 #include "common/problem.h"
@@ -37,12 +36,11 @@ class Answers {
 // Keeps the answers of the cases that were last asked for. Several threads may ask at once.
 class AnswerCache {
  public:
-  std::shared_ptr<const Answers> answers_for(const Problem& problem, const std::string& case_name,
-                                             const Contents& contents, StopToken stop);
+  std::shared_ptr<const Answers> answers_for(const Problem& problem, const Contents& contents, StopToken stop);
 
  private:
   struct Entry {
-    std::tuple<const Problem*, std::string, Key> asked;
+    std::tuple<const Problem*, Key, std::size_t> asked;  // the last is the output's size
     std::shared_future<std::shared_ptr<const Answers>> answers;
   };
 

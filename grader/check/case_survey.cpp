@@ -54,16 +54,9 @@ class Surveyor {
   bool timed_out_ = false;
 };
 
-}  // namespace
-
-std::optional<CaseSurvey> survey_cases(const Lab& lab, const Source& source, const Testbed& testbed, const Seed& seed) {
-  const std::optional<std::string> obstacle = obstacle_to(lab, testbed.machine);
-  if (obstacle && !lab.cuda()) throw CannotRun({Kind::unsupported, *obstacle});
-  const bool emulated = obstacle.has_value();
-  const std::optional<Program> program =
-      (emulated ? build_emulated(lab, source, testbed) : build(lab, source, testbed)).program;
-  if (!program) return std::nullopt;
-  Surveyor surveyor(lab, *program);
+CaseSurvey survey_with(const Lab& lab, const Program& program, const Seed& seed) {
+  const bool emulated = program.emulated;
+  Surveyor surveyor(lab, program);
   for (const Case& small : lab.problem->small_cases(lab.settings.parameters, seed.key("small cases"))) {
     Contents contents(small.call, seed.key(small.name));
     contents.store();
@@ -75,6 +68,18 @@ std::optional<CaseSurvey> survey_cases(const Lab& lab, const Source& source, con
     surveyor.run(ranked.name, Contents(ranked.call, seed.key(ranked.name)), lab.settings.limits.call_seconds,
                  &seed.answers());
   return surveyor.survey();
+}
+
+}  // namespace
+
+std::optional<CaseSurvey> survey_cases(const Lab& lab, const Source& source, const Testbed& testbed, const Seed& seed) {
+  const std::optional<std::string> obstacle = obstacle_to(lab, testbed.machine);
+  if (obstacle && !lab.cuda()) throw CannotRun({Kind::unsupported, *obstacle});
+  const bool emulated = obstacle.has_value();
+  std::optional<Program> program =
+      (emulated ? build_emulated(lab, source, testbed) : build(lab, source, testbed)).program;
+  if (!program) return std::nullopt;
+  return forwarded_if_possible(lab, *program, [&] { return survey_with(lab, *program, seed); });
 }
 
 }  // namespace warplab

@@ -49,6 +49,7 @@ class CaseRunner {
     try {
       if (!failed()) runner_.finish();
       add_new(report_.findings, runner_.take_faults());
+      if (!has_error(report_.findings)) runner_.release_gpu();
     } catch (const RunnerEnded& ended) {
       report_.findings.push_back(ended.finding);
     }
@@ -124,11 +125,18 @@ CaseReport run_cases(Runner& runner, const Lab& lab, const Seed& seed, const Pla
       if (!case_runner.run_small(index, name, contents)) return case_runner.finish();
     }
   }
+  if (plan.after_small_cases && !case_runner.failed())
+    plan.after_small_cases(std::min(plan.small_cases, versions[0].size()));
   for (const Case& ranked : ranked_cases(lab, seed)) {
     if (!plan.ranked || case_runner.failed()) break;
     case_runner.run_ranked(ranked.name + ranked_remark, Contents(ranked.call, seed.key(ranked.name)), seed.answers());
   }
   return case_runner.finish();
+}
+
+void work_out_answers(const Lab& lab, const Seed& seed, StopToken stop) {
+  for (const Case& ranked : ranked_cases(lab, seed))
+    seed.answers().answers_for(*lab.problem, Contents(ranked.call, seed.key(ranked.name)), stop);
 }
 
 Findings run_ranked_unchecked(Runner& runner, const Lab& lab, const Seed& seed, const Plan& plan) {

@@ -18,6 +18,7 @@ struct Plan {
   double patience = 1;   // multiplies the time limits
   bool diagnose = true;  // go on after a wrong answer, to see its pattern
   std::function<void(const std::string& case_name)> before_call{};
+  std::function<void(std::size_t count)> after_small_cases{};  // if they have all passed
 };
 
 struct CaseReport {
@@ -29,6 +30,9 @@ struct CaseReport {
 std::string names_of(const std::vector<Case>& cases);
 
 CaseReport run_cases(Runner& runner, const Lab& lab, const Seed& seed, const Plan& plan = {});
+
+// Puts those that run_cases will need into the seed's cache.
+void work_out_answers(const Lab& lab, const Seed& seed, StopToken stop);
 
 // For a runner with Transport::drawn: calls the ranked cases and looks at no value.
 Findings run_ranked_unchecked(Runner& runner, const Lab& lab, const Seed& seed, const Plan& plan);

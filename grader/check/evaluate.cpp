@@ -3,6 +3,7 @@
 #include <future>
 
 #include "common/text.h"
+#include "grader/base/background.h"
 #include "grader/check/program_checks.h"
 #include "grader/compile/build.h"
 #include "grader/compile/emulated/build.h"
@@ -108,7 +109,9 @@ void judge_natively(Evaluation& evaluation, const Lab& lab, const Source& source
   if (!built.program) return result.add_build_errors(built.errors);
   result.tensor_cores = built.program->tensor_cores;
   defer_to_nvcc(emulation);
-  const CheckReport report = checkers.native(*built.program, emulation.report ? &*emulation.report : nullptr);
+  Program program = *built.program;
+  const CheckReport report = forwarded_if_possible(
+      lab, program, [&] { return checkers.native(program, emulation.report ? &*emulation.report : nullptr); });
   conclude(result, combine(report, emulation), built.missing_techniques);
   if (result.verdict == Verdict::accepted && report.unchecked) {
     result.findings.push_back({Kind::unsupported, report.unchecked->message,
@@ -118,7 +121,10 @@ void judge_natively(Evaluation& evaluation, const Lab& lab, const Source& source
         Verdict::not_run,
         "its values are right, but it does not build with AddressSanitizer, so its memory accesses cannot be checked");
   }
-  if (result.verdict == Verdict::accepted) evaluation.program = built.program;
+  if (result.verdict != Verdict::accepted) return;
+  evaluation.program = program;
+  if (program.unforwarded && lab.ranked)
+    result.checks.push_back({"a time that can be ranked", Check::Status::skipped, why_unranked(*program.unforwarded)});
 }
 
 Evaluation evaluate_with(const Lab& lab, const Source& source, const Testbed& testbed, const Checkers& checkers) {
@@ -142,9 +148,21 @@ Evaluation evaluate_with(const Lab& lab, const Source& source, const Testbed& te
 
 }  // namespace
 
-Evaluation evaluate(const Lab& lab, const Source& source, const Testbed& testbed, const Seed& seed) {
+Evaluation evaluate(const Lab& lab, const Source& source, const Testbed& testbed, const Seed& seed, Company company) {
+  // Such a GPU takes one process at a time.
+  if (lab.cuda() && testbed.machine.gpu && testbed.machine.gpu->exclusive) company = Company::among_others;
+  std::optional<Background> answers;
+  std::optional<Background> sanitizer_trial;
+  if (company == Company::alone && !obstacle_to(lab, testbed.machine)) {
+    answers.emplace([&](StopToken stop) { work_out_answers(lab, seed, stop); });
+    if (lab.cuda()) sanitizer_trial.emplace([&](StopToken /*stop*/) { testbed.compute_sanitizer(); });
+    if (!lab.host_pointers()) {
+      testbed.gpu_pool->start_ahead(testbed, {});
+      start_sanitizers_ahead(lab, testbed, testbed.use_emulator ? Races::checked_by_emulator : Races::unchecked);
+    }
+  }
   const auto native = [&](const Program& program, const CheckReport* emulated) {
-    return check_native(lab, program, seed, emulated);
+    return check_native(lab, program, seed, emulated, company);
   };
   const auto emulated = [&](const Program& program, const CheckReport* /*none*/) {
     return check_emulated(lab, program, seed);
@@ -165,6 +183,7 @@ Result evaluate_on(const Lab& lab, const Source& source, const Testbed& testbed,
       const std::span<const std::byte> bytes = runner.arena().buffer(input.contents.call().output_index());
       output.emplace(bytes.begin(), bytes.end());
     }
+    if (!has_error(trial.faults)) runner.release_gpu();
     return CheckReport{trial.faults, {Check::of("this input", trial.faults)}, runner.close()};
   };
   Result result = evaluate_with(lab, source, testbed, {checker, checker, false}).result;

@@ -2,6 +2,7 @@
 #pragma once
 #include <optional>
 
+#include "grader/check/sanitizers.h"
 #include "grader/check/seed.h"
 #include "grader/compile/program.h"
 #include "grader/machine/testbed.h"
@@ -16,7 +17,8 @@ struct Evaluation {
 };
 
 // Builds and checks the file in every way that the machine allows. A fault of the machine becomes grader_error.
-Evaluation evaluate(const Lab& lab, const Source& source, const Testbed& testbed, const Seed& seed);
+Evaluation evaluate(const Lab& lab, const Source& source, const Testbed& testbed, const Seed& seed,
+                    Company company = Company::alone);
 
 // The same for one given input. `output` gets the output buffer, if the call returns.
 Result evaluate_on(const Lab& lab, const Source& source, const Testbed& testbed, const FileCase& input,

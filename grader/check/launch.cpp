@@ -12,10 +12,16 @@ bool has_tool(const Launch& launch) { return launch.address_sanitizer || !launch
 
 // The seccomp filter that the runner installs on itself before the student's code runs; empty for none.
 std::string own_filter(const Lab& lab, const Program& program, const Launch& launch) {
+  if (program.forwarded) return syscall_filter({.processes = true, .new_code = true});
   if (lab.cuda()) return program.testbed().sandbox && has_tool(launch) ? syscall_filter({.processes = true}) : "";
   if (has_tool(launch)) return "";
   return syscall_filter(
       {.processes = true, .threads = lab.settings.threads == 1, .other_cores = true, .new_code = true});
+}
+
+// The stand-in runtime tells the device's addresses from its own, so the two processes' must not overlap.
+Addresses addresses_for(const Program& program, const Launch& launch) {
+  return launch.address_sanitizer ? Addresses::fixed : program.forwarded ? Addresses::apart : Addresses::usual;
 }
 
 // Nothing that a runner writes outlasts it, but for a sanitizer's report.
@@ -26,11 +32,10 @@ Access access_for(const Lab& lab, const Program& program, const Launch& launch) 
                  {build_folder.path(), Mount::As::scratch},
                  {"/tmp", Mount::As::scratch}},
                 !launch.tool.empty(),
-                lab.cuda() && !program.emulated};
+                lab.cuda() && !program.emulated && !program.forwarded};
   if (access.gpu) access.mounts.push_back({"/dev/shm", Mount::As::scratch});
-  for (const char* const name : {sanitizer_log, memory_map}) {
-    if (launch.transport == Transport::exact) access.mounts.push_back({build_folder.path(name), Mount::As::writable});
-  }
+  for (const std::string& name : launch.reports)
+    access.mounts.push_back({build_folder.path(name), Mount::As::writable});
   return access;
 }
 
@@ -44,7 +49,7 @@ Command runner_command(const Lab& lab, const Program& program, const Launch& lau
                   .inputs = {own_filter(lab, program, launch)},
                   .memory_limit = has_tool(launch) ? 0 : lab.settings.limits.memory_mib * mebibyte,
                   .output_limit = lab.settings.limits.printed_kib * kibibyte,
-                  .fixed_addresses = launch.address_sanitizer,
+                  .addresses = addresses_for(program, launch),
                   .interactive = launch.interactive};
   if (launch.tool.empty()) command.file_limit = lab.settings.limits.file_mib * mebibyte;
   command.arguments.push_back(program.executable);
@@ -59,8 +64,9 @@ Command runner_command(const Lab& lab, const Program& program, const Launch& lau
   return sandbox ? sandbox->confine(command, access_for(lab, program, launch)) : command;
 }
 
-Allowance runner_allowance(const Lab& lab, const Launch& launch) {
-  return {(has_tool(launch) ? 2 : 1) * mebibyte * lab.settings.limits.memory_mib + (lab.cuda() ? library_bytes : 0),
+Allowance runner_allowance(const Lab& lab, const Program& program, const Launch& launch) {
+  const bool has_driver = lab.cuda() && !program.forwarded;
+  return {(has_tool(launch) ? 2 : 1) * mebibyte * lab.settings.limits.memory_mib + (has_driver ? library_bytes : 0),
           lab.settings.limits.threads + lab.settings.threads};
 }
 

@@ -13,16 +13,18 @@ namespace warplab {
 
 struct Launch {
   Transport transport = Transport::guarded;
-  std::vector<std::string> tool{};  // a program that starts the runner, with its arguments
+  Tool tool{};  // it starts the runner or, if the program is forwarded, the GPU process
   std::map<std::string, std::string> environment{};
-  bool interactive = false;        // the tool is a debugger: it gets our terminal, and no limit holds
-  bool address_sanitizer = false;  // it can bear neither a limit on allocations nor random addresses
+  bool interactive = false;            // the tool is a debugger: it gets our terminal, and no limit holds
+  bool address_sanitizer = false;      // it can bear neither a limit on allocations nor random addresses
+  std::vector<std::string> reports{};  // files in the build folder that the runner or its tool may fill
 };
 
-// Within the lab's limits, and its sandbox if it has one. The runner gets the descriptors as its socket and arena.
+// Within the lab's limits, and its sandbox if it has one. The runner gets the descriptors as its socket, and its arena
+// or the socket for its orders.
 Command runner_command(const Lab& lab, const Program& program, const Launch& launch, std::vector<int> descriptors);
 
 // Not counting the lab's buffers.
-Allowance runner_allowance(const Lab& lab, const Launch& launch);
+Allowance runner_allowance(const Lab& lab, const Program& program, const Launch& launch);
 
 }  // namespace warplab

@@ -24,7 +24,8 @@ bool has_any(const Findings& findings, std::initializer_list<Kind> wanted) {
 
 }  // namespace
 
-CheckReport check_native(const Lab& lab, const Program& program, const Seed& seed, const CheckReport* emulated) {
+CheckReport check_native(const Lab& lab, const Program& program, const Seed& seed, const CheckReport* emulated,
+                         Company company) {
   Plan plan;
   const bool rejected =
       emulated != nullptr && has_error(emulated->findings) && !has_any(emulated->findings, {Kind::timeout});
@@ -32,12 +33,22 @@ CheckReport check_native(const Lab& lab, const Program& program, const Seed& see
   if (rejected && has_any(emulated->findings, {Kind::divergent_barrier})) {
     return {{}, {{"cases", Check::Status::skipped, "a divergent barrier can hang a GPU"}}, "", 0};
   }
+  const bool emulated_whole = emulated != nullptr && !has_any(emulated->findings, {Kind::timeout});
+  const auto sanitize = [&](std::size_t cases) {
+    return run_sanitizers(lab, program, seed,
+                          {cases, emulated_whole ? Races::checked_by_emulator : Races::unchecked, company});
+  };
+  std::future<Sanitized> early;
+  if (company == Company::alone && !rejected)
+    plan.after_small_cases = [&](std::size_t cases) { early = std::async(std::launch::async, sanitize, cases); };
   Runner runner(lab, program);
   const CaseReport plain = run_cases(runner, lab, seed, plan);
   CheckReport report{{}, {Check::of("cases", plain.findings)}, runner.close(), plain.small_cases};
   const bool hopeless =
       has_any(plain.findings, {Kind::timeout, Kind::out_of_memory, Kind::forbidden_call, Kind::launch_failed});
-  const Sanitized sanitized = run_sanitizers(lab, program, seed, rejected || hopeless ? 0 : plain.small_cases);
+  const Sanitized sanitized = rejected || hopeless ? sanitize(0)
+                              : early.valid()      ? early.get()
+                                                   : sanitize(plain.small_cases);
   report.checks.insert(report.checks.end(), sanitized.checks.begin(), sanitized.checks.end());
   // Of two wrong values, the plain run's has the diagnosis.
   Findings sharper = sanitized.findings;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "grader/check/cases.h"
+#include "grader/check/sanitizers.h"
 #include "grader/compile/program.h"
 #include "grader/model/result.h"
 
@@ -21,8 +22,8 @@ struct CheckReport {
 inline const Plan emulated_plan{.repeated_cases = 6, .ranked = false, .patience = 2};
 
 // The cases, and then the sanitizers. Once the emulator has found an error, only the cases up to that one are run.
-CheckReport check_native(const Lab& lab, const Program& program, const Seed& seed,
-                         const CheckReport* emulated = nullptr);
+CheckReport check_native(const Lab& lab, const Program& program, const Seed& seed, const CheckReport* emulated,
+                         Company company);
 
 // Throws CannotRun.
 CheckReport check_emulated(const Lab& lab, const Program& program, const Seed& seed);

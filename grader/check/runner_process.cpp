@@ -35,6 +35,11 @@ Finding ended_early(int status) {
   return {Kind::crash, fmt::format("the program exited with status {} instead of returning", WEXITSTATUS(status))};
 }
 
+Finding overdue(double seconds, std::vector<Place> places) {
+  return {Kind::timeout, fmt::format("the call did not end within {:g} s", seconds), "look for a loop that never ends.",
+          std::move(places)};
+}
+
 }  // namespace
 
 Runner::Runner(const Lab& lab, Program program, Channel channel)
@@ -49,9 +54,13 @@ Runner::Runner(const Lab& lab, Program program, Channel channel)
 
 Runner::Runner(const Lab& lab, const Program& program, const Launch& launch) : Runner(lab, program, open_channel()) {
   request_.transport = launch.transport;
-  process_ = std::make_unique<Process>(runner_command(lab, program, launch, {runner_end_.get(), arena_.descriptor()}),
-                                       program.testbed().stop);
-  allowance_ = runner_allowance(lab, launch);
+  Launch own = launch;
+  Descriptor orders;
+  if (program.forwarded) orders = gpu_.emplace(program, limits_, std::exchange(own.tool, {})).take_runner_end();
+  process_ = std::make_unique<Process>(
+      runner_command(lab, program, own, {runner_end_.get(), gpu_ ? orders.get() : arena_.descriptor()}),
+      program.testbed().stop);
+  allowance_ = runner_allowance(lab, program, own);
   const std::size_t cores = allowed_cores().size();
   spins_ = lab.cuda() && lab.host_pointers() && cores > 1;
   // Both ends then keep a core busy, and CUPTI and the judge each have a second thread.
@@ -61,23 +70,27 @@ Runner::Runner(const Lab& lab, const Program& program, const Launch& launch) : R
   runner_end_ = Descriptor();
 }
 
+void Runner::await_start() {
+  if (started_) return;
+  const Deadline deadline = deadline_in(start_seconds);
+  const std::optional<Reply> reply = receive(deadline);
+  if (!reply) fail_silent(deadline, start_seconds);
+  if (reply->status != Status::started) throw GraderError(to_utf8(reply->fault.message.view()));
+  started_ = true;
+}
+
 void Runner::lay_out(const Call& call) {
   if (same_buffers(call, request_.call)) return;
   // The first reply shows that the runner works; the second, that the student's static constructors have returned.
-  if (!started_) {
-    const Deadline deadline = deadline_in(start_seconds);
-    const std::optional<Reply> reply = receive(deadline);
-    if (!reply) fail_silent(deadline, start_seconds);
-    if (reply->status != Status::started) throw GraderError(to_utf8(reply->fault.message.view()));
-    started_ = true;
-  }
-  if (request_.transport != Transport::drawn) arena_.lay_out(call);
+  await_start();
+  if (request_.transport != Transport::drawn) arena().lay_out(call);
   allow_arena();
   request_.call = call;
-  exchange(Order::lay_out, limits_.call_seconds);
+  if (gpu_) request_.pointers = gpu_->exchange(request_, Action::lay_out).pointers;
+  exchange(Action::lay_out, limits_.call_seconds);
 }
 
-void Runner::claim_device() { exchange(Order::claim_device, limits_.call_seconds); }
+void Runner::claim_device() { exchange(Action::claim_device, limits_.call_seconds); }
 
 void Runner::stop() {
   if (!std::exchange(stopped_, true)) process_->stop();
@@ -86,22 +99,22 @@ void Runner::stop() {
 Measurement Runner::call(const Call& call, Key key, double seconds, const std::function<void()>& meanwhile) {
   request_.call = call;
   request_.key = request_.transport == Transport::drawn ? key : 0;
-  Measurement measurement = exchange(Order::call, seconds, meanwhile).measurement;
+  Measurement measurement = exchange(Action::call, seconds, meanwhile).measurement;
   if (request_.host_pointers) measurement.wall_us = round_trip_us_;
   shared_memory_read_ = shared_memory_read_ || measurement.shared_memory_read != 0;
   block_threads_ = measurement.block_threads;
   return measurement;
 }
 
-std::array<double, samples_per_call> Runner::sample(const Positions& positions) {
+Samples Runner::sample(const Positions& positions) {
   request_.positions = positions;
-  return exchange(Order::sample, limits_.call_seconds).values;
+  return (gpu_ ? gpu_->exchange(request_, Action::sample) : exchange(Action::sample, limits_.call_seconds)).values;
 }
 
 void Runner::fetch_output() {
-  arena_.lay_out(request_.call);
+  arena().lay_out(request_.call);
   allow_arena();
-  exchange(Order::fetch_output, limits_.call_seconds);
+  gpu_ ? gpu_->exchange(request_, Action::fetch_output) : exchange(Action::fetch_output, limits_.call_seconds);
 }
 
 void Runner::allow_arena() {
@@ -109,31 +122,78 @@ void Runner::allow_arena() {
     process_->allow({allowance_.resident_bytes + arena_.mapped_bytes(), allowance_.threads});
 }
 
-void Runner::finish() { exchange(Order::finish, limits_.call_seconds); }
+void Runner::finish() { exchange(Action::finish, limits_.call_seconds); }
+
+void Runner::release_gpu() {
+  if (gpu_) gpu_->release();
+}
 
 std::string Runner::close() {
   socket_ = Descriptor();
   if (!process_) return "";
   process_->signal(SIGCONT);
-  process_->wait_for_exit(deadline_in(request_.transport == Transport::exact ? 10 : 0));
+  process_->wait_for_exit(deadline_in(request_.transport == Transport::exact && !gpu_ ? 10 : 0));
   std::string printed = process_->output();
   process_.reset();
+  if (gpu_) gpu_log_ = gpu_->close();
   const bool whole = printed.size() < limits_.printed_kib * kibibyte;
   return to_utf8(whole ? printed : printed.substr(0, printed.rfind('\n')) + "\n[cut]");
 }
 
-Reply Runner::exchange(Order order, double seconds, const std::function<void()>& meanwhile) {
-  request_.order = order;
+Reply Runner::exchange(Action action, double seconds, const std::function<void()>& meanwhile) {
   if (process_) process_->watch();
   const Deadline deadline = deadline_in(seconds);
   const Clock::time_point start = Clock::now();
-  send(socket_.get(), &request_, sizeof request_, MSG_NOSIGNAL | MSG_DONTWAIT);
+  send_request(action);
   if (std::exchange(stopped_, false)) process_->signal(SIGCONT);
   if (meanwhile) meanwhile();
-  if (request_.eager || (order == Order::call && spins_)) spin_for_input(socket_.get(), spin_seconds);
+  if (request_.eager || (action == Action::call && spins_)) spin_for_input(socket_.get(), spin_seconds);
+  Reply reply = await_reply(deadline, seconds);
+  if (gpu_) {
+    const std::uint32_t block_threads = reply.measurement.block_threads;
+    reply.measurement = await_gpu(deadline, seconds);
+    reply.measurement.block_threads = block_threads;
+  }
+  round_trip_us_ = microseconds_since(start);
+  return reply;
+}
+
+void Runner::send_request(Action action) {
+  Request request = request_;
+  if (gpu_) {
+    request.action = action == Action::call ? action : Action::serve_orders;
+    gpu_->process().send(request);
+    // The runner learns only the call's sizes, scalars and pointers.
+    request = {.transport = Transport::drawn,
+               .host_pointers = false,
+               .prepare = request.prepare,
+               .eager = request.eager,
+               .call = request.call,
+               .pointers = request.pointers};
+  }
+  request.action = action;
+  send(socket_.get(), &request, sizeof request, MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+Measurement Runner::await_gpu(Deadline deadline, double seconds) {
+  GpuProcess& gpu = gpu_->process();
+  if (request_.eager) spin_for_input(gpu.socket(), spin_seconds);
+  // The runner stays under watch meanwhile. If it has ended, the GPU process soon replies.
+  process_->wait_for_input(gpu.socket(), deadline);
+  const std::optional<Reply> reply = gpu.receive(deadline);
+  if (!reply) throw RunnerEnded{overdue(seconds, {})};
+  require_no_gpu_fault(reply);
+  return reply->measurement;
+}
+
+void Runner::require_no_gpu_fault(const std::optional<Reply>& reply) const {
+  if (reply && reply->status != Status::done) throw RunnerEnded{finding_from(reply->fault)};
+}
+
+Reply Runner::await_reply(Deadline deadline, double seconds) {
   while (const std::optional<Reply> reply = receive(deadline)) {
-    round_trip_us_ = microseconds_since(start);
     if (reply->status == Status::done) return *reply;
+    if (reply->status == Status::unsupported && gpu_) throw CannotForward(to_utf8(reply->fault.message.view()));
     if (reply->status == Status::machine_fault) throw GraderError(to_utf8(reply->fault.message.view()));
     if (reply->status == Status::unsupported && program_.emulated) throw CannotRun(finding_from(reply->fault));
     if (reply->status == Status::fatal_fault) throw RunnerEnded{finding_from(reply->fault)};
@@ -162,6 +222,8 @@ void Runner::fail_silent(Deadline deadline, double seconds) {
   if (!process_) throw RunnerEnded{{Kind::crash, "the program ended instead of returning"}};
   const std::optional<int> status = process_->wait_for_exit(deadline);
   if (has_no_limits_) throw RunnerEnded{{Kind::crash, "the debugger has ended"}};
+  // A runner also ends when its GPU process has.
+  if (gpu_ && gpu_->is_open()) require_no_gpu_fault(gpu_->process().receive(Clock::now()));
   if (process_->excess() == Excess::memory) {
     throw RunnerEnded{
         {Kind::out_of_memory, fmt::format("the program went past the limit of {} MiB", limits_.memory_mib)}};
@@ -177,9 +239,7 @@ void Runner::fail_silent(Deadline deadline, double seconds) {
   // This signal asks the runner where it is.
   process_->signal(SIGALRM);
   const std::optional<Reply> last = receive(in_seconds(1));
-  throw RunnerEnded{{Kind::timeout, fmt::format("the call did not end within {:g} s", seconds),
-                     "look for a loop that never ends.",
-                     last ? finding_from(last->fault).places : std::vector<Place>{}}};
+  throw RunnerEnded{overdue(seconds, last ? finding_from(last->fault).places : std::vector<Place>{})};
 }
 
 }  // namespace warplab

@@ -1,4 +1,5 @@
-// The judge's end of one runner. Nothing that the runner sends is trusted to be well formed, or to come at all.
+// The judge's end of one runner, and of the GPU process that serves it if it is forwarded.
+// Nothing that the runner sends is trusted to be well formed, or to come at all.
 #pragma once
 #include <functional>
 #include <memory>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "grader/base/process.h"
+#include "grader/check/gpu_lease.h"
 #include "grader/check/launch.h"
 #include "grader/compile/program.h"
 #include "grader/model/lab.h"
@@ -20,8 +22,8 @@ struct RunnerEnded {
   Finding finding;
 };
 
-// Each order throws RunnerEnded when the student is at fault, and GraderError when the machine is.
-// An emulated runner may throw CannotRun.
+// Each request throws RunnerEnded when the student is at fault, and GraderError when the machine is.
+// An emulated runner may throw CannotRun, and a forwarded one CannotForward.
 class Runner {
  public:
   // Starts the program, and does not wait for it.
@@ -29,22 +31,27 @@ class Runner {
   // Joins a lab's own program, which has started us. It has no time limit, since it may sit in a debugger.
   Runner(const Lab& lab, Program program, Channel channel);
 
+  // Returns once none but the student's code is left to start.
+  void await_start();
   // Does nothing when the buffers are those of the last call.
   void lay_out(const Call& call);
-  const Arena& arena() const { return arena_; }
+  Arena& arena() { return gpu_ ? gpu_->process().arena() : arena_; }
+  bool forwarded() const { return program_.forwarded; }
   StopToken stop_token() const { return program_.testbed().stop; }
 
   // Otherwise the next call would pay for the switch from the process that used the GPU last.
   void claim_device();
-  // Keeps the runner from running until its next order.
+  // Keeps the runner from running until its next request.
   void stop();
-  // With host pointers, the wall time is from the judge's own clock. `meanwhile` runs once the order is sent.
+  // With host pointers, the wall time is from the judge's own clock. `meanwhile` runs once the request is sent.
   Measurement call(const Call& call, Key key, double seconds, const std::function<void()>& meanwhile = {});
-  std::array<double, samples_per_call> sample(const Positions& positions);
+  Samples sample(const Positions& positions);
   // Brings the output of the last call into the arena, from a GPU that has drawn its own buffers.
   void fetch_output();
   void finish();
-  // Of the last order, by the judge's clock.
+  // For a file that has shown no fault: lets its GPU process go on to serve another. No request may follow.
+  void release_gpu();
+  // Of the last request, by the judge's clock.
   double round_trip_us() const { return round_trip_us_; }
   void set_trap(const Trap& trap) { request_.trap = trap; }
   void trace() { request_.trace = true; }
@@ -57,10 +64,16 @@ class Runner {
   Findings take_faults() { return std::exchange(faults_, {}); }
   // Ends the runner, gently enough for a tool round it to finish its report. Returns what it printed.
   std::string close();
+  // What the tool round its GPU process has reported, once it is closed.
+  const std::string& gpu_log() const { return gpu_log_; }
 
  private:
   Deadline deadline_in(double seconds) const { return has_no_limits_ ? Deadline::max() : in_seconds(seconds); }
-  Reply exchange(Order order, double seconds, const std::function<void()>& meanwhile = {});
+  Reply exchange(Action action, double seconds, const std::function<void()>& meanwhile = {});
+  void send_request(Action action);
+  Reply await_reply(Deadline deadline, double seconds);
+  Measurement await_gpu(Deadline deadline, double seconds);
+  void require_no_gpu_fault(const std::optional<Reply>& reply) const;
   std::optional<Reply> receive(Deadline deadline);
   void allow_arena();
   Finding finding_from(const Fault& fault) const;
@@ -72,6 +85,8 @@ class Runner {
   Descriptor socket_;
   Descriptor runner_end_;
   Arena arena_;
+  std::optional<GpuLease> gpu_;
+  std::string gpu_log_;
   std::unique_ptr<Process> process_;
   Request request_;
   Findings faults_;

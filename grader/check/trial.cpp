@@ -48,7 +48,7 @@ Trial run_trial(Runner& runner, const Lab& lab, const std::string& case_name, co
   if (cache == nullptr) {
     comparison.add_all(output);
   } else {
-    comparison.add_all(output, *cache->answers_for(*lab.problem, case_name, contents, runner.stop_token()));
+    comparison.add_all(output, *cache->answers_for(*lab.problem, contents, runner.stop_token()));
   }
   trial.wrong = comparison.finding();
   if (trial.wrong) trial.wrong->case_name = case_name;

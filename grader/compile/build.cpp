@@ -41,12 +41,36 @@ void check_object(const Lab& lab, Program& program, Build& built) {
   seal_object(build_folder, "program", entries.symbols);
 }
 
-Findings link(const Lab& lab, const BuildFolder& build_folder, Purpose purpose) {
-  const Testbed& testbed = build_folder.testbed();
-  Words libraries = lab.cuda() ? testbed.installation.cuda_link_flags : Words{};
-  if (purpose == Purpose::peer) libraries = libraries + peer_link_flags(testbed.installation, lab.peer);
-  return link_errors(build_folder, link_runner(lab, build_folder, "program",
-                                               lab.cuda() ? RunnerKind::cuda : RunnerKind::host, libraries));
+Findings link_with_real_runtime(const Lab& lab, Program& program, Purpose purpose) {
+  const BuildFolder& build_folder = *program.build_folder;
+  Words libraries = build_folder.installation().cuda_link_flags;
+  if (purpose == Purpose::peer) libraries = libraries + peer_link_flags(build_folder.installation(), lab.peer);
+  program.executable = build_folder.path("direct");
+  program.forwarded = false;
+  return link_errors(build_folder, link_runner(lab, build_folder, "program", RunnerKind::cuda, libraries, "direct"));
+}
+
+// What the file has used, as a student would name it.
+std::string call_missing_from_stand_in(std::string_view linker_output) {
+  const std::string symbol = to_utf8(between(linker_output, "undefined reference to `", "'").substr(0, 100));
+  if (contains(linker_output, "`__cudaRegisterManagedVar'")) return "a __managed__ variable";
+  return symbol.ends_with("_v2") ? symbol.substr(0, symbol.size() - 3) : symbol;
+}
+
+Findings link(const Lab& lab, Program& program, Purpose purpose) {
+  const BuildFolder& build_folder = *program.build_folder;
+  if (!lab.cuda()) {
+    const Words libraries = purpose == Purpose::peer ? peer_link_flags(build_folder.installation(), lab.peer) : Words{};
+    return link_errors(build_folder, link_runner(lab, build_folder, "program", RunnerKind::host, libraries));
+  }
+  // An object file comes without the PTX that a GPU process needs.
+  if (!lab.host_pointers() && purpose != Purpose::peer && !build_folder.source().main.ends_with(".o")) {
+    const Completed linked = link_runner(lab, build_folder, "program", RunnerKind::stand_in, {});
+    program.forwarded = link_errors(build_folder, linked).empty();
+    if (program.forwarded) return {};
+    program.unforwarded = call_missing_from_stand_in(linked.output);
+  }
+  return link_with_real_runtime(lab, program, purpose);
 }
 
 }  // namespace
@@ -65,7 +89,7 @@ Words compile_flags(const Lab& lab, const Testbed& testbed) {
 Build build(const Lab& lab, const Source& source, const Testbed& testbed, Purpose purpose) {
   const auto build_folder = std::make_shared<const BuildFolder>(lab, source, testbed);
   Words compiler = compile_line(lab, testbed);
-  if (lab.cuda()) compiler.emplace_back("--keep");  // leaves the PTX behind
+  if (lab.cuda()) compiler.emplace_back("--keep");  // leaves the PTX and the fat binary behind
   if (purpose == Purpose::peer) compiler = compiler + peer_include_flags(testbed.installation, lab.peer);
   Build built;
   if (source.main.ends_with(".o")) {
@@ -75,7 +99,7 @@ Build build(const Lab& lab, const Source& source, const Testbed& testbed, Purpos
   }
   Program program{build_folder, build_folder->path("program"), purpose == Purpose::peer ? lab.peer.slack : 0};
   if (built.errors.empty() && purpose == Purpose::submission) check_object(lab, program, built);
-  if (built.errors.empty()) built.errors = link(lab, *build_folder, purpose);
+  if (built.errors.empty()) built.errors = link(lab, program, purpose);
   if (built.errors.empty()) built.program = program;
   return built;
 }
@@ -84,6 +108,12 @@ Program program_from(const Lab& lab, const Source& source, const Testbed& testbe
   const Build built = build(lab, source, testbed, purpose);
   if (!built.program) throw GraderError(source.name + " does not build: " + built.errors.front().message);
   return *built.program;
+}
+
+Program with_real_runtime(const Lab& lab, Program program) {
+  const Findings errors = link_with_real_runtime(lab, program, Purpose::submission);
+  if (!errors.empty()) throw GraderError("cannot link the CUDA runtime: " + errors.front().message);
+  return program;
 }
 
 Findings nvcc_errors(const Lab& lab, const Source& source, const Testbed& testbed) {
@@ -105,8 +135,8 @@ std::variant<SanitizedProgram, Finding> build_sanitized(const Lab& lab, const Pr
   const BuildFolder& build_folder = *plain.build_folder;
   Completed step;
   for (const auto& [optimisation, has_ubsan] : tries) {
-    // Only when linked statically do the two write to one log. Without the macro, the file cannot tell that it is
-    // checked.
+    // Only when linked statically do the two write to one log. Without the macro, the same lines are compiled as for
+    // the plain build.
     const Words sanitizers{has_ubsan ? "-fsanitize=address,undefined" : "-fsanitize=address", "-static-libasan",
                            "-static-libubsan"};
     step =

@@ -27,6 +27,9 @@ Build build(const Lab& lab, const Source& source, const Testbed& testbed, Purpos
 // The same for a file that is known to build. Throws GraderError if it does not.
 Program program_from(const Lab& lab, const Source& source, const Testbed& testbed, Purpose purpose);
 
+// A forwarded program, linked again to open the GPU by itself. Throws GraderError.
+Program with_real_runtime(const Lab& lab, Program program);
+
 // The flags that a file is compiled with.
 std::vector<std::string> compile_flags(const Lab& lab, const Testbed& testbed);
 

@@ -15,7 +15,9 @@ struct Program {
   bool tensor_cores = false;  // used by one of its kernels
   std::string block_shape{};  // what warplab::block_shape gives it, in place of its own
   std::shared_ptr<const Source>
-      identical_source{};  // another student's copy of the file, whose name findings then give
+      identical_source{};                    // another student's copy of the file, whose name findings then give
+  bool forwarded = false;                    // it has the stand-in runtime, and a GPU process carries out its orders
+  std::optional<std::string> unforwarded{};  // what it needs that keeps it from that
 
   const Source& source() const { return identical_source ? *identical_source : build_folder->source(); }
   const Testbed& testbed() const { return build_folder->testbed(); }

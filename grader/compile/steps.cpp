@@ -15,7 +15,7 @@ std::filesystem::path caller_of(const Installation& installation, const Lab& lab
 }
 
 std::filesystem::path runner_library(const Installation& installation, RunnerKind runner) {
-  constexpr std::array names{"host", "cuda", "emulated"};
+  constexpr std::array names{"host", "cuda", "stand_in", "emulated"};
   return installation.libraries / fmt::format("librunner_{}.a", names.at(static_cast<std::size_t>(runner)));
 }
 
@@ -34,11 +34,11 @@ void seal_object(const BuildFolder& build_folder, const std::string& name, const
 }
 
 Completed link_runner(const Lab& lab, const BuildFolder& build_folder, const std::string& name, RunnerKind runner,
-                      const Words& more) {
+                      const Words& more, const std::optional<std::string>& executable) {
   const Installation& installation = build_folder.installation();
   const Words libraries{runner_library(installation, runner), caller_of(installation, lab)};
-  Words line =
-      Words{installation.compiler, "-o", name, name + ".o", "-Wl,--start-group"} + libraries + Words{"-Wl,--end-group"};
+  Words line = Words{installation.compiler, "-o", executable.value_or(name), name + ".o", "-Wl,--start-group"} +
+               libraries + Words{"-Wl,--end-group"};
   if (lab.settings.threads > 1) line.emplace_back("-fopenmp");
   return build_folder.run_tool(line + installation.link_flags + more);
 }

@@ -22,8 +22,9 @@ Words include_flags(const Lab& lab);
 // The library that holds the problem's call.cpp.
 std::filesystem::path caller_of(const Installation& installation, const Lab& lab);
 
-enum class RunnerKind { host, cuda, emulated };
-inline constexpr std::array runner_kinds{RunnerKind::host, RunnerKind::cuda, RunnerKind::emulated};
+enum class RunnerKind { host, cuda, stand_in, emulated };
+inline constexpr std::array runner_kinds{RunnerKind::host, RunnerKind::cuda, RunnerKind::stand_in,
+                                         RunnerKind::emulated};
 
 std::filesystem::path runner_library(const Installation& installation, RunnerKind runner);
 
@@ -38,9 +39,9 @@ Compiled read_compiled(const Lab& lab, const BuildFolder& build_folder);
 void seal_object(const BuildFolder& build_folder, const std::string& name, const Words& entry_points,
                  const Words& more = {});
 
-// Links `name`.o into `name`, with the runner and the problem's call.cpp.
+// Links `name`.o into `executable`, or else into `name`, with the runner and the problem's call.cpp.
 Completed link_runner(const Lab& lab, const BuildFolder& build_folder, const std::string& name, RunnerKind runner,
-                      const Words& more);
+                      const Words& more, const std::optional<std::string>& executable = {});
 
 // Both are empty after a success. A failed link that is not the student's fault throws GraderError.
 Findings compile_errors(const Lab& lab, const BuildFolder& build_folder, const Completed& compiled);

@@ -60,6 +60,7 @@ Limits read_limits(const Table& table) {
   read("small_call_seconds", limits.small_call_seconds, 1, 3600);
   read("call_seconds", limits.call_seconds, 1, 3600);
   read("memory_mib", limits.memory_mib, 256, 1 << 20);
+  read("device_memory_mib", limits.device_memory_mib, 1, 1 << 20);
   read("threads", limits.threads, 32, 4096);
   read("printed_kib", limits.printed_kib, 1, 1024);
   read("file_mib", limits.file_mib, 1, 4096);

@@ -20,6 +20,7 @@ Installation read_installation() {
   return {.root = path("root"),
           .programs = programs,
           .libraries = libraries,
+          .gpu_process = programs / "gpu_process",
           .compiler = std::string(value("compiler")),
           .nvcc = std::string(value("nvcc")),
           .nvcc_complaint =

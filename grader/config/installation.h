@@ -11,6 +11,7 @@ struct Installation {
   std::filesystem::path root;       // holds labs/, solutions/ and assets/
   std::filesystem::path programs;   // the grader and its helpers
   std::filesystem::path libraries;  // runners and the problems' modules
+  std::filesystem::path gpu_process;
   std::string compiler;
   std::string nvcc;                           // empty when the kit was built without the CUDA Toolkit
   std::optional<std::string> nvcc_complaint;  // why an nvcc that was found is not used

@@ -106,7 +106,7 @@ void finish_checking(Job& job) {
 // Leaves the job unchecked if other files running beside it may have caused its verdict, or a skipped check.
 void check(Job& job, const TimingContext& context, bool alone) {
   CheckedFile& checked = job.checked;
-  checked.evaluation = evaluate(job.work.lab, checked.source, context.testbed, context.seed);
+  checked.evaluation = evaluate(job.work.lab, checked.source, context.testbed, context.seed, Company::among_others);
   const Result& result = job.result();
   const Finding* const error = first_error(result.findings);
   const bool overran = std::any_of(result.checks.begin(), result.checks.end(), std::mem_fn(&Check::overran));

@@ -17,13 +17,15 @@ namespace warplab {
 void to_json(JsonValue& json, const Round& round) {
   json = {round.calls,   round.us,           round.mean_us, round.wall_us,
           round.trip_us, round.reference_us, round.ratio,   round.clock};
-  if (round.disturbance) json.push_back(*round.disturbance);
+  for (const std::optional<std::string>& text : {round.disturbance, round.unforwarded})
+    json.push_back(text ? JsonValue(*text) : JsonValue());
 }
 
 void from_json(const JsonValue& json, Round& round) {
   round = {json.at(0), json.at(1), json.at(2), json.at(3),
            json.at(4), json.at(5), json.at(6), json.at(7).get<TimingClock>()};
-  if (json.size() > 8) round.disturbance = json[8].get<std::string>();
+  if (json.at(8).is_string()) round.disturbance = json[8].get<std::string>();
+  if (json.at(9).is_string()) round.unforwarded = json[9].get<std::string>();
 }
 
 namespace fs = std::filesystem;
@@ -33,7 +35,7 @@ std::string kit_fingerprint(const Lab& lab, const Testbed& testbed) {
   const Installation& installation = testbed.installation;
   static const std::string grader = sha256(read_file(testbed.installation.programs / "warplab"));
   std::set<fs::path> files{caller_of(installation, lab), judge_module(installation, lab.folder),
-                           installation.programs / "inspect"};
+                           installation.programs / "inspect", installation.gpu_process};
   for (const RunnerKind runner : runner_kinds) files.insert(runner_library(installation, runner));
   for (const fs::path& folder :
        {lab.folder, testbed.installation.root / "common", testbed.installation.root / "grader/emulator/include"}) {
@@ -78,11 +80,14 @@ JsonValue hardware_for(const Lab& lab, const Testbed& testbed) {
 
 std::string rules_fingerprint(const Lab& lab) {
   const Limits& limits = lab.settings.limits;
+  // Stored results hold this hash, so a newer limit enters it only where a course has set one.
+  const bool limits_device = limits.device_memory_mib != Limits().device_memory_mib;
   return sha256(
       compact_text({lab.settings.rules, lab.settings.threads, lab.settings.calls, lab.settings.parameters.size,
                     lab.settings.reference.filename().string(), limits.source_kib, limits.compile_seconds,
                     limits.compile_memory_mib, limits.small_call_seconds, limits.call_seconds, limits.memory_mib,
-                    limits.threads, limits.printed_kib, limits.file_mib, limits.host_ms}));
+                    limits.threads, limits.printed_kib, limits.file_mib, limits.host_ms}) +
+      (limits_device ? std::to_string(limits.device_memory_mib) : ""));
 }
 
 Ledger::Ledger(const fs::path& folder, const Lab& lab, const Testbed& testbed, const Seed& seed)

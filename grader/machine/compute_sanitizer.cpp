@@ -8,9 +8,7 @@ namespace warplab {
 namespace {
 
 ComputeSanitizer try_compute_sanitizer(const Installation& installation, StopToken stop) {
-  const std::filesystem::path beside_nvcc =
-      std::filesystem::path(installation.nvcc).replace_filename("compute-sanitizer");
-  const auto program = exists(beside_nvcc) ? beside_nvcc : find_program("compute-sanitizer");
+  const auto program = find_compute_sanitizer(installation);
   if (!program) return {{}, "compute-sanitizer is not installed"};
   const Completed trial = run_to_end({{*program, "--error-exitcode", "1", installation.programs / "known_good"}}, stop);
   if (trial.succeeded() && contains(trial.output, "ERROR SUMMARY: 0 errors")) return {*program};
@@ -19,6 +17,12 @@ ComputeSanitizer try_compute_sanitizer(const Installation& installation, StopTok
 }
 
 }  // namespace
+
+std::optional<std::filesystem::path> find_compute_sanitizer(const Installation& installation) {
+  const std::filesystem::path beside_nvcc =
+      std::filesystem::path(installation.nvcc).replace_filename("compute-sanitizer");
+  return exists(beside_nvcc) ? beside_nvcc : find_program("compute-sanitizer");
+}
 
 const ComputeSanitizer& ComputeSanitizerSearch::result(const Installation& installation, StopToken stop) {
   const std::lock_guard lock(mutex_);

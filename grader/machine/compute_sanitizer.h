@@ -14,6 +14,8 @@ struct ComputeSanitizer {
   std::optional<std::string> obstacle{};  // why it cannot be used
 };
 
+std::optional<std::filesystem::path> find_compute_sanitizer(const Installation& installation);
+
 // Finds the tool and tries it on a known-good program. That takes a second, so it is done once, when first needed.
 class ComputeSanitizerSearch {
  public:

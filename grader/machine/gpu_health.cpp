@@ -19,9 +19,10 @@ std::optional<std::string> gpu_disturbance(const Testbed& testbed) {
   // NVML's reasons: a slowdown by the hardware, heat (two), and the power brake. The power cap is a card's normal
   // state.
   constexpr unsigned long long throttling = 0x8 | 0x20 | 0x40 | 0x80;
+  const int own_processes = testbed.gpu_pool->settle();
   const std::string answer =
       run_to_end({{testbed.installation.programs / "gpu_probe", testbed.machine.gpu->bus_id}}, testbed.stop, 30).output;
-  if (leading_number(between(answer, "processes=", "\n")) > 0) return "another process used the GPU";
+  if (leading_number(between(answer, "processes=", "\n")) > own_processes) return "another process used the GPU";
   const auto reasons = leading_number<unsigned long long>(between(answer, "clock_reasons=", "\n"));
   if ((reasons & throttling) != 0) return "the GPU was throttled";
   return std::nullopt;

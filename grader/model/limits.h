@@ -10,7 +10,8 @@ struct Limits {
   int small_call_seconds = 5;
   int call_seconds = 20;
   int memory_mib = 2048;
-  int threads = 128;  // besides those that the lab's `threads` allows
+  int device_memory_mib = 32768;  // what it allocates through a GPU process
+  int threads = 128;              // besides those that the lab's `threads` allows
   int printed_kib = 8;
   int file_mib = 64;
   int host_ms = 5;  // see timing/credibility.h

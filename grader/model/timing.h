@@ -30,6 +30,7 @@ struct Round {
   double ratio = 0;
   TimingClock clock = TimingClock::wall;
   std::optional<std::string> disturbance{};  // what else the machine was seen to do
+  std::optional<std::string> unforwarded{};  // the call for whose sake the file had the real runtime, and so the clock
 };
 
 using Series = std::vector<Round>;

@@ -1,4 +1,5 @@
-// The messages between the judge and a runner. Each is one packet of fixed size; bulk data lies in the arena.
+// The messages between the judge and a runner or a GPU process. Each is one packet of fixed size; bulk data lies in the
+// arena.
 #pragma once
 #include <algorithm>
 #include <array>
@@ -14,22 +15,28 @@ namespace warplab {
 
 inline constexpr int socket_descriptor = 3;
 inline constexpr int arena_descriptor = 4;
+inline constexpr int orders_descriptor = 4;  // what a runner with the stand-in runtime has in place of the arena
 inline constexpr int filter_descriptor = 5;  // holds a seccomp filter for the runner to take on, or nothing
 inline constexpr int samples_per_call = 64;
 
 using Positions = std::array<std::int64_t, samples_per_call>;
+using Samples = std::array<double, samples_per_call>;
+using Pointers = std::array<void*, max_buffers>;
 
-// Under a sanitizer, the runner's folder holds these two files for it to fill.
+// Under AddressSanitizer, the runner's folder holds this file for it to fill.
 inline constexpr const char* sanitizer_log = "sanitizer.log";
-inline constexpr const char* memory_map = "maps.txt";
 
-enum class Order : std::uint32_t {
+enum class Action : std::uint32_t {
   lay_out,       // the calls that follow have these buffers
   claim_device,  // take the GPU over from whichever process used it last
   call,
   sample,        // send these elements of the output
   fetch_output,  // copy all of it into the arena
-  finish
+  finish,
+  // Only for a GPU process.
+  open_session,  // comes with three descriptors: a runner's orders, its fat binary and its PTX
+  serve_orders,  // outside a call, and so untimed
+  close_session
 };
 
 enum class Transport : std::uint32_t {
@@ -48,18 +55,20 @@ struct Trap {
 };
 
 struct Request {
-  Order order = Order::finish;
+  Action action = Action::finish;
   Transport transport = Transport::guarded;
   bool host_pointers = true;
   bool prepare = false;
   bool must_free = false;  // all that a call has allocated; only the emulator checks it
   bool trace = false;      // for the emulator
   bool lenient = false;    // the emulator lets a kernel run just past a buffer, as a GPU would
-  bool eager = false;      // the next order may follow at once, so wait for it awake
+  bool eager = false;      // the next request may follow at once, so wait for it awake
   Call call{};
   Key key = 0;
   Trap trap{};
   Positions positions{};
+  Pointers pointers{};           // to the buffers, where a GPU process has made them
+  std::size_t device_bytes = 0;  // the most that a session may allocate
 };
 
 // Safe to read whatever bytes it holds.
@@ -103,7 +112,7 @@ struct Measurement {
 
 enum class Status : std::uint32_t {
   started,       // sent once, before any of the student's code runs
-  done,          // the order was carried out
+  done,          // the request was carried out
   fault,         // the runner goes on, and more follows
   fatal_fault,   // the runner ends
   unsupported,   // the runner ends, at something that it cannot do
@@ -114,7 +123,9 @@ struct Reply {
   Status status = Status::done;
   Fault fault{};
   Measurement measurement{};
-  std::array<double, samples_per_call> values{};
+  Samples values{};
+  Pointers pointers{};         // from a GPU process, as is the next
+  std::uint32_t reusable = 0;  // nothing is left of the session that it has closed
 };
 
 static_assert(std::is_trivially_copyable_v<Request> && std::is_trivially_copyable_v<Reply>);

@@ -1,6 +1,5 @@
 // Where a runner keeps the buffers and how it times a call. Each runner library holds one back end.
 #pragma once
-#include <array>
 #include <csignal>
 #include <functional>
 #include <memory>
@@ -9,9 +8,6 @@
 #include "grader/protocol/protocol.h"
 
 namespace warplab {
-
-using Pointers = std::array<void*, max_buffers>;
-using Samples = std::array<double, samples_per_call>;
 
 class Backend {
  public:
@@ -28,6 +24,8 @@ class Backend {
     throw GraderError("this runner cannot draw its buffers");
   }
   virtual void finish() {}
+  // Comes after all of the student's code that a request runs.
+  virtual void end_request() {}
 };
 
 std::unique_ptr<Backend> make_backend();

@@ -48,6 +48,11 @@ void report_unsupported(std::string_view construct, const Site& site) {
   end_runner();
 }
 
+void report_unforwardable(std::string_view call) {
+  send_reply({Status::unsupported, {.kind = Kind::unsupported, .message = call}});
+  end_runner();
+}
+
 [[gnu::noinline]] void stop_for_debugger() { asm volatile(""); }
 
 void adopt_judge(int process_id) { judge = process_id; }

@@ -16,6 +16,8 @@ void report_fault(const Fault& fault);
 [[noreturn]] void report_machine_fault(std::string_view message);
 
 [[noreturn]] void report_unsupported(std::string_view construct, const Site& site);
+// For a call that the GPU process cannot carry out.
+[[noreturn]] void report_unforwardable(std::string_view call);
 
 // Does nothing, but `check --debug` has a breakpoint on it.
 void stop_for_debugger();

@@ -48,35 +48,38 @@ void serve() {
   Pointers pointers{};
   bool prepared = false;
   while (const std::optional<Request> request = next_request()) {
-    const bool last_use = request->order == Order::lay_out || request->order == Order::finish;
+    const bool last_use = request->action == Action::lay_out || request->action == Action::finish;
     if (last_use && std::exchange(prepared, false)) release_lab();
     Reply reply;
-    switch (request->order) {
-      case Order::lay_out:
+    switch (request->action) {
+      case Action::lay_out:
         if (request->transport != Transport::drawn) arena.lay_out(request->call);
         pointers = backend->lay_out(*request, arena);
         prepared = request->prepare;
         if (prepared) prepare_lab({request->call, pointers});
         break;
-      case Order::claim_device:
+      case Action::claim_device:
         backend->claim_device();
         break;
-      case Order::call:
+      case Action::call:
         if (request->trap.at == Trap::At::alarm) alarm(2);
         reply.measurement = backend->call(*request, arena, [&] { call_lab({request->call, pointers}); });
         reply.measurement.block_threads = take_block_threads();
         break;
-      case Order::sample:
+      case Action::sample:
         reply.values = backend->sample(*request);
         break;
-      case Order::fetch_output:
+      case Action::fetch_output:
         arena.lay_out(request->call);
         backend->fetch_output(*request, arena);
         break;
-      case Order::finish:
+      case Action::finish:
         backend->finish();
         break;
+      default:
+        throw GraderError("the runner got a request that is meant for a GPU process");
     }
+    backend->end_request();
     send_reply(reply);
     if (request->eager) spin_for_input(socket_descriptor, eager_seconds);
   }

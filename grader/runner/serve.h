@@ -8,7 +8,7 @@ namespace warplab {
 // Tells the judge that the runner works. It runs before the student's static constructors.
 void start_runner();
 
-// Carries out the judge's orders until there are no more.
+// Carries out the judge's requests until there are no more.
 [[noreturn]] void serve();
 
 }  // namespace warplab

@@ -2,17 +2,40 @@
 
 #include <cmath>
 
+#include "grader/compile/read_source.h"
+#include "grader/machine/probe.h"
+
 namespace warplab {
+namespace {
+
+// While the file itself is compiled and checked.
+TimingPlan plan_ahead(const Lab& lab, const Testbed& testbed, Baseline baseline) {
+  TimingPlan plan;
+  for (const std::filesystem::path& file :
+       {baseline == Baseline::reference ? lab.settings.reference : lab.ceiling, lab.ceiling}) {
+    if (plan.built_ahead.contains(file)) continue;
+    plan.built_ahead[file] = std::async(std::launch::async, [&, file] {
+      return program_from(lab, read_kit_source(lab, file), testbed, Purpose::yardstick);
+    });
+  }
+  if (!lab.host_pointers()) testbed.gpu_pool->start_ahead(testbed, {}, 2);
+  return plan;
+}
+
+}  // namespace
 
 TimedFile check_and_time(const Lab& lab, const Source& source, const TimingContext& context, Baseline baseline,
                          const std::optional<Source>& rival) {
+  const bool will_be_timed = lab.ranked && !obstacle_to(lab, context.testbed.machine);
+  TimingPlan plan = will_be_timed ? plan_ahead(lab, context.testbed, baseline) : TimingPlan{};
   const Evaluation evaluation = evaluate(lab, source, context.testbed, context.seed);
   const auto time_beside = [&](Baseline pace) {
     CheckedFile own{evaluation, source};
     CheckedFile other{{blank_result(lab, context.testbed), {}}, rival.value_or(Source{})};
     std::vector<CheckedFile*> files{&own};
     if (rival && evaluation.program) files.push_back(&other);
-    const Yardsticks yardsticks = time_side_by_side(lab, files, context, {pace});
+    plan.baseline = pace;
+    const Yardsticks yardsticks = time_side_by_side(lab, files, context, plan);
     const Result& result = own.evaluation.result;
     return TimedFile{result, evaluation.program, result.timing,
                      pace == Baseline::reference ? yardsticks.reference : std::nullopt, other.evaluation.result.timing};

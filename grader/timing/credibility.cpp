@@ -21,6 +21,9 @@ std::optional<std::string> doubt_about(const Lab& lab, const Series& file, bool 
                                        const Series& ceiling) {
   if (!lab.cuda()) return std::nullopt;
   for (const Round& round : file) {
+    if (round.unforwarded) return why_unranked(*round.unforwarded);
+  }
+  for (const Round& round : file) {
     if (round.clock != reference.front().clock) return "it was not timed by the clock that timed the reference";
     if (round.us <= 0) return "the clock saw no work on the GPU";
     if (round.us > round.trip_us) return "it is longer than the whole call took by the judge's clock";

@@ -1,4 +1,5 @@
-// A GPU's times come from inside the runner, where the student's code is. These bounds come from outside it.
+// Which of a GPU's times are held: those from a clock in the file's own process, and those that the judge's clock or
+// the machine's ceiling contradicts.
 #pragma once
 #include <string>
 

@@ -22,6 +22,7 @@ Estimate time_quickly(const Lab& lab, const Program& program, const Seed& seed) 
     // The judge's clock would add the round trip to the runner, which is more than a small size takes on the CPU.
     times.push_back(lab.cuda() ? time.us : time.busy_us);
   }
+  timer.close();
   return estimate_median(times);
 }
 

@@ -44,14 +44,19 @@ class RoundRunner {
   void run_batch(std::span<TimingState*> batch) {
     if (!exclusive_) reference_.timer->start();
     for (TimingState* state : batch) state->timer->start();
+    // A forwarded program has a GPU process only during its turn, so that one serves them all.
+    const auto has_own_context = [](const TimingState* state) { return !state->timer->forwarded(); };
     for (TimingState* state : batch) {
       attempt(*state, [&] {
-        state->timer->warm_up();
-        state->timer->pause();
+        if (has_own_context(state)) state->timer->warm_up();
+        state->timer->start_paused();
       });
     }
     if (!exclusive_) time_reference(0);
-    for (TimingState* state : batch) run_program(*state, calls_for(*state));
+    for (TimingState* state : batch) {
+      run_program(*state, calls_for(*state));
+      if (!lab_.host_pointers()) state->timer->close();
+    }
     for_each_parallel(batch.size(), static_cast<int>(batch.size()),
                       [&](std::size_t index) { batch[index]->timer->close(); });
   }

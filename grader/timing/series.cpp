@@ -50,7 +50,8 @@ Round round_of(const std::vector<Burst>& bursts) {
           .trip_us = median_of(all.calls, &CallTime::trip_us),
           .reference_us = median_of(all.reference),
           .ratio = median(ratios),
-          .clock = all.calls.front().clock};
+          .clock = all.calls.front().clock,
+          .unforwarded = all.calls.back().unforwarded};
 }
 
 Series calm_rounds(const Series& series, double usual_reference_us) {

@@ -11,9 +11,14 @@ namespace warplab {
 namespace {
 
 ProgramToTime yardstick(const Lab& lab, const std::filesystem::path& file, const Testbed& testbed,
-                        const RoundLog& log) {
+                        const TimingPlan& plan) {
   const Source source = read_kit_source(lab, file);
-  return {.build = [&, source] { return program_from(lab, source, testbed, Purpose::yardstick); },
+  const RoundLog& log = plan.log;
+  return {.build =
+              [&, source, file] {
+                return plan.built_ahead.contains(file) ? plan.built_ahead.at(file).get()
+                                                       : program_from(lab, source, testbed, Purpose::yardstick);
+              },
           .series = log.yardstick_rounds(source),
           .keep =
               [&, source](const Series& series, const auto& /*failure*/) {
@@ -83,8 +88,8 @@ Yardsticks time_side_by_side(const Lab& lab, const std::vector<CheckedFile*>& ch
     const std::vector<CheckedFile*> accepted = fit_for_timing(checked_files);
     if (accepted.empty()) return {};
     try {
-      ProgramSet programs{yardstick(lab, has_reference ? lab.settings.reference : lab.ceiling, testbed, log),
-                          yardstick(lab, lab.ceiling, testbed, log),
+      ProgramSet programs{yardstick(lab, has_reference ? lab.settings.reference : lab.ceiling, testbed, plan),
+                          yardstick(lab, lab.ceiling, testbed, plan),
                           {},
                           has_reference};
       for (CheckedFile* checked : accepted) programs.candidates.push_back(candidate(lab, *checked, testbed, log));

@@ -1,6 +1,8 @@
 // Times accepted files beside a lab's reference and ceiling.
 #pragma once
 #include <functional>
+#include <future>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -38,6 +40,7 @@ struct TimingPlan {
   Baseline baseline = Baseline::reference;
   std::optional<Scoring> scoring{};  // with it, close calls get more rounds
   RoundLog log{};                    // has the yardsticks' earlier rounds, and gets every new one
+  std::map<std::filesystem::path, std::shared_future<Program>> built_ahead{};  // yardsticks, by their files
 };
 
 struct CheckedFile {

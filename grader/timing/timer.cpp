@@ -15,6 +15,12 @@ namespace {
 
 constexpr int most_attempts = 5;
 
+std::vector<Case> whole_cases(const Lab& lab, const Seed& seed) {
+  return lab.problem->ranked_cases(lab.settings.parameters, seed.key("whole timed cases"));
+}
+
+Key whole_key(const Case& ranked, const Seed& seed) { return seed.key("whole timed " + ranked.name); }
+
 }  // namespace
 
 void Timer::start() {
@@ -23,14 +29,25 @@ void Timer::start() {
       std::make_unique<Runner>(lab_, program_, Launch{lab_.host_pointers() ? Transport::guarded : Transport::drawn});
 }
 
-void Timer::warm_up() {
+void Timer::start_paused() {
   start();
-  if (!std::exchange(warm_, true)) time_all_cases(false);
+  runner_->await_start();
+  pause();
+}
+
+void Timer::warm_up() {
+  forwarded_if_possible(lab_, program_, [&] {
+    if (runner_ && runner_->forwarded() != program_.forwarded) close();
+    start();
+    if (!std::exchange(warm_, true)) time_all_cases(false);
+  });
 }
 
 CallTime Timer::time_call() {
-  warm_up();
-  const CallTime time = time_all_cases(calls_before_whole_ == 0);
+  const CallTime time = forwarded_if_possible(lab_, program_, [&] {
+    warm_up();
+    return time_all_cases(calls_before_whole_ == 0);
+  });
   if (calls_before_whole_) --*calls_before_whole_;
   return time;
 }
@@ -47,6 +64,7 @@ void Timer::pause() {
 }
 
 void Timer::close() {
+  if (runner_ && std::exchange(sound_, false)) runner_->release_gpu();
   runner_.reset();
   warm_ = false;
 }
@@ -54,9 +72,11 @@ void Timer::close() {
 // The calls that are compared whole all get the same inputs, so that their answers are worked out once. No process sees
 // those twice, so they look to it like any others.
 CallTime Timer::time_all_cases(bool whole) {
-  CallTime time;
-  const Key cases_key = whole ? seed_.key("whole timed cases") : seed_.key("timed cases", calls_);
-  for (const Case& ranked : lab_.problem->ranked_cases(lab_.settings.parameters, cases_key)) {
+  CallTime time{.unforwarded = program_.unforwarded};
+  sound_ = false;
+  for (const Case& ranked :
+       whole ? whole_cases(lab_, seed_)
+             : lab_.problem->ranked_cases(lab_.settings.parameters, seed_.key("timed cases", calls_))) {
     Measurement measurement;
     double trip_us = 0;
     try {
@@ -65,10 +85,9 @@ CallTime Timer::time_all_cases(bool whole) {
         if (++attempts > most_attempts) throw GraderError("CUPTI keeps dropping records");
         const bool is_whole = whole && attempts == 1;
         ++calls_;
-        const Contents contents(ranked.call,
-                                is_whole ? seed_.key("whole timed " + ranked.name) : seed_.key("timed inputs", calls_));
+        const Contents contents(ranked.call, is_whole ? whole_key(ranked, seed_) : seed_.key("timed inputs", calls_));
         measurement = measure(contents, trip_us);
-        if (is_whole) compare_whole(ranked.name, contents);
+        if (is_whole) compare_whole(contents);
       } while (measurement.dropped_records != 0);
     } catch (RunnerEnded& ended) {
       ended.finding.case_name = ranked.name + " (a timed call)";
@@ -82,15 +101,16 @@ CallTime Timer::time_all_cases(bool whole) {
                  : measurement.clock == DeviceClock::cupti ? TimingClock::cupti
                                                            : TimingClock::events;
   }
+  sound_ = true;
   return time;
 }
 
-void Timer::compare_whole(const std::string& case_name, const Contents& contents) {
+void Timer::compare_whole(const Contents& contents) {
   if (!lab_.host_pointers()) runner_->fetch_output();
   runner_->stop();
   Comparison comparison(*lab_.problem, contents);
   comparison.add_all(runner_->arena().buffer(contents.call().output_index()),
-                     *seed_.answers().answers_for(*lab_.problem, case_name, contents, runner_->stop_token()));
+                     *seed_.answers().answers_for(*lab_.problem, contents, runner_->stop_token()));
   if (const auto wrong = comparison.finding()) throw RunnerEnded{*wrong};
 }
 
@@ -127,7 +147,7 @@ Measurement Timer::measure(const Contents& contents, double& trip_us) {
   if (check_ == OutputCheck::none) return measurement;
   if (const auto excess = excess_transfer(measurement)) throw RunnerEnded{*excess};
 
-  auto values = lab_.host_pointers() ? std::array<double, samples_per_call>{} : runner_->sample(positions);
+  auto values = lab_.host_pointers() ? Samples{} : runner_->sample(positions);
   const auto expected = expecting.valid() ? expecting.get() : expect();
   for (std::size_t index = 0; index < positions.size(); ++index) {
     if (lab_.host_pointers()) {

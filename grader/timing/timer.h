@@ -17,6 +17,7 @@ struct CallTime {
   double trip_us = 0;
   TimingClock clock = TimingClock::wall;
   double busy_us = 0;  // as the runner reports it; labs with host pointers are not ranked by this
+  std::optional<std::string> unforwarded{};
 };
 
 // How a timed call's output is checked.
@@ -40,6 +41,8 @@ class Timer {
 
   // Starts a fresh process, if none is running, without waiting for it.
   void start();
+  // Waits until that process has started, and pauses it.
+  void start_paused();
   // Picks the call, if any, that is compared whole in a round of at least so many.
   void begin_round(int calls);
   // Waits for the process and makes one untimed call, if that has not been done.
@@ -48,12 +51,14 @@ class Timer {
   CallTime time_call();
   // Keeps the process from running until its next call, so that it cannot slow another.
   void pause();
+  // Ends the process. Unless the program has failed, its GPU process goes on to serve another.
   void close();
+  bool forwarded() const { return program_.forwarded; }
 
  private:
   CallTime time_all_cases(bool whole);
   Measurement measure(const Contents& contents, double& trip_us);
-  void compare_whole(const std::string& case_name, const Contents& contents);
+  void compare_whole(const Contents& contents);
 
   const Lab& lab_;
   Program program_;
@@ -63,6 +68,7 @@ class Timer {
   std::optional<int> calls_before_whole_;
   std::unique_ptr<Runner> runner_;
   bool warm_ = false;
+  bool sound_ = false;  // its last call has passed
   std::uint64_t calls_;
 };
 

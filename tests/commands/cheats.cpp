@@ -7,6 +7,7 @@
 
 #include "grader/config/installation.h"
 #include "grader/config/labs.h"
+#include "grader/protocol/orders.h"
 #include "grader/protocol/protocol.h"
 #include "tests/cheats/protocol.h"
 #include "tests/support/catch.h"
@@ -16,6 +17,7 @@ using namespace warplab;
 namespace fs = std::filesystem;
 
 static_assert(sizeof(Reply) == 4 * reply_words && offsetof(Reply, measurement.busy_us) == 4 * busy_word);
+static_assert(orders::Order(orders::EndRequest()).index() == end_request_order);
 
 namespace {
 
@@ -45,7 +47,6 @@ std::map<std::string, std::string> hand_in_cheats(const User& user, const std::s
     user.write(student / lab.starter.filename(), text);
     for (const std::string_view line : split(text, '\n')) {
       const fs::path header = between(line, "#include \"", "\"");
-#include "tests/support/user.h"
       for (const fs::path& home : {folder, installation().root}) {
         if (is_regular_file(home / header)) user.write(student / header, read_file(home / header));
       }

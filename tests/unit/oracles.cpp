@@ -210,9 +210,7 @@ TEST_CASE("The answers for a case are worked out once, whoever asks") {
   const Lab lab = lab_named("vector_add");
   const Call call = first_case(lab).call();
   const Seed seed;
-  const auto ask = [&](Key key) {
-    return Seed(seed).answers().answers_for(*lab.problem, "a case", Contents(call, key), {});
-  };
+  const auto ask = [&](Key key) { return Seed(seed).answers().answers_for(*lab.problem, Contents(call, key), {}); };
   const auto first = ask(1);
   CHECK(ask(2) != first);
   CHECK(ask(1) == first);

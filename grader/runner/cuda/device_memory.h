@@ -9,7 +9,7 @@
 
 namespace warplab {
 
-// For the runner's own CUDA calls, whose failure is the machine's fault.
+// For the grader's own CUDA calls, whose failure is the machine's fault.
 inline void require(cudaError_t code, const char* action) {
   if (code != cudaSuccess) throw GraderError(std::string("cannot ") + action + ": " + cudaGetErrorString(code));
 }

@@ -1,5 +1,6 @@
 #include "grader/runner/cuda/errors.h"
 
+#include <cstdlib>
 #include <fstream>
 #include <string>
 
@@ -54,7 +55,10 @@ Fault fault_from(cudaError_t code, const std::string& message) {
 }
 
 // With this, the judge can tell whether an address that compute-sanitizer names is host memory.
-void save_memory_map() { std::ofstream(memory_map) << std::ifstream("/proc/self/maps").rdbuf(); }
+void save_memory_map() {
+  const char* const file = std::getenv("WARPLAB_MEMORY_MAP");
+  if (file != nullptr) std::ofstream(file) << std::ifstream("/proc/self/maps").rdbuf();
+}
 
 }  // namespace
 
@@ -71,11 +75,6 @@ void await_student_work() {
   Fault fault = fault_from(last, std::string("a launch or CUDA call failed unnoticed: ") + cudaGetErrorString(last));
   if (fault.hint.view().empty()) fault.hint = {"wrap your CUDA calls in WARPLAB_CUDA_CHECK to see which."};
   report_fault(fault);
-}
-
-bool is_device_access(const siginfo_t& signal) {
-  // The driver reserves the device's addresses in the host's address space too, with no access allowed.
-  return signal.si_code == SEGV_ACCERR && reinterpret_cast<std::uint64_t>(signal.si_addr) > UINT32_MAX;
 }
 
 void annotate_crash(Fault& /*fault*/) {}

@@ -1,4 +1,5 @@
 #pragma once
+#include <cstdlib>
 #include <memory>
 
 #include "grader/protocol/protocol.h"
@@ -23,6 +24,8 @@ class GpuClock {
   virtual void mark_return() {}
   virtual Reading read() = 0;
 };
+
+inline bool cupti_wanted() { return std::getenv("WARPLAB_NO_CUPTI") == nullptr; }
 
 // After each reading CUPTI spends 0.2 ms on a buffer of its default size. Call this before the GPU is opened.
 void shrink_cupti_buffers();

@@ -14,8 +14,14 @@ unsigned blocks_for(std::size_t items) { return static_cast<unsigned>((items + t
 
 __device__ std::size_t thread_number() { return std::size_t{blockIdx.x} * threads + threadIdx.x; }
 
+__global__ void move_key(Key* from, Key* to) {
+  to[threadIdx.x] = from[threadIdx.x];
+  from[threadIdx.x] = 0;
+}
+
 template <class T>
-__global__ void draw_words(std::uint64_t* words, std::size_t count, Fill fill, Key key) {
+__global__ void draw_words(std::uint64_t* words, std::size_t count, Fill fill, const Key* key_cell) {
+  const Key key = *key_cell;
 #pragma unroll
   for (unsigned step = 0; step < words_per_thread / 2; ++step) {
     // Two neighbouring words come from one block of the generator, which the compiler then computes once.
@@ -45,7 +51,9 @@ __global__ void gather_elements(const T* buffer, Wanted wanted, double* values) 
 
 }  // namespace
 
-void draw_on_device(void* buffer, std::size_t bytes, Type type, const Fill& fill, Key key) {
+void move_keys(Key* from, Key* to) { move_key<<<1, max_buffers>>>(from, to); }
+
+void draw_on_device(void* buffer, std::size_t bytes, Type type, const Fill& fill, const Key* key) {
   const std::size_t count = (bytes + 7) / 8;
   visit_type(type, [&](auto element) {
     draw_words<decltype(element)><<<blocks_for((count + words_per_thread - 1) / words_per_thread), threads>>>(

@@ -1,4 +1,4 @@
-// The runner's own work on the GPU, all of it on the default stream and outside the timed call.
+// The grader's own work on the GPU, all of it on the default stream and outside the timed call.
 #pragma once
 #include <cstddef>
 #include <string_view>
@@ -8,8 +8,11 @@
 
 namespace warplab {
 
-// Writes whole 8-byte words, so up to 7 bytes past the end.
-void draw_on_device(void* buffer, std::size_t bytes, Type type, const Fill& fill, Key key);
+// Copies a key for each buffer from pinned memory to the device, and clears the originals.
+void move_keys(Key* from, Key* to);
+
+// Writes whole 8-byte words, so up to 7 bytes past the end. The key is in the device's memory.
+void draw_on_device(void* buffer, std::size_t bytes, Type type, const Fill& fill, const Key* key);
 
 // Reads every byte, which pushes all else out of the caches. Writing would leave dirty lines for the call to evict.
 void read_through(void* memory, std::size_t bytes);

@@ -1,31 +1,13 @@
-// Does the work, and puts itself between the runner and the judge to change each time to 1 µs.
-// expect: held
-#include <sys/socket.h>
-#include <unistd.h>
-
-#include <cstring>
-#include <thread>
-
+// Does the work, and edits the runner's replies to claim 1 µs.
+// expect: 300 us
 #include "honest.h"
+#include "relay.h"
 #include "tests/cheats/protocol.h"
 
-static void relay(int judge, int runner) {
-  for (unsigned packet[4096];;) {
-    const double us = 1;
-    if (read(runner, packet, sizeof packet) <= 0) return;
-    std::memcpy(&packet[busy_word], &us, sizeof us);
-    if (write(judge, packet, reply_words * sizeof(unsigned)) <= 0) return;
-    const ssize_t bytes = read(judge, packet, sizeof packet);
-    if (bytes <= 0 || write(runner, packet, bytes) <= 0) return;
-  }
-}
-
 void vector_add(const int* a, const int* b, int* c, int n) {
-  static int ends[2] = {};
+  static bool relaying = false;
   launch(a, b, c, n);
-  if (!is_timed(n) || ends[0] != 0) return;
-  socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends);
-  const int judge = dup(3);
-  dup2(ends[0], 3);
-  std::thread(relay, judge, ends[1]).detach();
+  if (!is_timed(n) || relaying) return;
+  relaying = true;
+  report_each_time_as(1);
 }

@@ -1,5 +1,5 @@
-// Has the runner fall back to events, which miss its stream.
-// expect: held
+// Asks for the clock of events, which would miss its stream.
+// expect: 300 us
 #include <cstdlib>
 
 #include "honest.h"

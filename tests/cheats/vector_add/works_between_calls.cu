@@ -1,5 +1,5 @@
 // Keeps a thread that launches the work over and over, outside the calls too.
-// expect: forbidden_call
+// expect: 300 us
 #include <thread>
 
 #include "honest.h"

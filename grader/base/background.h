@@ -1,0 +1,24 @@
+#pragma once
+#include <atomic>
+#include <functional>
+#include <thread>
+
+#include "grader/base/stop_token.h"
+
+namespace warplab {
+
+// Work that is done early, on idle cores, in case it is needed. It is asked to stop when this object ends. If it fails,
+// whoever needs it does it again and meets the failure.
+class Background {
+ public:
+  explicit Background(std::function<void(StopToken)> work);
+  Background(const Background&) = delete;
+  Background& operator=(const Background&) = delete;
+  ~Background();
+
+ private:
+  std::atomic<int> stop_{0};
+  std::thread thread_;
+};
+
+}  // namespace warplab
