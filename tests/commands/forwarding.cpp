@@ -284,6 +284,14 @@ TEST_CASE("On a GPU, a file that cannot be forwarded is checked, and its time is
   CHECK(wrong.verdict == Verdict::wrong_answer);
 }
 
+TEST_CASE("On a GPU, a kernel cannot follow the GPU process's own pointers") {
+  SKIP_IF_ANY(lack_of_gpu());
+  const Forwarding kit(On::gpu);
+  const Program program = kit.program(
+      "int can = 9; cudaDeviceGetAttribute(&can, cudaDevAttrPageableMemoryAccess, 0); std::printf(\"%d\", can); ADD;");
+  CHECK(kit.run(program).printed == "0");
+}
+
 TEST_CASE("Every forwarded call gives what it gives with the real runtime") {
   SKIP_IF_ANY(lack_of_gpu());
   const Forwarding kit(On::gpu);

@@ -20,7 +20,7 @@ fuzz replies "grader/protocol/replies.cpp grader/model/source.cpp" -len_control=
 IFS=';' read -ra toolkit < <(sed -n 's/^cuda_includes=//p' "$out/../lib/kit.txt") || true
 if ((${#toolkit[@]} > 0)); then
   # The runtime's enumerations take any number that a student gives.
-  printf '#include "%s"\n' grader/gpu/*.cpp grader/protocol/orders.cpp | grep -v -e main -e server >"$out/session.cpp"
+  printf '#include "%s"\n' grader/gpu/*.cpp grader/protocol/orders.cpp | grep -v -e main -e server -e no_host >"$out/session.cpp"
   fuzz orders "$out/session.cpp tests/support/recording_gpu.cpp -isystem ${toolkit[0]} -fno-sanitize=enum" -max_len=200 "$@"
 else
   echo "skipped the orders: they need the CUDA Toolkit"
