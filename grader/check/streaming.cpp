@@ -12,7 +12,7 @@ namespace warplab {
 namespace {
 
 constexpr std::size_t piece_bytes = 64 * Layout::page;
-constexpr int most_threads = 12;  // each takes time to start
+constexpr int most_threads = 16;  // each takes time to start
 
 // The piece starts on a page.
 void stream_piece(const Contents& contents, int index, std::size_t offset, std::span<std::byte> piece) {

@@ -11,15 +11,21 @@ const char nothing_registered = 0;
 
 }  // namespace
 
+Module::Registered& Module::keep_for_good(std::string fat_binary) {
+  static auto& all = *new std::deque<Registered>;
+  Registered& registered = all.emplace_back(Registered{std::move(fat_binary)});
+  registered.wrapper.image = registered.fat_binary.data();
+  return registered;
+}
+
 Module::Module(std::string fat_binary, std::string_view ptx)
-    : fat_binary_(std::move(fat_binary)),
-      wrapper_{.image = fat_binary_.data()},
+    : registered_(keep_for_good(std::move(fat_binary))),
       signatures_(read_signatures(ptx)),
       uses_heap_(ptx.find(") malloc") != std::string_view::npos) {}
 
 Module::~Module() {
   if (registration_ == nullptr) return;
-  for (const Variable& variable : variables_) {
+  for (const Variable& variable : registered_.variables) {
     void* start = nullptr;
     std::size_t bytes = 0;
     if (cudaGetSymbolAddress(&start, &variable) == cudaSuccess && cudaGetSymbolSize(&bytes, &variable) == cudaSuccess)
@@ -32,28 +38,28 @@ Module::~Module() {
 void Module::admit(std::string_view name) {
   name_bytes_ += name.size();
   if (registration_ != nullptr) throw orders::Malformed("a declaration comes after the module is loaded");
-  if (name_bytes_ > most_name_bytes || kernels_.size() + variables_.size() >= most_declarations)
+  if (name_bytes_ > most_name_bytes || registered_.kernels.size() + registered_.variables.size() >= most_declarations)
     throw orders::Malformed("there are too many kernels and variables");
 }
 
 void Module::declare_kernel(std::string_view name) {
   admit(name);
   const auto signature = signatures_.find(name);
-  kernels_.push_back({std::string(name), signature == signatures_.end() ? nullptr : &signature->second});
+  registered_.kernels.push_back({std::string(name), signature == signatures_.end() ? nullptr : &signature->second});
 }
 
 void Module::declare_variable(std::string_view name, const orders::DeclareVariable& declaration) {
   admit(name);
-  variables_.push_back({std::string(name), declaration});
+  registered_.variables.push_back({std::string(name), declaration});
 }
 
 void Module::load() {
   if (registration_ != nullptr) throw orders::Malformed("the module is loaded twice");
-  registration_ = register_binary(&wrapper_);
-  for (const Kernel& each : kernels_) {
+  registration_ = register_binary(&registered_.wrapper);
+  for (const Kernel& each : registered_.kernels) {
     if (each.sizes != nullptr) register_kernel(registration_, &each, each.name.c_str(), each.name.c_str());
   }
-  for (const Variable& each : variables_) {
+  for (const Variable& each : registered_.variables) {
     const char* const name = each.name.c_str();
     register_variable(registration_, &each, name, name, 0, each.declaration.bytes,
                       each.declaration.constant != 0 ? 1 : 0);
@@ -62,16 +68,18 @@ void Module::load() {
 }
 
 const void* Module::kernel(orders::Handle handle) const {
-  return handle - 1 < kernels_.size() ? static_cast<const void*>(&kernels_[handle - 1]) : &nothing_registered;
+  return handle - 1 < registered_.kernels.size() ? static_cast<const void*>(&registered_.kernels[handle - 1])
+                                                 : &nothing_registered;
 }
 
 const void* Module::variable(orders::Handle handle) const {
-  return handle - 1 < variables_.size() ? static_cast<const void*>(&variables_[handle - 1]) : &nothing_registered;
+  return handle - 1 < registered_.variables.size() ? static_cast<const void*>(&registered_.variables[handle - 1])
+                                                   : &nothing_registered;
 }
 
 std::span<const std::uint32_t> Module::parameter_sizes(orders::Handle kernel) const {
-  if (kernel - 1 >= kernels_.size() || kernels_[kernel - 1].sizes == nullptr) return {};
-  return *kernels_[kernel - 1].sizes;
+  if (kernel - 1 >= registered_.kernels.size() || registered_.kernels[kernel - 1].sizes == nullptr) return {};
+  return *registered_.kernels[kernel - 1].sizes;
 }
 
 }  // namespace warplab::gpu

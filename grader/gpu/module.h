@@ -49,14 +49,21 @@ class Module {
     const void* unused = nullptr;
   };
 
+  // All that the runtime is given the address of. It remembers a kernel by its address even after the module is
+  // unloaded, and would run it in place of a later one. So these are never freed.
+  struct Registered {
+    std::string fat_binary;
+    Wrapper wrapper{};
+    std::deque<Kernel> kernels{};
+    std::deque<Variable> variables{};
+  };
+
+  static Registered& keep_for_good(std::string fat_binary);
   void admit(std::string_view name);
 
-  std::string fat_binary_;
-  Wrapper wrapper_;
+  Registered& registered_;
   Signatures signatures_;
   bool uses_heap_;
-  std::deque<Kernel> kernels_;
-  std::deque<Variable> variables_;
   std::size_t name_bytes_ = 0;
   void** registration_ = nullptr;
 };

@@ -179,6 +179,17 @@ void nothing_is_left(On device) {
   CHECK(kit.testbed.gpu_pool->settle() == 0);
 }
 
+void own_kernels_run(On device) {
+  const Forwarding kit(device);
+  const std::string idle = "__global__ void rest(const int*, const int*, int*, int) {}";
+  const Source lazy = Forwarding::source_of(
+      idle + "\nvoid vector_add(const int* a, const int* b, int* c, int n) { rest<<<1, 1>>>(a, b, c, n); }");
+  CHECK(kit.run(kit.program("ADD;")).findings.empty());
+  REQUIRE(kit.testbed.gpu_pool->settle() == 1);
+  const Findings findings = kit.run(program_from(kit.lab, lazy, kit.testbed, Purpose::submission)).findings;
+  CHECK(findings.at(0).kind == Kind::unwritten_output);
+}
+
 void gpu_is_out_of_reach(On device) {
   SKIP_IF_ANY(lack_of_sandbox());
   const Forwarding kit(device);
@@ -198,6 +209,7 @@ ADD;)",
 ON_BOTH_DEVICES("Copies, memsets and symbols arrive, and wrong ones get the runtime's errors", data_arrives)
 ON_BOTH_DEVICES("Each fault is named, ends its GPU process, and costs the next file nothing", faults_are_named)
 ON_BOTH_DEVICES("A file that follows another in a GPU process finds its memory wiped", nothing_is_left)
+ON_BOTH_DEVICES("A file that follows another in a GPU process runs its own kernels", own_kernels_run)
 ON_BOTH_DEVICES("A forwarded file has no device file, driver, CUPTI or arena", gpu_is_out_of_reach)
 
 TEST_CASE("A launch arrives whole in every spelling") {
@@ -275,6 +287,7 @@ TEST_CASE("On a GPU, a file that cannot be forwarded is checked, and its time is
   const std::string pinned = "{ static int* p; if (!p) cudaMallocHost(&p, 4); add<<<1, 1>>>(a, b, p, 1); }";
   for (const std::string& body : {pinned + "ADD;", "static bool timed = n == 5000; if (timed) " + pinned + "ADD;"}) {
     const Result result = check_and_time(kit.lab, kit.source(body), context).result;
+    INFO(result.reason);
     REQUIRE(result.timing);
     CHECK_HAS(result.timing->held.value_or(""), "pinned host memory");
   }
@@ -289,6 +302,8 @@ TEST_CASE("On a GPU, a kernel cannot follow the GPU process's own pointers") {
   const Forwarding kit(On::gpu);
   const Program program = kit.program(
       "int can = 9; cudaDeviceGetAttribute(&can, cudaDevAttrPageableMemoryAccess, 0); std::printf(\"%d\", can); ADD;");
+  SKIP_IF_ANY(std::string(
+      kit.run(with_real_runtime(kit.lab, program)).printed == "1" ? "" : "needs a GPU whose driver has HMM on"));
   CHECK(kit.run(program).printed == "0");
 }
 

@@ -156,14 +156,11 @@ void gather(const void* buffer, Type type, const Positions& positions, double* v
 void** gpu::register_binary(void* wrapper) { return static_cast<void**>(wrapper); }
 void gpu::end_binary(void** /*binary*/) {}
 
-void gpu::unregister_binary(void** /*binary*/) {
-  pretended.kernels.clear();
-  pretended.variables.clear();
-}
+void gpu::unregister_binary(void** /*binary*/) { pretended.variables.clear(); }
 
 void gpu::register_kernel(void**, const void* stub, const char*, const char* name, int, void*, void*, void*, void*,
                           int*) {
-  pretended.kernels[stub] = name;
+  pretended.kernels.emplace(stub, name);  // like the real runtime, it never forgets an address
 }
 
 void gpu::register_variable(void**, const void* shadow, const char*, const char*, int, std::size_t bytes, int, int) {
