@@ -26,9 +26,14 @@ class RoundRunner {
   }
 
   void run(std::span<TimingState*> states) {
+    std::span<TimingState*> last;
     for (std::size_t first = 0; first < states.size(); first += batch_) {
-      run_batch(states.subspan(first, std::min(batch_, states.size() - first)));
+      const std::span<TimingState*> batch = states.subspan(first, std::min(batch_, states.size() - first));
+      if (lab_.cuda()) start_all(batch);
+      close_all(std::exchange(last, batch));
+      run_batch(batch);
     }
+    close_all(last);
     if (reference_calls_.empty()) time_reference(calls_for(reference_));
     reference_.timer->close();
     reference_.subject.series.push_back(round_of({{reference_calls_, reference_calls_}}));
@@ -41,9 +46,18 @@ class RoundRunner {
     return std::max(fewest_calls, (lab_.settings.calls + regular_rounds - 1 - round) / regular_rounds);
   }
 
-  void run_batch(std::span<TimingState*> batch) {
+  void start_all(std::span<TimingState*> batch) {
     if (!exclusive_) reference_.timer->start();
     for (TimingState* state : batch) state->timer->start();
+  }
+
+  static void close_all(std::span<TimingState*> batch) {
+    for_each_parallel(batch.size(), static_cast<int>(batch.size()),
+                      [&](std::size_t index) { batch[index]->timer->close(); });
+  }
+
+  void run_batch(std::span<TimingState*> batch) {
+    start_all(batch);
     // A forwarded program has a GPU process only during its turn, so that one serves them all.
     const auto has_own_context = [](const TimingState* state) { return !state->timer->forwarded(); };
     for (TimingState* state : batch) {
@@ -57,8 +71,6 @@ class RoundRunner {
       run_program(*state, calls_for(*state));
       if (!lab_.host_pointers()) state->timer->close();
     }
-    for_each_parallel(batch.size(), static_cast<int>(batch.size()),
-                      [&](std::size_t index) { batch[index]->timer->close(); });
   }
 
   void run_program(TimingState& state, int count) {
