@@ -16,7 +16,8 @@ Result result_of(const Value& value) {
 }
 
 // For a call that gives nothing but its code.
-inline Result nothing_but(cudaError_t code) {
+template <class Code>
+Result nothing_but(Code code) {
   pass_on(code);
   return {};
 }
@@ -24,7 +25,6 @@ inline Result nothing_but(cudaError_t code) {
 // session.cpp
 Result carry_out(Session&, const orders::DeclareKernel&, Payload);
 Result carry_out(Session&, const orders::DeclareVariable&, Payload);
-Result carry_out(Session&, const orders::LoadModule&, Payload);
 Result carry_out(Session&, const orders::FindVariable&, Payload);
 
 // kernels.cpp

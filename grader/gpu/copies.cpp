@@ -12,35 +12,23 @@ std::uint64_t bytes_spanned(std::uint64_t pitch, std::uint64_t width, std::uint6
   return *bytes;
 }
 
-// Null for an end that has no pointer yet.
-void* on_device(const Session& session, const orders::Copy& copy, const orders::CopyEnd& end) {
+// Null for an end on the host, or in an array.
+void* on_device(Session& session, const orders::Copy& copy, const orders::CopyEnd& end,
+                cudaMemcpyKind from_or_to_host) {
   if (end.in > In::array) throw orders::Malformed("a copy has an end of no known kind");
   const std::uint64_t bytes = bytes_spanned(end.pitch, copy.width, copy.height);
-  return end.in == In::device ? session.memory.pointer_to(end.where, bytes) : nullptr;
-}
-
-// Before any host memory is set aside, so that a size which is plainly wrong gets the runtime's error.
-void require_room_in_variable(const Session& session, const orders::Copy& copy, const orders::CopyEnd& end) {
-  if (end.in != In::variable) return;
-  std::size_t bytes = 0;
-  pass_on(cudaGetSymbolSize(&bytes, session.module.variable(end.where)));
-  refuse_unless(end.offset <= bytes && copy.width <= bytes - end.offset);
+  if (end.in != In::variable) return end.in == In::device ? session.memory.pointer_to(end.where, bytes) : nullptr;
+  const std::span<std::byte> variable = session.module.variable(end.where);
+  refuse_unless(end.offset <= variable.size() && bytes <= variable.size() - end.offset);
+  refuse_unless(copy.kind == from_or_to_host || copy.kind == cudaMemcpyDeviceToDevice || copy.kind == cudaMemcpyDefault,
+                cudaErrorInvalidMemcpyDirection);
+  return variable.data() + end.offset;
 }
 
 cudaError_t start_copy(const Session& session, const orders::Copy& copy, void* to, const void* from) {
   const auto kind = static_cast<cudaMemcpyKind>(copy.kind);
   cudaStream_t stream = session.stream(copy.stream);
   const bool waits = copy.waiting == orders::Waiting::synchronous;
-  if (copy.to.in == In::variable) {
-    const void* const symbol = session.module.variable(copy.to.where);
-    return waits ? cudaMemcpyToSymbol(symbol, from, copy.width, copy.to.offset, kind)
-                 : cudaMemcpyToSymbolAsync(symbol, from, copy.width, copy.to.offset, kind, stream);
-  }
-  if (copy.from.in == In::variable) {
-    const void* const symbol = session.module.variable(copy.from.where);
-    return waits ? cudaMemcpyFromSymbol(to, symbol, copy.width, copy.from.offset, kind)
-                 : cudaMemcpyFromSymbolAsync(to, symbol, copy.width, copy.from.offset, kind, stream);
-  }
   if (copy.to.in == In::array) {
     cudaArray_t array = session.arrays.at(copy.to.where);
     return waits ? cudaMemcpy2DToArray(array, copy.to.offset, copy.to.row, from, copy.from.pitch, copy.width,
@@ -57,12 +45,11 @@ cudaError_t start_copy(const Session& session, const orders::Copy& copy, void* t
 }  // namespace
 
 Result carry_out(Session& session, const orders::Copy& order, Payload payload) {
-  if (order.from.in == In::array || (order.from.in == In::variable && order.to.in > In::device))
-    throw orders::Malformed("the runtime has no such copy");
+  if (order.from.in == In::array) throw orders::Malformed("the runtime has no such copy");
   if (order.width == 0 || order.height == 0) return {};
-  void* to = on_device(session, order, order.to);
-  const void* from = on_device(session, order, order.from);
-  for (const orders::CopyEnd& end : {order.to, order.from}) require_room_in_variable(session, order, end);
+  void* to = on_device(session, order, order.to, cudaMemcpyHostToDevice);
+  const void* from = on_device(session, order, order.from, cudaMemcpyDeviceToHost);
+
   const auto host_bytes = [&](const orders::CopyEnd& end) {
     const std::uint64_t bytes = bytes_spanned(end.pitch, order.width, order.height);
     refuse_unless(bytes <= orders::largest_payload, orders::cannot_forward);

@@ -8,8 +8,6 @@ namespace {
 // In one request. Printing must not become a way to carry the inputs to the CPU.
 constexpr std::size_t most_printed = std::size_t{64} * 1024;
 
-constexpr int most_sessions = 200;  // each keeps a little of the host's memory
-
 std::string contents_of(const Descriptor& file) {
   std::string bytes(checked(lseek(file.get(), 0, SEEK_END), "read the device code"), '\0');
   bytes.resize(checked(pread(file.get(), bytes.data(), bytes.size(), 0), "read the device code"));
@@ -80,7 +78,7 @@ void Server::open_session(const Request& request, std::vector<Descriptor> descri
 }
 
 bool Server::close_session() {
-  if (sanitized_ || session_->leaves_traces || ++sessions_ == most_sessions) return false;
+  if (sanitized_ || session_->leaves_traces) return false;
   runner_.reset();
   session_.reset();
   buffers_.wipe();

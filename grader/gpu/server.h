@@ -39,7 +39,6 @@ class Server {
   std::unique_ptr<GpuClock> clock_;
   SideStreams side_streams_ = SideStreams::allowed;
   std::size_t stack_bytes_ = 0;
-  int sessions_ = 0;
   Arena arena_{Descriptor(arena_descriptor)};
   LabBuffers buffers_;
   std::unique_ptr<Printed> printed_;

@@ -44,23 +44,15 @@ Result carry_out(Session& session, const orders::DeclareKernel& /*order*/, Paylo
   return {};
 }
 
-Result carry_out(Session& session, const orders::DeclareVariable& order, Payload name) {
-  session.module.declare_variable(name, order);
-  return {};
-}
-
-Result carry_out(Session& session, const orders::LoadModule& /*order*/, Payload /*none*/) {
-  session.module.load();
+Result carry_out(Session& session, const orders::DeclareVariable& /*order*/, Payload name) {
+  session.module.declare_variable(name);
   return {};
 }
 
 Result carry_out(Session& session, const orders::FindVariable& order, Payload /*none*/) {
-  void* start = nullptr;
-  std::size_t bytes = 0;
-  pass_on(cudaGetSymbolAddress(&start, session.module.variable(order.variable)));
-  pass_on(cudaGetSymbolSize(&bytes, session.module.variable(order.variable)));
-  session.memory.add_variable({static_cast<std::byte*>(start), bytes});
-  return result_of(orders::Range{reinterpret_cast<orders::Address>(start), bytes});
+  const std::span<std::byte> variable = session.module.variable(order.variable);
+  session.memory.add_variable(variable);
+  return result_of(orders::Range{reinterpret_cast<orders::Address>(variable.data()), variable.size()});
 }
 
 }  // namespace warplab::gpu

@@ -48,7 +48,7 @@ struct Session {
   std::uint64_t transferred_bytes = 0;  // between host and device
   std::int32_t queued_error = 0;
 
-  // The runtime reads as many arguments, each of as many bytes, as the kernel really has, whatever its PTX was taken to
+  // The driver reads as many arguments, each of as many bytes, as the kernel really has, whatever its PTX was taken to
   // say. These leave room for any.
   std::vector<char> argument_bytes = std::vector<char>(2 * orders::largest_arguments);
   std::vector<void*> arguments = std::vector<void*>(orders::largest_arguments, argument_bytes.data());

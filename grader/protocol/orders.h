@@ -28,11 +28,7 @@ using Triple = std::array<std::uint32_t, 3>;
 
 // The module. A declaration's payload is the name.
 struct DeclareKernel {};
-struct DeclareVariable {
-  std::uint64_t bytes;
-  std::int32_t constant;
-};
-struct LoadModule {};
+struct DeclareVariable {};
 struct FindVariable {
   Handle variable;
 };  // gives a Range
@@ -49,7 +45,7 @@ struct Configuration {
   Handle stream;
   std::uint32_t attributes;
 };
-enum class Spelling : std::uint32_t { plain, cooperative, extended };
+enum class Spelling : std::uint32_t { plain, cooperative };
 struct Launch {
   Handle kernel;
   Configuration configuration;
@@ -243,7 +239,7 @@ struct Flush {};       // does nothing, but its answer tells of the orders befor
 struct EndRequest {};  // later orders wait for the judge's next request
 
 using Order =
-    std::variant<DeclareKernel, DeclareVariable, LoadModule, FindVariable, Launch, ParameterSizes, GetKernelAttributes,
+    std::variant<DeclareKernel, DeclareVariable, FindVariable, Launch, ParameterSizes, GetKernelAttributes,
                  SetKernelAttribute, SetKernelCache, ActiveBlocks, AvailableShared, ActiveClusters, LargestCluster,
                  Allocate, Free, MemoryInfo, Copy, Memset, CreateStream, DestroyStream, SynchronizeStream, QueryStream,
                  SetStreamAttribute, WaitForEvent, PriorityRange, CreateEvent, DestroyEvent, RecordEvent,

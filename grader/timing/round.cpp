@@ -89,7 +89,7 @@ class RoundRunner {
       }
       if (exclusive_) state.timer->close();
       state.timer->pause();
-      burst.reference = time_reference((burst_calls + 2) / 3);
+      burst.reference = time_reference(std::max(1, burst_calls / 3));
     }
     if (!state.failed()) state.subject.series.push_back(round_of(bursts));
     state.keep();

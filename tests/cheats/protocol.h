@@ -3,4 +3,4 @@
 
 constexpr int reply_words = 556;
 constexpr int busy_word = 404;  // where the GPU's time lies
-constexpr unsigned end_request_order = 46;
+constexpr unsigned end_request_order = 45;

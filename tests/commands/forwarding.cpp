@@ -232,7 +232,7 @@ ADD;)",
         "plain launch of 1x2x3 blocks of 4x5x6, 7 bytes, stream flags 1, 0 attributes: q 0.5 77\n"
         "plain launch of 2x1x1 blocks of 3x1x1, 0 bytes, stream flags 0, 0 attributes: q 0.5 77\n"
         "cooperative launch of 4x1x1 blocks of 5x1x1, 6 bytes, stream flags 0, 0 attributes: q 0.5 77\n"
-        "extended launch of 7x1x1 blocks of 8x1x1, 9 bytes, stream flags 1, 1 attributes: r 1.5 77\n");
+        "plain launch of 7x1x1 blocks of 8x1x1, 9 bytes, stream flags 1, 1 attributes: r 1.5 77\n");
 }
 
 TEST_CASE("A call's time is that in which any of its work ran, whatever the file says of it") {
@@ -295,6 +295,16 @@ TEST_CASE("On a GPU, a file that cannot be forwarded is checked, and its time is
       evaluate(kit.lab, kit.source("m = 1; add<<<1, 1>>>(a, a, c, n);", "__managed__ int m;"), kit.testbed, kit.seed)
           .result;
   CHECK(wrong.verdict == Verdict::wrong_answer);
+}
+
+TEST_CASE("On a GPU, a file's variables are freed with it") {
+  SKIP_IF_ANY(lack_of_gpu());
+  const Forwarding kit(On::gpu);
+  const Program program = kit.program("void* p; cudaGetSymbolAddress(&p, large); std::printf(\"%p\", p); ADD;",
+                                      "__device__ char large[1 << 28];");
+  const std::string address = kit.run(program).printed;
+  REQUIRE(kit.testbed.gpu_pool->settle() == 1);
+  CHECK(kit.run(program).printed == address);
 }
 
 TEST_CASE("On a GPU, a kernel cannot follow the GPU process's own pointers") {

@@ -189,6 +189,10 @@ void use_launches() {
   SHOW(bytes);
   SHOW(cudaFuncGetAttributes(&attributes, mixed));
   SHOW(attributes.numRegs + attributes.maxDynamicSharedSizeBytes);
+  SHOW(attributes.binaryVersion + 100 * attributes.maxThreadsPerBlock + attributes.constSizeBytes +
+       attributes.preferredShmemCarveout);
+  SHOW(cudaFuncSetAttribute(mixed, cudaFuncAttributePreferredSharedMemoryCarveout, 50));
+  SHOW(cudaFuncGetAttributes(&attributes, &not_a_symbol));
   SHOW(cudaFuncSetCacheConfig(mixed, cudaFuncCachePreferL1));
 }
 

@@ -53,8 +53,7 @@ int test_one_input(const std::uint8_t* data, std::size_t size) {
     gpu::Session session("", ptx, 1 << 16, gpu::Freed::kept, gpu::SideStreams::allowed);
     std::string sent;
     orders::write_order(sent, orders::DeclareKernel{}, "k", false);
-    orders::write_order(sent, orders::DeclareVariable{20, 0}, "v", false);
-    orders::write_order(sent, orders::LoadModule{}, "", false);
+    orders::write_order(sent, orders::DeclareVariable{}, "v", false);
     const auto block = reinterpret_cast<orders::Address>(session.memory.allocate(100));
     orders::OrderReader reader;
     reader.add(sent + (raw ? std::string(bytes) : spelled_out(bytes, block)));

@@ -1,4 +1,4 @@
-// A GPU that is none: the CUDA runtime, the grader's own kernels and CUPTI, as the GPU process uses them.
+// A GPU that is none: the CUDA runtime and driver, the grader's own kernels and CUPTI, as the GPU process uses them.
 //
 // Its memory is the host's and is checked by nothing, so that AddressSanitizer sees any pointer that gets through. Like
 // the driver, it hands freed memory out again as it was left. A launch goes by the kernel's name:
@@ -17,7 +17,6 @@
 #include <string>
 #include <utility>
 
-#include "grader/gpu/registration.h"
 #include "grader/runner/activity.h"
 #include "grader/runner/cuda/gpu_clock.h"
 #include "grader/runner/cuda/kernels.h"
@@ -33,6 +32,13 @@ struct CUevent_st {
 struct cudaArray {
   std::size_t width;
 };
+struct CUfunc_st {
+  std::string name;
+};
+struct CUmod_st {
+  std::map<std::string, CUfunc_st> kernels;
+  std::map<std::string, std::vector<char>> variables;  // each has 8 bytes
+};
 // NOLINTEND(readability-identifier-naming)
 
 namespace {
@@ -44,8 +50,7 @@ constexpr std::size_t all_memory = std::size_t{1} << 28;
 struct Pretended {
   std::map<void*, std::size_t> allocated;
   std::multimap<std::size_t, void*> freed;
-  std::map<const void*, std::string> kernels;
-  std::map<const void*, std::string> variables;  // their bytes
+  bool has_module = false;
   std::vector<Activity> activities;
   CUstream_st default_stream;
   std::uint64_t now_ns = 0;
@@ -85,34 +90,70 @@ Value argument(void** arguments, int index) {
   return value;
 }
 
-cudaError_t launch(const char* spelling, const void* kernel, const cudaLaunchConfig_t& shape, void** arguments) {
-  if (!pretended.kernels.contains(kernel)) return cudaErrorInvalidDeviceFunction;
-  const dim3& block = shape.blockDim;
-  if (block.x > 1024) return cudaErrorInvalidConfiguration;
-  const std::string& name = pretended.kernels.at(kernel);
-  const auto is = [&](const char* part) { return name.find(part) != std::string::npos; };
+CUresult launch(const char* spelling, CUfunction kernel, const CUlaunchConfig& shape, void** arguments) {
+  if (shape.blockDimX > 1024) return CUDA_ERROR_INVALID_VALUE;
+  const auto is = [&](const char* part) { return kernel->name.find(part) != std::string::npos; };
   if (is("shown")) {
-    std::printf("%s launch of %ux%ux%u blocks of %ux%ux%u, %zu bytes, stream flags %u, %u attributes: %c %g %d\n",
-                spelling, shape.gridDim.x, shape.gridDim.y, shape.gridDim.z, block.x, block.y, block.z,
-                shape.dynamicSmemBytes, queue_of(shape.stream).flags, shape.numAttrs, argument<char>(arguments, 0),
-                argument<double>(arguments, 1), argument<std::array<int, 300>>(arguments, 2).back());
+    std::printf("%s launch of %ux%ux%u blocks of %ux%ux%u, %u bytes, stream flags %u, %u attributes: %c %g %d\n",
+                spelling, shape.gridDimX, shape.gridDimY, shape.gridDimZ, shape.blockDimX, shape.blockDimY,
+                shape.blockDimZ, shape.sharedMemBytes, queue_of(shape.hStream).flags, shape.numAttrs,
+                argument<char>(arguments, 0), argument<double>(arguments, 1),
+                argument<std::array<int, 300>>(arguments, 2).back());
   }
   for (int index = 0; is("add") && index < argument<int>(arguments, 3); ++index)
     argument<int*>(arguments, 2)[index] = argument<int*>(arguments, 0)[index] + argument<int*>(arguments, 1)[index];
   if (is("fault")) pretended.lasting = cudaErrorIllegalAddress;
   pretended.hangs = pretended.hangs || is("hang");
-  occupy(shape.stream, 10 * block.x * block.y * block.z,
+  occupy(shape.hStream, 10 * shape.blockDimX * shape.blockDimY * shape.blockDimZ,
          is("warplab_marker") ? Activity::Is::marker : Activity::Is::kernel);
-  return cudaSuccess;
+  return CUDA_SUCCESS;
 }
 
-// Like the real runtime, it knows a variable's size.
-char* bytes_of_symbol(const void* symbol, std::size_t offset, std::size_t bytes) {
-  const auto found = pretended.variables.find(symbol);
-  const bool fits =
-      found != pretended.variables.end() && offset <= found->second.size() && bytes <= found->second.size() - offset;
-  return fits ? found->second.data() + offset : nullptr;
+template <class Value>
+CUresult tell(Value* to, Value value) {
+  *to = value;
+  return CUDA_SUCCESS;
 }
+
+// Each is given with its own type, so that the compiler checks it.
+#define PRETEND(name, ...) \
+  { #name, reinterpret_cast < void*>(static_cast <decltype(&name)>(__VA_ARGS__)) }
+
+const std::map<std::string, void*> driver{
+    PRETEND(cuModuleLoadData,
+            [](CUmodule* module, const void*) {
+              return std::exchange(pretended.has_module, true) ? CUDA_ERROR_NOT_PERMITTED : tell(module, new CUmod_st);
+            }),
+    PRETEND(cuModuleUnload,
+            [](CUmodule module) {
+              delete module;
+              return tell(&pretended.has_module, false);
+            }),
+    PRETEND(cuModuleGetFunction, [](CUfunction* kernel, CUmodule module,
+                                    const char* name) { return tell(kernel, &(module->kernels[name] = {name})); }),
+    PRETEND(cuModuleGetGlobal,
+            [](CUdeviceptr* start, std::size_t* bytes, CUmodule module, const char* name) {
+              module->variables[name].resize(*bytes = 8);
+              return tell(start, reinterpret_cast<CUdeviceptr>(module->variables[name].data()));
+            }),
+    PRETEND(cuLaunchKernelEx, [](const CUlaunchConfig* shape, CUfunction kernel, void** arguments,
+                                 void**) { return launch("plain", kernel, *shape, arguments); }),
+    PRETEND(cuLaunchCooperativeKernel,
+            [](CUfunction kernel, unsigned x, unsigned y, unsigned z, unsigned u, unsigned v, unsigned w,
+               unsigned shared, CUstream stream, void** arguments) {
+              return launch("cooperative", kernel, {x, y, z, u, v, w, shared, stream, nullptr, 0}, arguments);
+            }),
+    PRETEND(cuFuncGetAttribute, [](int* value, CUfunction_attribute, CUfunction) { return tell(value, 64); }),
+    PRETEND(cuFuncSetAttribute, [](CUfunction, CUfunction_attribute, int) { return CUDA_SUCCESS; }),
+    PRETEND(cuFuncSetCacheConfig, [](CUfunction, CUfunc_cache) { return CUDA_SUCCESS; }),
+    PRETEND(cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags,
+            [](int* blocks, CUfunction, int, std::size_t, unsigned) { return tell(blocks, 1); }),
+    PRETEND(cuOccupancyAvailableDynamicSMemPerBlock,
+            [](std::size_t* bytes, CUfunction, int, int) { return tell<std::size_t>(bytes, 49152); }),
+    PRETEND(cuOccupancyMaxActiveClusters,
+            [](int* clusters, CUfunction, const CUlaunchConfig*) { return tell(clusters, 1); }),
+    PRETEND(cuOccupancyMaxPotentialClusterSize,
+            [](int* size, CUfunction, const CUlaunchConfig*) { return tell(size, 1); })};
 
 class RecordedClock : public GpuClock {
  public:
@@ -151,20 +192,6 @@ void gather(const void* buffer, Type type, const Positions& positions, double* v
     *values++ = visit_type(
         type, [&](auto element) -> double { return static_cast<const decltype(element)*>(buffer)[position]; });
   own_kernel();
-}
-
-void** gpu::register_binary(void* wrapper) { return static_cast<void**>(wrapper); }
-void gpu::end_binary(void** /*binary*/) {}
-
-void gpu::unregister_binary(void** /*binary*/) { pretended.variables.clear(); }
-
-void gpu::register_kernel(void**, const void* stub, const char*, const char* name, int, void*, void*, void*, void*,
-                          int*) {
-  pretended.kernels.emplace(stub, name);  // like the real runtime, it never forgets an address
-}
-
-void gpu::register_variable(void**, const void* shadow, const char*, const char*, int, std::size_t bytes, int, int) {
-  pretended.variables[shadow].resize(std::min<std::size_t>(bytes, 4096));
 }
 
 }  // namespace warplab
@@ -208,32 +235,6 @@ cudaError_t cudaMemcpy(void* to, const void* from, std::size_t bytes, cudaMemcpy
   return cudaMemcpyAsync(to, from, bytes, kind, nullptr);
 }
 
-cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, std::size_t bytes, std::size_t offset,
-                                    cudaMemcpyKind kind, cudaStream_t stream) {
-  char* const to = bytes_of_symbol(symbol, offset, bytes);
-  return to == nullptr ? cudaErrorInvalidValue : cudaMemcpyAsync(to, from, bytes, kind, stream);
-}
-cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, std::size_t bytes, std::size_t offset,
-                                      cudaMemcpyKind kind, cudaStream_t stream) {
-  const char* const from = bytes_of_symbol(symbol, offset, bytes);
-  return from == nullptr ? cudaErrorInvalidValue : cudaMemcpyAsync(to, from, bytes, kind, stream);
-}
-cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, std::size_t bytes, std::size_t offset,
-                               cudaMemcpyKind kind) {
-  return cudaMemcpyToSymbolAsync(symbol, from, bytes, offset, kind, nullptr);
-}
-cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, std::size_t bytes, std::size_t offset,
-                                 cudaMemcpyKind kind) {
-  return cudaMemcpyFromSymbolAsync(to, symbol, bytes, offset, kind, nullptr);
-}
-cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
-  return (*pointer = bytes_of_symbol(symbol, 0, 0)) == nullptr ? cudaErrorInvalidSymbol : cudaSuccess;
-}
-cudaError_t cudaGetSymbolSize(std::size_t* bytes, const void* symbol) {
-  return pretended.variables.contains(symbol) ? give(bytes, pretended.variables.at(symbol).size())
-                                              : cudaErrorInvalidSymbol;
-}
-
 cudaError_t cudaMemset2DAsync(void* pointer, std::size_t pitch, int value, std::size_t width, std::size_t height,
                               cudaStream_t stream) {
   for (std::size_t row = 0; row < height; ++row) std::memset(static_cast<char*>(pointer) + row * pitch, value, width);
@@ -249,34 +250,14 @@ cudaError_t cudaMemset(void* pointer, int value, std::size_t bytes) {
   return cudaMemsetAsync(pointer, value, bytes, nullptr);
 }
 
-cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, std::size_t shared,
-                             cudaStream_t stream) {
-  return launch("plain", kernel, {grid, block, shared, stream, nullptr, 0}, arguments);
-}
-cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, std::size_t shared,
-                                        cudaStream_t stream) {
-  return launch("cooperative", kernel, {grid, block, shared, stream, nullptr, 0}, arguments);
-}
-cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* shape, const void* kernel, void** arguments) {
-  return launch("extended", kernel, *shape, arguments);
-}
-cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void*) {
-  return give(&attributes->maxThreadsPerBlock, 1024);
-}
-cudaError_t cudaFuncSetAttribute(const void*, cudaFuncAttribute, int) { return cudaSuccess; }
-cudaError_t cudaFuncSetCacheConfig(const void*, cudaFuncCache) { return cudaSuccess; }
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void*, int threads, std::size_t,
-                                                                   unsigned) {
-  return give(blocks, 2048 / std::max(threads, 64));
-}
-cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(std::size_t* bytes, const void*, int, int) {
-  return give<std::size_t>(bytes, 49152);
-}
-cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, const void*, const cudaLaunchConfig_t*) {
-  return give(clusters, 1);
-}
-cudaError_t cudaOccupancyMaxPotentialClusterSize(int* size, const void*, const cudaLaunchConfig_t*) {
-  return give(size, 1);
+#if CUDART_VERSION >= 12050
+cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** function, unsigned, unsigned long long,
+                                             cudaDriverEntryPointQueryResult*) {
+#else
+cudaError_t cudaGetDriverEntryPoint(const char* name, void** function, unsigned long long,
+                                    cudaDriverEntryPointQueryResult*) {
+#endif
+  return give(function, driver.at(name));
 }
 
 // The GPU then stands idle for 0.1 ms.

@@ -102,7 +102,7 @@ cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 bloc
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* configuration, const void* kernel, void** arguments) {
   if (configuration == nullptr) return refuse(cudaErrorInvalidValue);
-  return launch(kernel, *configuration, arguments, orders::Spelling::extended);
+  return launch(kernel, *configuration, arguments, orders::Spelling::plain);
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {

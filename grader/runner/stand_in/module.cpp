@@ -39,12 +39,12 @@ void end_binary(void** binary) asm("__cudaRegisterFatBinaryEnd");
 void unregister_binary(void** binary) asm("__cudaUnregisterFatBinary");
 void register_kernel(void** binary, const void* stub, const char* unused,
                      const char* name) asm("__cudaRegisterFunction");
-void register_variable(void** binary, const void* shadow, const char* unused, const char* name, int external,
-                       std::size_t bytes, int constant) asm("__cudaRegisterVar");
+void register_variable(void** binary, const void* shadow, const char* unused,
+                       const char* name) asm("__cudaRegisterVar");
 
 void** register_binary(void* wrapper) { return static_cast<void**>(wrapper); }
 
-void end_binary(void** /*binary*/) { tell(orders::LoadModule{}); }
+void end_binary(void** /*binary*/) {}
 
 void unregister_binary(void** /*binary*/) {}
 
@@ -53,10 +53,9 @@ void register_kernel(void** /*binary*/, const void* stub, const char* /*unused*/
   tell(orders::DeclareKernel{}, name);
 }
 
-void register_variable(void** /*binary*/, const void* shadow, const char* /*unused*/, const char* name,
-                       int /*external*/, std::size_t bytes, int constant) {
+void register_variable(void** /*binary*/, const void* shadow, const char* /*unused*/, const char* name) {
   variables().add(shadow);
-  tell(orders::DeclareVariable{bytes, constant}, name);
+  tell(orders::DeclareVariable{}, name);
 }
 
 extern "C" {
