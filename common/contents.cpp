@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <stdexcept>
+#include <type_traits>
 #include <utility>
 
 #include "random_blocks.h"
@@ -13,16 +14,18 @@ namespace {
 constexpr std::size_t batch_blocks = 264;  // a page of words, and one more for an odd start, in whole vectors
 constexpr std::size_t batch_words = 512;
 
+// An element's bits lie where the element will, on a little-endian processor. A loop of fixed length is vectorised.
 template <class T>
 void share_out(const Fill fill, const std::byte* random, std::span<std::byte> to) {
-  for (std::size_t done = 0; done < to.size(); done += 8) {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, random + done, 8);
-#pragma GCC unroll 8
-    for (unsigned lane = 0; lane < elements_per_word<T>; ++lane) {
-      const T value = dense_lane<T>(fill, bits, lane);
-      std::memcpy(to.data() + done + lane * sizeof value, &value, sizeof value);
-    }
+  using Bits = std::conditional_t<sizeof(T) == 1, std::uint8_t,
+                                  std::conditional_t<sizeof(T) == 2, std::uint16_t, std::uint32_t>>;
+  std::array<Bits, 256 / sizeof(T)> bits{};
+  std::array<T, bits.size()> values;
+  for (std::size_t done = 0; done < to.size(); done += sizeof bits) {
+    const std::size_t bytes = std::min(sizeof bits, to.size() - done);
+    std::memcpy(bits.data(), random + done, bytes);
+    for (std::size_t at = 0; at < bits.size(); ++at) values[at] = dense_lane<T>(fill, bits[at], 0);
+    std::memcpy(to.data() + done, values.data(), bytes);
   }
 }
 

@@ -47,6 +47,11 @@ template <class T>
 WARPLAB_ANYWHERE T dense_lane(const Fill& fill, std::uint64_t word_bits, unsigned lane) {
   constexpr unsigned width = 8 * sizeof(T);
   const std::uint64_t bits = (word_bits >> (width * lane)) & ((std::uint64_t{1} << width) - 1);
+  if constexpr (width < 32) {
+    // Only the low bits are kept, so 32-bit arithmetic gives the same, and far sooner.
+    const std::uint32_t choice = (static_cast<std::uint32_t>(bits) * static_cast<std::uint32_t>(fill.count)) >> width;
+    return static_cast<T>(static_cast<std::uint32_t>(fill.lowest) + static_cast<std::uint32_t>(fill.step) * choice);
+  }
   const T value = static_cast<T>(fill.lowest + fill.step * static_cast<std::int64_t>((bits * fill.count) >> width));
   if constexpr (static_cast<T>(0.5F) != 0) {
     return value * fill.scale;

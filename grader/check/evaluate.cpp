@@ -114,12 +114,9 @@ void judge_natively(Evaluation& evaluation, const Lab& lab, const Source& source
       lab, program, [&] { return checkers.native(program, emulation.report ? &*emulation.report : nullptr); });
   conclude(result, combine(report, emulation), built.missing_techniques);
   if (result.verdict == Verdict::accepted && report.unchecked) {
-    result.findings.push_back({Kind::unsupported, report.unchecked->message,
-                               "give each intrinsic or asm statement a literal or constexpr immediate.",
-                               report.unchecked->places, Severity::warning});
-    result.leave_undecided(
-        Verdict::not_run,
-        "its values are right, but it does not build with AddressSanitizer, so its memory accesses cannot be checked");
+    add_new(result.findings, report.unchecked->remarks);
+    result.leave_undecided(Verdict::not_run, "its values are right, but " + report.unchecked->reason +
+                                                 ", so its memory accesses cannot be checked");
   }
   if (result.verdict != Verdict::accepted) return;
   evaluation.program = program;
@@ -158,7 +155,7 @@ Evaluation evaluate(const Lab& lab, const Source& source, const Testbed& testbed
     if (lab.cuda()) sanitizer_trial.emplace([&](StopToken /*stop*/) { testbed.compute_sanitizer(); });
     if (!lab.host_pointers()) {
       testbed.gpu_pool->start_ahead(testbed, {});
-      start_sanitizers_ahead(lab, testbed, testbed.use_emulator ? Races::checked_by_emulator : Races::unchecked);
+      start_sanitizers_ahead(lab, testbed, testbed.use_emulator ? Emulator::has_run : Emulator::has_not_run);
     }
   }
   const auto native = [&](const Program& program, const CheckReport* emulated) {

@@ -36,7 +36,7 @@ CheckReport check_native(const Lab& lab, const Program& program, const Seed& see
   const bool emulated_whole = emulated != nullptr && !has_any(emulated->findings, {Kind::timeout});
   const auto sanitize = [&](std::size_t cases) {
     return run_sanitizers(lab, program, seed,
-                          {cases, emulated_whole ? Races::checked_by_emulator : Races::unchecked, company});
+                          {cases, emulated_whole ? Emulator::has_run : Emulator::has_not_run, company});
   };
   std::future<Sanitized> early;
   if (company == Company::alone && !rejected)
@@ -55,7 +55,7 @@ CheckReport check_native(const Lab& lab, const Program& program, const Seed& see
   std::erase_if(sharper,
                 [&](const Finding& finding) { return finding.kind == Kind::wrong_value && has_error(plain.findings); });
   report.findings = merge(sharper, plain.findings);
-  report.unchecked = sanitized.refusal;
+  report.unchecked = sanitized.unchecked;
   return report;
 }
 

@@ -14,8 +14,8 @@ struct CheckReport {
   Findings findings;
   std::vector<Check> checks;
   std::string printed;
-  std::size_t small_cases = 0;         // as in CaseReport
-  std::optional<Finding> unchecked{};  // why a check that a right file needs could not be built
+  std::size_t small_cases = 0;  // as in CaseReport
+  std::optional<Unchecked> unchecked{};
 };
 
 // The emulator is slow, so it repeats only the smallest cases and gets more time.

@@ -28,14 +28,15 @@ std::string sanitizer_name(Sanitizer tool) {
   return names.at(static_cast<std::size_t>(tool));
 }
 
-std::vector<Sanitizer> sanitizers_for(const Lab& lab, Races races) {
+std::vector<Sanitizer> sanitizers_for(const Lab& lab, Emulator emulator) {
   if (!lab.cuda()) return {Sanitizer::asan_and_ubsan};
-  if (races == Races::checked_by_emulator) return {Sanitizer::memcheck, Sanitizer::synccheck, Sanitizer::initcheck};
+  if (emulator == Emulator::has_run) return {Sanitizer::memcheck, Sanitizer::synccheck, Sanitizer::initcheck};
   return {Sanitizer::memcheck, Sanitizer::racecheck, Sanitizer::synccheck, Sanitizer::initcheck};
 }
 
-struct Overrun : GraderError {
-  Overrun() : GraderError("the file is too slow under it") {}
+// The file goes past a limit under the tool, and not without it.
+struct Overrun {
+  std::string how;
 };
 
 Tool compute_sanitizer_line(const fs::path& program, Sanitizer tool, const std::string& log) {
@@ -93,17 +94,20 @@ Pass run_once(const Lab& lab, const Program& program, const Seed& seed, Sanitize
   const std::string log = take_file(build_folder.path(launch.reports.front()));
   if (!lab.cuda()) return {read_cpu_sanitizer_log(log, program.source()), cases_run};
   const std::string map = take_file(build_folder.path(launch.reports.back()));
-  return {read_gpu_sanitizer_log(program.forwarded ? runner.gpu_log() : log, program.source(), map), cases_run};
+  const std::string& reported = program.forwarded ? runner.gpu_log() : log;
+  const Findings findings = read_gpu_sanitizer_log(reported, program.source(), map);
+  if (findings.empty() && cases_run.findings.empty() && !contains(reported, " SUMMARY: "))
+    throw GraderError(sanitizer_name(tool) + " did not finish its report");
+  return {findings, cases_run};
 }
 
-// Throws GraderError when the tool could not do its work.
+// Throws Overrun, and GraderError when the tool could not do its work.
 Findings run_tool(const Lab& lab, const Program& program, const Seed& seed, Sanitizer tool, std::size_t cases) {
   const Pass whole = run_once(lab, program, seed, tool, cases);
   if (!has_error(whole.reported)) {
     const Finding* const error = first_error(whole.cases_run.findings);
-    if (error != nullptr && error->kind == Kind::timeout) throw Overrun();
-    if (error != nullptr && error->kind == Kind::out_of_memory)
-      throw GraderError("the file needs too much memory under it");
+    if (error != nullptr && error->kind == Kind::timeout) throw Overrun{"is too slow"};
+    if (error != nullptr && error->kind == Kind::out_of_memory) throw Overrun{"needs too much memory"};
     Findings findings = whole.reported;
     // A race that the tool does not see may still spoil the answer at the tool's slower pace.
     if (error != nullptr && error->kind == Kind::wrong_value) findings.push_back(*error);
@@ -128,39 +132,55 @@ Sanitized skipped(Sanitizer tool, const std::string& why, bool overran = false) 
   return {{}, {{sanitizer_name(tool), Check::Status::skipped, why, overran}}};
 }
 
-Sanitized run_sanitizer(const Lab& lab, const Program& program, const Seed& seed, Sanitizer tool,
-                        std::size_t cases) try {
-  const Testbed& testbed = program.testbed();
-  if (lab.cuda() && testbed.compute_sanitizer().obstacle) return skipped(tool, *testbed.compute_sanitizer().obstacle);
-  const auto built =
-      lab.cuda() ? SanitizedProgram{program, true} : build_sanitized(lab, program, SanitizedFor::checking);
-  if (const Finding* const refusal = std::get_if<Finding>(&built))
-    return {{}, skipped(tool, "the file does not build with it").checks, *refusal};
-  const auto& [checked, has_ubsan] = std::get<SanitizedProgram>(built);
-  const Findings found = run_tool(lab, checked, seed, tool, cases);
-  Sanitized sanitized{found, {Check::of(has_ubsan ? sanitizer_name(tool) : "asan", found)}};
-  if (!has_ubsan) sanitized.checks.push_back({"ubsan", Check::Status::skipped, "the file does not build with it"});
-  return sanitized;
+Sanitized run_built(const Lab& lab, const Program& program, const Seed& seed, Sanitizer tool,
+                    const SanitizerPlan& plan) try {
+  const Findings found = run_tool(lab, program, seed, tool, plan.cases);
+  return {found, {Check::of(sanitizer_name(tool), found)}};
 } catch (const Overrun& overrun) {
-  return skipped(tool, overrun.what(), true);
-} catch (const ToolStopped&) {
-  throw;
-} catch (const CannotForward&) {
-  throw;
-} catch (const GraderError& error) {
-  return skipped(tool, error.what());
+  Sanitized sanitized = skipped(tool, "the file " + overrun.how + " under it", true);
+  if (plan.emulator == Emulator::has_not_run)
+    sanitized.unchecked = Unchecked{"it " + overrun.how + " under " + sanitizer_name(tool)};
+  return sanitized;
+}
+
+Sanitized run_sanitizer(const Lab& lab, const Program& program, const Seed& seed, Sanitizer tool,
+                        const SanitizerPlan& plan) {
+  if (lab.cuda()) {
+    const std::optional<std::string>& obstacle = program.testbed().compute_sanitizer().obstacle;
+    return obstacle ? skipped(tool, *obstacle) : run_built(lab, program, seed, tool, plan);
+  }
+  std::optional<std::variant<SanitizedProgram, Finding>> built;
+  try {
+    built = build_sanitized(lab, program, SanitizedFor::checking);
+  } catch (const NoSanitizerLibraries& lack) {
+    return skipped(tool, lack.what());
+  }
+  if (const Finding* const refusal = std::get_if<Finding>(&*built)) {
+    const Finding remark{Kind::unsupported, refusal->message,
+                         "give each intrinsic or asm statement a literal or constexpr immediate.", refusal->places,
+                         Severity::warning};
+    return {{},
+            skipped(tool, "the file does not build with it").checks,
+            Unchecked{"it does not build with AddressSanitizer", {remark}}};
+  }
+  const auto& [checked, has_ubsan] = std::get<SanitizedProgram>(*built);
+  Sanitized sanitized = run_built(lab, checked, seed, tool, plan);
+  if (has_ubsan) return sanitized;
+  sanitized.checks.front().name = "asan";
+  sanitized.checks.push_back({"ubsan", Check::Status::skipped, "the file does not build with it"});
+  return sanitized;
 }
 
 }  // namespace
 
 Sanitized run_sanitizers(const Lab& lab, const Program& program, const Seed& seed, const SanitizerPlan& plan) {
-  const std::vector<Sanitizer> tools = sanitizers_for(lab, plan.races);
+  const std::vector<Sanitizer> tools = sanitizers_for(lab, plan.emulator);
   const bool at_once = plan.company == Company::alone && plan.cases > 0;
   std::vector<std::future<Sanitized>> runs;
   runs.reserve(tools.size());
   for (const Sanitizer tool : tools) {
     runs.push_back(std::async(at_once ? std::launch::async : std::launch::deferred,
-                              [&, tool] { return run_sanitizer(lab, program, seed, tool, plan.cases); }));
+                              [&, tool] { return run_sanitizer(lab, program, seed, tool, plan); }));
   }
   Sanitized all;
   for (std::size_t index = 0; index < tools.size(); ++index) {
@@ -168,15 +188,15 @@ Sanitized run_sanitizers(const Lab& lab, const Program& program, const Seed& see
     const Sanitized one = failed ? skipped(tools[index], "an earlier check failed") : runs[index].get();
     add_new(all.findings, one.findings);
     all.checks.insert(all.checks.end(), one.checks.begin(), one.checks.end());
-    if (one.refusal) all.refusal = one.refusal;
+    if (one.unchecked) all.unchecked = one.unchecked;
   }
   return all;
 }
 
-void start_sanitizers_ahead(const Lab& lab, const Testbed& testbed, Races races) {
+void start_sanitizers_ahead(const Lab& lab, const Testbed& testbed, Emulator emulator) {
   const std::optional<fs::path> program = find_compute_sanitizer(testbed.installation);
   if (!program) return;
-  for (const Sanitizer tool : sanitizers_for(lab, races))
+  for (const Sanitizer tool : sanitizers_for(lab, emulator))
     testbed.gpu_pool->start_ahead(testbed, compute_sanitizer_line(*program, tool, GpuProcess::log_name));
 }
 

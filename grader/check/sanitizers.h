@@ -13,24 +13,30 @@ namespace warplab {
 // One file by itself has the machine's cores and the GPU to spare, and does several things at once.
 enum class Company { alone, among_others };
 
-// Racecheck is by far the slowest, and finds no race that the emulator misses.
-enum class Races { unchecked, checked_by_emulator };
+// The emulator looks for races too, so racecheck, by far the slowest tool, is left out for a file that it has run.
+enum class Emulator { has_not_run, has_run };
 
 struct SanitizerPlan {
   std::size_t cases;  // so many of the small ones. With none, every check is reported as skipped
-  Races races = Races::unchecked;
+  Emulator emulator = Emulator::has_not_run;
   Company company = Company::among_others;
+};
+
+// Something of the file's own has kept a check from running, so right values are not enough to accept it.
+struct Unchecked {
+  std::string reason;
+  Findings remarks{};
 };
 
 struct Sanitized {
   Findings findings;
   std::vector<Check> checks;
-  std::optional<Finding> refusal{};  // why the file does not build with them
+  std::optional<Unchecked> unchecked{};
 };
 
 Sanitized run_sanitizers(const Lab& lab, const Program& program, const Seed& seed, const SanitizerPlan& plan);
 
 // Starts the GPU processes that run_sanitizers will need for a forwarded program.
-void start_sanitizers_ahead(const Lab& lab, const Testbed& testbed, Races races);
+void start_sanitizers_ahead(const Lab& lab, const Testbed& testbed, Emulator emulator);
 
 }  // namespace warplab

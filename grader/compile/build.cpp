@@ -148,7 +148,7 @@ std::variant<SanitizedProgram, Finding> build_sanitized(const Lab& lab, const Pr
     if (step.succeeded()) return SanitizedProgram{{plain.build_folder, build_folder.path("sanitized")}, has_ubsan};
     // Unless the file itself is at fault, this machine lacks the sanitizers' libraries.
     if (linker_errors(build_folder.source(), step.output).empty())
-      throw GraderError("the sanitizers cannot be linked: " + to_utf8(trim(step.output).substr(0, 200)));
+      throw NoSanitizerLibraries("the sanitizers cannot be linked: " + to_utf8(trim(step.output).substr(0, 200)));
   }
   return compiler_errors(lab, build_folder.source(), step.output).front();
 }

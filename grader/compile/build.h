@@ -41,6 +41,11 @@ struct SanitizedProgram {
   bool has_ubsan;
 };
 
+class NoSanitizerLibraries : public GraderError {
+ public:
+  using GraderError::GraderError;
+};
+
 enum class SanitizedFor { checking, debugging };
 
 // The same file under AddressSanitizer and, if it builds with that too, UBSan. It is optimised no more than it needs to

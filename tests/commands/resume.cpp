@@ -151,7 +151,7 @@ TEST_CASE("A full disk is nobody's zero, and the next grade finishes", "[slow]")
   check_finished(user);
 }
 
-TEST_CASE("A check that ran out of time beside other files is tried again alone") {
+TEST_CASE("A check that ran out of time beside other files is tried again alone, and is no pass") {
   const User user;
   user.write("class/ada/conv_scalar.cpp", scalar_conv());
   user.write(
@@ -160,7 +160,7 @@ TEST_CASE("A check that ran out of time beside other files is tried again alone"
   const Outcome outcome = grade(user, "limits.small_call_seconds = 1\n" + lenient_course);
   CHECK_HAS(outcome.err, "checking again, alone: conv_scalar, eva");
   CHECK(!contains(outcome.err, "alone: conv_scalar, ada"));
-  CHECK(entries_of(user)["eva"]["verdict"] == "accepted");
+  CHECK(entries_of(user)["eva"]["verdict"] == "not_run");
   CHECK_HAS(result_of(user, "eva")["checks"].dump(), "too slow under it");
 }
 

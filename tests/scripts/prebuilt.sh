@@ -23,10 +23,12 @@ grep "instructor's command" refusal
 cmake --build build --target conv_sse2
 [[ $(build/conv_sse2 2>&1) == *'conv_sse2: wrong_answer'* ]]
 
-# With a toolkit other than the instructor's, only the CUDA runner is compiled.
+# With a toolkit other than the instructor's, only the CUDA parts are compiled.
 grep -q '^nvcc=' build/lib/kit.txt || exit 0
+rm build/bin/gpu_process
 sed -i 's/^runner_release=.*/runner_release=11.0/' prebuilt/lib/kit.txt
 sed -i "s|.*  prebuilt/lib/kit.txt|$(sha256sum prebuilt/lib/kit.txt)|" .kit-files
 verdict_is accepted bash warplab check vector_add "$1/solutions/vector_add/thread_per_element.cu"
 [[ -f build/launcher.prebuilt && -n $(find build -name backend.o) ]]
+[[ $(build/bin/gpu_process 2>&1 </dev/null; echo "status $?") == "status 0" ]]
 cmake --build build --target vector_add

@@ -8,7 +8,7 @@ namespace warplab {
 namespace {
 
 constexpr unsigned threads = 256;
-constexpr unsigned words_per_thread = 4;  // with one, drawing is slower than the memory
+constexpr unsigned words_per_thread = 8;  // they share the generator's round keys
 
 unsigned blocks_for(std::size_t items) { return static_cast<unsigned>((items + threads - 1) / threads); }
 
@@ -19,9 +19,10 @@ __global__ void move_key(Key* from, Key* to) {
   from[threadIdx.x] = 0;
 }
 
-template <class T>
+template <class T, bool dense>
 __global__ void draw_words(std::uint64_t* words, std::size_t count, Fill fill, const Key* key_cell) {
   const Key key = *key_cell;
+  if (dense) fill.kept_of_256 = 256;  // as it is already, but now the compiler knows
 #pragma unroll
   for (unsigned step = 0; step < words_per_thread / 2; ++step) {
     // Two neighbouring words come from one block of the generator, which the compiler then computes once.
@@ -56,7 +57,9 @@ void move_keys(Key* from, Key* to) { move_key<<<1, max_buffers>>>(from, to); }
 void draw_on_device(void* buffer, std::size_t bytes, Type type, const Fill& fill, const Key* key) {
   const std::size_t count = (bytes + 7) / 8;
   visit_type(type, [&](auto element) {
-    draw_words<decltype(element)><<<blocks_for((count + words_per_thread - 1) / words_per_thread), threads>>>(
+    const auto draw =
+        fill.kept_of_256 == 256 ? draw_words<decltype(element), true> : draw_words<decltype(element), false>;
+    draw<<<blocks_for((count + words_per_thread - 1) / words_per_thread), threads>>>(
         static_cast<std::uint64_t*>(buffer), count, fill, key);
   });
 }
