@@ -34,7 +34,7 @@ std::vector<Sanitizer> sanitizers_for(const Lab& lab, Emulator emulator) {
   return {Sanitizer::memcheck, Sanitizer::racecheck, Sanitizer::synccheck, Sanitizer::initcheck};
 }
 
-// The file goes past a limit under the tool, and not without it.
+// The file does not get through its cases under the tool, which has found nothing.
 struct Overrun {
   std::string how;
 };
@@ -111,6 +111,7 @@ Findings run_tool(const Lab& lab, const Program& program, const Seed& seed, Sani
     Findings findings = whole.reported;
     // A race that the tool does not see may still spoil the answer at the tool's slower pace.
     if (error != nullptr && error->kind == Kind::wrong_value) findings.push_back(*error);
+    if (error != nullptr && !has_error(findings)) throw Overrun{"fails"};
     return findings;
   }
   // A log does not say which case a report belongs to, so search for the shortest run that gives one.
