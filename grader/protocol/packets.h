@@ -31,7 +31,7 @@ struct Envelope {
 // If the other end has gone, the next wait for it tells.
 inline void send_packet(int socket, std::span<const std::byte> packet, std::span<const int> descriptors = {}) {
   Envelope envelope({const_cast<std::byte*>(packet.data()), packet.size()});
-  cmsghdr& header = *CMSG_FIRSTHDR(&envelope.message);
+  cmsghdr& header = *reinterpret_cast<cmsghdr*>(envelope.control.data());
   header.cmsg_level = SOL_SOCKET;
   header.cmsg_type = SCM_RIGHTS;
   header.cmsg_len = CMSG_LEN(descriptors.size_bytes());

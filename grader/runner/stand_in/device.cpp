@@ -1,6 +1,7 @@
 // The device as a whole, and errors. A file sees one device.
 #include <map>
 #include <mutex>
+#include <utility>
 
 #include "grader/runner/stand_in/device_link.h"
 

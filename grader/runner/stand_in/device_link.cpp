@@ -5,6 +5,7 @@
 
 #include <cstdio>
 #include <mutex>
+#include <utility>
 
 #include "grader/base/spin.h"
 #include "grader/runner/report.h"

@@ -1,6 +1,7 @@
 // Launches in every spelling, and what can be asked about a kernel.
 #include <map>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "grader/runner/stand_in/device_link.h"
