@@ -133,6 +133,7 @@ std::variant<SanitizedProgram, Finding> build_sanitized(const Lab& lab, const Pr
       {{"-O1"}, true}, {optimised, true}, {optimised + Words{"-fno-sanitize-address-use-after-scope"}, false}};
   if (use == SanitizedFor::debugging) tries.insert(tries.begin(), {{{"-O0"}, true}, {{"-Og"}, true}});
   const BuildFolder& build_folder = *plain.build_folder;
+  const Words entry_points = read_compiled(lab, build_folder).entries.symbols;
   Completed step;
   for (const auto& [optimisation, has_ubsan] : tries) {
     // Only when linked statically do the two write to one log. Without the macro, the same lines are compiled as for
@@ -144,6 +145,7 @@ std::variant<SanitizedProgram, Finding> build_sanitized(const Lab& lab, const Pr
                 compile_line(lab, build_folder.testbed()) + optimisation + sanitizers + Words{"-U__SANITIZE_ADDRESS__"},
                 "sanitized");
     if (!step.succeeded()) continue;
+    seal_object(build_folder, "sanitized", entry_points);
     step = link_runner(lab, build_folder, "sanitized", RunnerKind::host, sanitizers);
     if (step.succeeded()) return SanitizedProgram{{plain.build_folder, build_folder.path("sanitized")}, has_ubsan};
     // Unless the file itself is at fault, this machine lacks the sanitizers' libraries.

@@ -22,6 +22,7 @@ constexpr double share_of_checks = 0.6;  // of the progress bar; timing has the 
 struct LabWork {
   const Lab& lab;
   Ledger ledger;
+  BuiltAhead yardsticks{};
 };
 
 struct Job {
@@ -206,8 +207,8 @@ std::optional<Yardsticks> time_files(std::vector<Job>& jobs, const LabWork& work
     job->state = Job::State::checked;
     checked_files.push_back(&checked);
   }
-  const Yardsticks yardsticks =
-      time_side_by_side(work.lab, checked_files, context, {Baseline::reference, scoring, work.ledger.round_log()});
+  const Yardsticks yardsticks = time_side_by_side(
+      work.lab, checked_files, context, {Baseline::reference, scoring, work.ledger.round_log(), work.yardsticks});
   for (CheckedFile* checked : checked_files) checked->evaluation.program.reset();
   return yardsticks.reference ? std::optional(yardsticks) : std::nullopt;
 }
@@ -257,8 +258,17 @@ std::deque<LabWork> works_for(const std::vector<const Lab*>& labs, const TimingC
 }
 
 // Checks share the machine. Timing has it alone, so it starts only when they are all done.
-void check_all(std::vector<Job>& jobs, const TimingContext& context) {
-  check_together(jobs_where(jobs, is_unchecked), context);
+void check_all(std::vector<Job>& jobs, std::deque<LabWork>& works, const TimingContext& context) {
+  const Testbed& testbed = context.testbed;
+  const std::vector<Job*> unchecked = jobs_where(jobs, is_unchecked);
+  // The GPU has nothing to do while the first files compile.
+  for (LabWork& work : works) {
+    if (unchecked.empty() || &unchecked.front()->work != &work || obstacle_to(work.lab, testbed.machine)) continue;
+    work.yardsticks = prepare_timing(work.lab, testbed);
+    if (!work.lab.host_pointers())
+      testbed.gpu_pool->start_ahead(testbed, {}, std::min<int>(workers_for(testbed), unchecked.size()));
+  }
+  check_together(unchecked, context);
   check_alone(jobs_where(jobs, is_unchecked), context);
 }
 
@@ -287,13 +297,13 @@ std::vector<const Lab*> labs_due(const Semester& semester, const std::set<std::s
 
 bool judge_labs(Semester& semester, Store& store, const std::vector<const Lab*>& labs, const TimingContext& context,
                 const std::filesystem::path& ledgers) {
-  const std::deque<LabWork> works = works_for(labs, context, ledgers, {});
+  std::deque<LabWork> works = works_for(labs, context, ledgers, {});
   std::vector<Job> jobs = jobs_for(semester, works, context.testbed, {});
   const auto phase = [&](double from, double to) {
     return TimingContext{context.testbed, context.seed, part_of(context.progress, from, to)};
   };
   double done = share_of_checks;
-  check_all(jobs, phase(0, done));
+  check_all(jobs, works, phase(0, done));
   const auto is_fresh = [](const Job& job) { return job.state != Job::State::finished; };
   for (const LabWork& work : works) {
     StoredLab& lab = semester.stored.labs.at(work.lab.name);
@@ -317,9 +327,9 @@ bool judge_labs(Semester& semester, Store& store, const std::vector<const Lab*>&
 
 void judge_share(const Semester& semester, const std::vector<const Lab*>& labs, const TimingContext& context,
                  const std::filesystem::path& ledgers, const Share& share) {
-  const std::deque<LabWork> works = works_for(labs, context, ledgers, share);
+  std::deque<LabWork> works = works_for(labs, context, ledgers, share);
   std::vector<Job> jobs = jobs_for(semester, works, context.testbed, share);
-  check_all(jobs, context);
+  check_all(jobs, works, context);
   for (const LabWork& work : works) {
     for (const bool late : {false, true}) time_files(jobs, work, late, context, std::nullopt);
   }

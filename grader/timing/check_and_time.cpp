@@ -2,32 +2,11 @@
 
 #include <cmath>
 
-#include "grader/compile/read_source.h"
-#include "grader/machine/probe.h"
-
 namespace warplab {
-namespace {
-
-// While the file itself is compiled and checked.
-TimingPlan plan_ahead(const Lab& lab, const Testbed& testbed, Baseline baseline) {
-  TimingPlan plan;
-  for (const std::filesystem::path& file :
-       {baseline == Baseline::reference ? lab.settings.reference : lab.ceiling, lab.ceiling}) {
-    if (plan.built_ahead.contains(file)) continue;
-    plan.built_ahead[file] = std::async(std::launch::async, [&, file] {
-      return program_from(lab, read_kit_source(lab, file), testbed, Purpose::yardstick);
-    });
-  }
-  if (!lab.host_pointers()) testbed.gpu_pool->start_ahead(testbed, {}, 2);
-  return plan;
-}
-
-}  // namespace
 
 TimedFile check_and_time(const Lab& lab, const Source& source, const TimingContext& context, Baseline baseline,
                          const std::optional<Source>& rival) {
-  const bool will_be_timed = lab.ranked && !obstacle_to(lab, context.testbed.machine);
-  TimingPlan plan = will_be_timed ? plan_ahead(lab, context.testbed, baseline) : TimingPlan{};
+  TimingPlan plan{.built_ahead = prepare_timing(lab, context.testbed, baseline)};
   const Evaluation evaluation = evaluate(lab, source, context.testbed, context.seed);
   const auto time_beside = [&](Baseline pace) {
     CheckedFile own{evaluation, source};

@@ -5,6 +5,7 @@
 #include "grader/compile/build.h"
 #include "grader/compile/read_source.h"
 #include "grader/machine/gpu_health.h"
+#include "grader/machine/probe.h"
 #include "grader/timing/ranks.h"
 
 namespace warplab {
@@ -52,6 +53,20 @@ std::vector<CheckedFile*> fit_for_timing(std::vector<CheckedFile*> checked_files
 }
 
 }  // namespace
+
+BuiltAhead prepare_timing(const Lab& lab, const Testbed& testbed, Baseline baseline) {
+  BuiltAhead built;
+  if (!lab.ranked || obstacle_to(lab, testbed.machine)) return built;
+  for (const std::filesystem::path& file :
+       {baseline == Baseline::reference ? lab.settings.reference : lab.ceiling, lab.ceiling}) {
+    if (built.contains(file)) continue;
+    built[file] = std::async(std::launch::async, [&, file] {
+      return program_from(lab, read_kit_source(lab, file), testbed, Purpose::yardstick);
+    });
+  }
+  if (!lab.host_pointers()) testbed.gpu_pool->start_ahead(testbed, {}, 2);
+  return built;
+}
 
 StoppingCriterion stopping_criterion_for(const Lab& lab, const TimingContext& context,
                                          const std::optional<Scoring>& scoring) {

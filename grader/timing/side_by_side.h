@@ -36,11 +36,17 @@ struct RoundLog {
 // matters.
 enum class Baseline { reference, ceiling };
 
+// Yardsticks, by their files.
+using BuiltAhead = std::map<std::filesystem::path, std::shared_future<Program>>;
+
+// Starts to build the yardsticks and to open the GPU, so that both are ready when the files have been checked.
+BuiltAhead prepare_timing(const Lab& lab, const Testbed& testbed, Baseline baseline = Baseline::reference);
+
 struct TimingPlan {
   Baseline baseline = Baseline::reference;
   std::optional<Scoring> scoring{};  // with it, close calls get more rounds
   RoundLog log{};                    // has the yardsticks' earlier rounds, and gets every new one
-  std::map<std::filesystem::path, std::shared_future<Program>> built_ahead{};  // yardsticks, by their files
+  BuiltAhead built_ahead{};
 };
 
 struct CheckedFile {

@@ -185,7 +185,7 @@ void draw_on_device(void* buffer, std::size_t bytes, Type type, const Fill& fill
 }
 
 void read_through(void* /*memory*/, std::size_t /*bytes*/) { own_kernel(); }
-void launch_marker() { own_kernel(Activity::Is::marker); }
+void launch_marker(Key* /*keys*/) { own_kernel(Activity::Is::marker); }
 
 void gather(const void* buffer, Type type, const Positions& positions, double* values) {
   for (const std::int64_t position : positions)

@@ -2,7 +2,9 @@
 
 #include "grader/runner/cuda/kernels.h"
 
-extern "C" __global__ void warplab_marker() {}
+extern "C" __global__ void warplab_marker(warplab::Key* keys) {
+  if (keys != nullptr) keys[threadIdx.x] = 0;
+}
 
 namespace warplab {
 namespace {
@@ -69,7 +71,7 @@ void read_through(void* memory, std::size_t bytes) {
   read_vectors<<<blocks_for(count), threads>>>(static_cast<uint4*>(memory), count);
 }
 
-void launch_marker() { warplab_marker<<<1, 1>>>(); }
+void launch_marker(Key* keys) { warplab_marker<<<1, max_buffers>>>(keys); }
 
 void gather(const void* buffer, Type type, const Positions& positions, double* values) {
   Wanted wanted{};

@@ -17,8 +17,8 @@ void draw_on_device(void* buffer, std::size_t bytes, Type type, const Fill& fill
 // Reads every byte, which pushes all else out of the caches. Writing would leave dirty lines for the call to evict.
 void read_through(void* memory, std::size_t bytes);
 
-// A kernel that does nothing. Among the GPU's records, its name shows where a call begins.
-void launch_marker();
+// Among the GPU's records, this kernel's name shows where a call begins. It clears the keys, if it is given any.
+void launch_marker(Key* keys = nullptr);
 inline constexpr std::string_view marker_name = "warplab_marker";
 
 // values[i] = buffer[positions[i]]

@@ -6,8 +6,6 @@
 namespace warplab {
 namespace {
 
-constexpr std::size_t key_bytes = max_buffers * sizeof(Key);
-
 int device_attribute(cudaDeviceAttr which) {
   int value = 0;
   require(cudaDeviceGetAttribute(&value, which, 0), "query the GPU");
@@ -53,13 +51,11 @@ void LabBuffers::hand_back(const Request& request, const Arena& arena) {
 }
 
 Samples LabBuffers::sample(const Request& request) {
-  if (!samples_) samples_ = allocate_on_device(sizeof(Samples));
-  auto* const values = reinterpret_cast<double*>(samples_.get());
-  gather(pointers_.at(request.call.output_index()), request.call.output().type, request.positions, values);
+  gather(pointers_.at(request.call.output_index()), request.call.output().type, request.positions,
+         mailbox_->samples.data());
   ++own_kernels_;
-  Samples samples{};
-  require(cudaMemcpy(samples.data(), values, sizeof samples, cudaMemcpyDefault), "sample");
-  return samples;
+  require(cudaDeviceSynchronize(), "sample");
+  return mailbox_->samples;
 }
 
 void LabBuffers::fetch_output(const Request& request, const Arena& arena) {
@@ -72,7 +68,7 @@ void LabBuffers::wipe() {
   for (const Allocation& allocation : allocations_)
     require(cudaMemset(allocation.memory.get(), 0, allocation.bytes), "clear memory");
   if (flush_) require(cudaMemset(flush_.get(), 0, flush_bytes_), "clear memory");
-  if (samples_) require(cudaMemset(samples_.get(), 0, sizeof(Samples)), "clear memory");
+  if (mailbox_) *mailbox_ = {};
   require(cudaDeviceSynchronize(), "clear memory");
 }
 
@@ -92,10 +88,10 @@ void LabBuffers::prepare_drawing(const Request& request) {
   flush_ = allocate_on_device(flush_bytes_);
   require(cudaMemset(flush_.get(), 0, flush_bytes_), "clear memory");
   can_persist_ = device_attribute(cudaDevAttrMaxPersistingL2CacheSize) > 0;
-  keys_ = allocate_on_device(key_bytes);
+  keys_ = allocate_on_device(sizeof(Mailbox::keys));
   void* pinned = nullptr;
-  require(cudaHostAlloc(&pinned, key_bytes, cudaHostAllocMapped), "allocate pinned memory");
-  keys_on_host_.reset(static_cast<Key*>(pinned));
+  require(cudaHostAlloc(&pinned, sizeof(Mailbox), cudaHostAllocMapped), "allocate pinned memory");
+  mailbox_.reset(static_cast<Mailbox*>(pinned));
 }
 
 // A kernel can read all memory of its context, where the arguments of earlier launches and small copies linger. So the
@@ -104,17 +100,17 @@ void LabBuffers::draw(const Request& request) {
   if (!flush_) prepare_drawing(request);
   auto* const keys = reinterpret_cast<Key*>(keys_.get());
   const int count = request.call.buffer_count();
-  for (int index = 0; index < count; ++index) keys_on_host_.get()[index] = buffer_key(request.key, index);
-  move_keys(keys_on_host_.get(), keys);
+  for (int index = 0; index < count; ++index) mailbox_->keys.at(index) = buffer_key(request.key, index);
+  move_keys(mailbox_->keys.data(), keys);
   for (int index = 0; index < count; ++index) {
     const Buffer& buffer = request.call.buffer(index);
     draw_on_device(pointers_.at(index), buffer.bytes(), buffer.type, buffer.fill, keys + index);
   }
-  require(cudaMemsetAsync(keys, 0, key_bytes), "clear the keys");
+
   if (can_persist_) require(cudaCtxResetPersistingL2Cache(), "release the L2 cache");
   read_through(flush_.get(), flush_bytes_);
   own_kernels_ += count + 2;
-  launch_marker();
+  launch_marker(keys);
   require(cudaGetLastError(), "draw the lab's buffers");
 }
 

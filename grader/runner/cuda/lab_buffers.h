@@ -21,6 +21,7 @@ class LabBuffers {
   void fill(const Request& request, const Arena& arena);
   // Copies buffers that came from the arena back.
   void hand_back(const Request& request, const Arena& arena);
+  // Only of buffers that were drawn.
   Samples sample(const Request& request);
   void fetch_output(const Request& request, const Arena& arena);
   // Leaves nothing of what a file has written.
@@ -35,16 +36,22 @@ class LabBuffers {
     std::size_t bytes;
   };
 
+  // Pinned memory that kernels use directly, which is sooner than a copy.
+  struct Mailbox {
+    std::array<Key, max_buffers> keys;
+    Samples samples;
+  };
+
   void copy(const Request& request, const Arena& arena, cudaMemcpyKind direction);
   void draw(const Request& request);
   void prepare_drawing(const Request& request);
 
   std::vector<Allocation> allocations_;
   Pointers pointers_{};
-  DeviceMemory samples_;
+
   DeviceMemory flush_;
   DeviceMemory keys_;
-  std::unique_ptr<Key, cudaError_t (*)(void*)> keys_on_host_{nullptr, cudaFreeHost};
+  std::unique_ptr<Mailbox, cudaError_t (*)(void*)> mailbox_{nullptr, cudaFreeHost};
   std::size_t flush_bytes_ = 0;
   bool can_persist_ = false;
   int own_kernels_ = 0;
