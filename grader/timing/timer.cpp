@@ -4,6 +4,7 @@
 #include <future>
 
 #include "grader/base/cores.h"
+#include "grader/base/parallel.h"
 #include "grader/check/buffers.h"
 #include "grader/check/comparison.h"
 #include "grader/check/streaming.h"
@@ -114,6 +115,22 @@ void Timer::compare_whole(const Contents& contents) {
   if (const auto wrong = comparison.finding()) throw RunnerEnded{*wrong};
 }
 
+// A matrix product's take milliseconds on one core, which is longer than a fast file's call.
+std::array<Expected, samples_per_call> Timer::expected_at(const Contents& contents, const Positions& positions) {
+  constexpr double us_for_a_thread = 300;  // starting one takes a fraction of that
+  const int spare_cores = std::max(1, static_cast<int>(allowed_cores().size()) - 4);  // the others busy-wait
+  const int threads = std::clamp(static_cast<int>(oracle_us_ / us_for_a_thread), 1, std::min(spare_cores, 8));
+  std::array<Expected, samples_per_call> expected;
+  for_each_parallel(threads, threads, [&](std::size_t first) {
+    const Clock::time_point start = Clock::now();
+    const Comparison comparison(*lab_.problem, contents);
+    for (std::size_t index = first; index < positions.size(); index += threads)
+      expected[index] = comparison.expected_at(positions[index]);
+    if (first == 0) oracle_us_ = threads * microseconds_since(start);
+  });
+  return expected;
+}
+
 Measurement Timer::measure(const Contents& contents, double& trip_us) {
   const Call& call = contents.call();
   runner_->lay_out(call);
@@ -128,12 +145,7 @@ Measurement Timer::measure(const Contents& contents, double& trip_us) {
   }
   const auto positions = timed_positions(call.output().extent, seed_.key("timed positions", calls_));
   Comparison comparison(*lab_.problem, contents, program_.slack);
-  const auto expect = [&] {
-    std::array<Expected, samples_per_call> expected;
-    std::transform(positions.begin(), positions.end(), expected.begin(),
-                   [&](std::int64_t position) { return comparison.expected_at(position); });
-    return expected;
-  };
+  const auto expect = [&] { return expected_at(contents, positions); };
   // The answers can take longer than the call. They are worked out beside it, unless that could slow a wall clock's
   // call.
   std::future<std::array<Expected, samples_per_call>> expecting;

@@ -58,6 +58,7 @@ class Timer {
  private:
   CallTime time_all_cases(bool whole);
   Measurement measure(const Contents& contents, double& trip_us);
+  std::array<Expected, samples_per_call> expected_at(const Contents& contents, const Positions& positions);
   void compare_whole(const Contents& contents);
 
   const Lab& lab_;
@@ -68,7 +69,8 @@ class Timer {
   std::optional<int> calls_before_whole_;
   std::unique_ptr<Runner> runner_;
   bool warm_ = false;
-  bool sound_ = false;  // its last call has passed
+  bool sound_ = false;    // its last call has passed
+  double oracle_us_ = 0;  // what the last call's expected values would have taken on one core
   std::uint64_t calls_;
 };
 
