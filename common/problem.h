@@ -34,10 +34,17 @@ struct Expected {
 // Gives the right answer for one element of the output.
 using Oracle = std::function<Expected(std::int64_t row, std::int64_t column)>;
 
+// The labs in which a mistake can be made.
+enum class Possible { anywhere, on_a_gpu, with_own_copies, with_sse2_alone, with_avx2 };
+
 // A known mistake. Its hint is shown if it explains every element of every case that failed.
 struct Suspicion {
   std::string hint;
   std::function<bool(std::int64_t row, std::int64_t column, double got)> explains;
+  Possible possible = Possible::anywhere;
+  // For a loose `explains`: what at least one wrong element must show.
+  std::function<bool(std::int64_t row, std::int64_t column, double got)> shows{};
+  bool fails_this_case = false;  // so that a file which passes it is cleared
 };
 
 // The mistake of computing what `mistaken` does.

@@ -30,7 +30,7 @@ std::optional<Finding> changed_guard(const Arena& arena, const Contents& content
                                        call.buffer(index - 1).name.view(), at - start + 1)
                          : fmt::format("memory before {} was written, from {} bytes ahead of it",
                                        call.buffer(index).name.view(), end - at),
-                   bounds_hint};
+                   after && at == start ? bounds_hint : ""};
   }
   return std::nullopt;
 }

@@ -15,7 +15,7 @@ constexpr const char* ranked_remark = " (the ranked size)";
 class CaseRunner {
  public:
   CaseRunner(Runner& runner, const Lab& lab, const Plan& plan)
-      : runner_(runner), lab_(lab), plan_(plan), diagnosis_(*lab.problem) {}
+      : runner_(runner), lab_(lab), plan_(plan), diagnosis_(lab) {}
 
   // Returns whether later cases can tell more.
   bool run_small(std::size_t index, const std::string& name, const Contents& contents) {
@@ -31,7 +31,7 @@ class CaseRunner {
       if (!largest_ || output.size() > largest_->output.size())
         largest_ = {name, contents, {output.begin(), output.end()}};
     } else {
-      diagnosis_.add_pass();
+      diagnosis_.add_pass(contents);
     }
     return true;
   }

@@ -33,6 +33,44 @@ Suspicion garbage_added(const Contents& contents, const Oracle& oracle) {
           }};
 }
 
+bool can_be_made_in(const Lab& lab, Possible possible) {
+  const auto has = [&](const char* feature) {
+    return std::count(lab.cpu_features.begin(), lab.cpu_features.end(), feature) != 0;
+  };
+  switch (possible) {
+    case Possible::on_a_gpu:
+      return lab.cuda();
+    case Possible::with_own_copies:
+      return lab.execution == Execution::gpu_host_pointers;
+    case Possible::with_sse2_alone:
+      return has("sse2") && !has("avx2");
+    case Possible::with_avx2:
+      return has("avx2");
+    default:
+      return true;
+  }
+}
+
+// Whether the output would be right if the scalars, or some of the inputs, were still those of the first call.
+bool is_right_for_older_inputs(const Problem& problem, const Contents& first, const Contents& now,
+                               std::span<const std::byte> output) {
+  const int inputs = now.call().output_index();
+  for (int index = 0; index <= inputs; ++index) {
+    if (first.call().buffer(index).extent != now.call().buffer(index).extent) return false;
+  }
+  // A bit for each input that is old, and the highest for the scalars.
+  for (unsigned old = 1; old < 2U << inputs; ++old) {
+    Contents mixed((old >> inputs != 0 ? first : now).call(), now.key());
+    for (int index = 0; index < inputs; ++index) {
+      Bytes bytes(now.call().buffer(index).bytes());
+      ((old >> index & 1) != 0 ? first : now).copy(index, 0, bytes);
+      mixed.give(now.call().buffer(index).name.view(), std::move(bytes));
+    }
+    if (holds_everywhere(now.call().output(), output, computes("", problem.oracle(mixed)).explains)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Diagnosis::Failure Diagnosis::summarise(const Contents& contents, const Oracle& oracle,
@@ -61,21 +99,40 @@ Diagnosis::Failure Diagnosis::summarise(const Contents& contents, const Oracle& 
   return failure;
 }
 
+std::vector<Suspicion> Diagnosis::suspicions_for(const Contents& contents, const Oracle& oracle) {
+  std::vector<Suspicion> suspicions =
+      lab_.problem->suspicions == nullptr ? std::vector<Suspicion>{} : lab_.problem->suspicions(contents);
+  suspicions.insert(suspicions.begin(), garbage_added(contents, oracle));
+  for (std::size_t index = standings_.size(); index < suspicions.size(); ++index) {
+    const Suspicion& suspicion = suspicions[index];
+    standings_.push_back({suspicion.hint, !can_be_made_in(lab_, suspicion.possible), !suspicion.shows});
+  }
+  return suspicions;
+}
+
+void Diagnosis::add_pass(const Contents& contents) {
+  if (passed_++ == 0 && failures_.empty()) first_call_ = contents;
+  const Oracle oracle = lab_.problem->oracle(contents);
+  const std::vector<Suspicion> suspicions = suspicions_for(contents, oracle);
+  for (std::size_t index = 0; index < suspicions.size(); ++index)
+    standings_[index].refuted |= suspicions[index].fails_this_case;
+}
+
 void Diagnosis::add_failure(const Contents& contents, std::span<const std::byte> output) {
-  const Oracle oracle = problem_.oracle(contents);
-  std::vector<Suspicion> suspicions{garbage_added(contents, oracle)};
-  for (const Suspicion& more :
-       problem_.suspicions == nullptr ? std::vector<Suspicion>{} : problem_.suspicions(contents)) {
-    suspicions.push_back(more);
+  const Buffer& buffer = contents.call().output();
+  const Oracle oracle = lab_.problem->oracle(contents);
+  const Suspicion right = computes("", oracle);
+  const std::vector<Suspicion> suspicions = suspicions_for(contents, oracle);
+  for (std::size_t index = 0; index < suspicions.size(); ++index) {
+    Standing& standing = standings_[index];
+    standing.refuted = standing.refuted || !holds_everywhere(buffer, output, suspicions[index].explains);
+    if (standing.refuted || standing.shown) continue;
+    standing.shown = !holds_everywhere(buffer, output, [&](std::int64_t row, std::int64_t column, double got) {
+      return right.explains(row, column, got) || !suspicions[index].shows(row, column, got);
+    });
   }
-  if (failures_.empty()) {
-    passed_before_failing_ = passed_;
-    for (const Suspicion& suspicion : suspicions) suspicions_.emplace_back(suspicion.hint);
-  }
-  for (std::size_t index = 0; index < suspicions_.size(); ++index) {
-    std::optional<std::string>& hint = suspicions_[index];
-    if (hint && !holds_everywhere(contents.call().output(), output, suspicions.at(index).explains)) hint.reset();
-  }
+  if (failures_.empty() && first_call_)
+    keeps_first_inputs_ = is_right_for_older_inputs(*lab_.problem, *first_call_, contents, output);
   failures_.push_back(summarise(contents, oracle, output));
 }
 
@@ -90,6 +147,8 @@ std::string Diagnosis::unwritten_hint() const {
   const Failure& largest = *std::max_element(
       failures_.begin(), failures_.end(), [](const Failure& a, const Failure& b) { return a.elements < b.elements; });
   if (!all([](const Failure& failure) { return failure.only_tail; })) return "";
+  if (!lab_.cuda())
+    return "only the tail is unwritten: do the loops reach the end, and finish what does not fill a whole step?";
   if (largest.written <= most_in_one_block && 4 * largest.written < largest.elements) {
     return "only the first block's share is written: use blockIdx in the index, and launch enough blocks.";
   }
@@ -101,10 +160,11 @@ std::string Diagnosis::hint() const {
   const auto all = [&](auto test) { return std::all_of(failures_.begin(), failures_.end(), test); };
   if (all([](const Failure& failure) { return failure.right + failure.unwritten == failure.elements; }))
     return unwritten_hint();
-  if (passed_before_failing_ == 1 && passed_ <= 2)
-    return "only the first call is right: is something uploaded or computed on the first call only?";
-  for (const std::optional<std::string>& suspicion : suspicions_) {
-    if (suspicion) return *suspicion;
+  if (keeps_first_inputs_)
+    return "a later call still uses what the first was given: is something uploaded or computed on the first call "
+           "only?";
+  for (const Standing& standing : standings_) {
+    if (!standing.refuted && standing.shown) return standing.hint;
   }
   if (all([](const Failure& failure) { return failure.exact && failure.worst_error <= 1; })) {
     return "every wrong value is off by one: check how you round.";

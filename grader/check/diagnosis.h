@@ -5,15 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "common/problem.h"
+#include "grader/model/lab.h"
 
 namespace warplab {
 
 class Diagnosis {
  public:
-  explicit Diagnosis(const Problem& problem) : problem_(problem) {}
+  explicit Diagnosis(const Lab& lab) : lab_(lab) {}
 
-  void add_pass() { passed_ += 1; }
+  void add_pass(const Contents& contents);
   void add_failure(const Contents& contents, std::span<const std::byte> output);
 
   // Empty when no suspicion explains every failure.
@@ -35,11 +35,21 @@ class Diagnosis {
   static Failure summarise(const Contents& contents, const Oracle& oracle, std::span<const std::byte> output);
   std::string unwritten_hint() const;
 
-  const Problem& problem_;
+  struct Standing {
+    std::string hint;
+    bool refuted;
+    bool shown;
+  };
+
+  // Ours and the problem's. They refer to their arguments.
+  std::vector<Suspicion> suspicions_for(const Contents& contents, const Oracle& oracle);
+
+  const Lab& lab_;
   std::vector<Failure> failures_;
-  std::vector<std::optional<std::string>> suspicions_;  // their hints; absent once a failure has refuted one
+  std::vector<Standing> standings_;     // of each suspicion
+  std::optional<Contents> first_call_;  // if it was right
   int passed_ = 0;
-  int passed_before_failing_ = 0;
+  bool keeps_first_inputs_ = false;
 };
 
 }  // namespace warplab

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "common/text.h"
+#include "grader/compile/compile_hints.h"
 #include "grader/compile/diagnostics.h"
 #include "grader/config/installation.h"
 
@@ -47,6 +48,9 @@ Findings compile_errors(const Lab& lab, const BuildFolder& build_folder, const C
   if (compiled.succeeded()) return {};
   Findings errors = compiler_errors(lab, build_folder.source(), compiled.output);
   explain_conflicts(lab, errors);
+  for (Finding& error : errors) {
+    if (error.hint.empty()) error.hint = hint_for_compile_error(error);
+  }
   return errors;
 }
 

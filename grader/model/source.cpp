@@ -5,6 +5,21 @@
 #include "common/text.h"
 
 namespace warplab {
+namespace {
+
+// A header of the kit's or the toolkit's may have the name of one of the student's, so the folder decides.
+std::optional<std::string> file_meant(const Source& source, const std::filesystem::path& path) {
+  const std::string whole = "/" + path.lexically_normal().string();
+  std::vector<std::string> namesakes;
+  for (const auto& [file, bytes] : source.files) {
+    if (whole.ends_with("/source/" + file)) return file;
+    if (std::filesystem::path(file).filename() == path) namesakes.push_back(file);
+  }
+  // compute-sanitizer gives no folder.
+  return namesakes.size() == 1 ? std::optional(namesakes.front()) : std::nullopt;
+}
+
+}  // namespace
 
 std::string Source::shown_name(const std::string& file) const {
   return file == main ? name : (std::filesystem::path(name).parent_path() / file).string();
@@ -13,15 +28,12 @@ std::string Source::shown_name(const std::string& file) const {
 std::string Source::text(const std::string& file) const { return plain_text(files.at(file)).value_or(""); }
 
 std::optional<Place> Source::place(std::string_view path, int line) const {
-  if (line < 1 || path.starts_with("/usr/")) return std::nullopt;
-  for (const auto& [file, bytes] : files) {
-    if (std::filesystem::path(file).filename() != std::filesystem::path(path).filename()) continue;
-    const std::string whole = text(file);
-    const std::vector<std::string_view> lines = split(whole, '\n');
-    const std::size_t index = line - 1;
-    return Place{shown_name(file), line, to_utf8(index < lines.size() ? lines[index].substr(0, 240) : "")};
-  }
-  return std::nullopt;
+  const std::optional<std::string> file = line < 1 ? std::nullopt : file_meant(*this, path);
+  if (!file) return std::nullopt;
+  const std::string whole = text(*file);
+  const std::vector<std::string_view> lines = split(whole, '\n');
+  const std::size_t index = line - 1;
+  return Place{shown_name(*file), line, to_utf8(index < lines.size() ? lines[index].substr(0, 240) : "")};
 }
 
 std::optional<Place> Source::place(std::string_view location) const {

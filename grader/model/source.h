@@ -18,7 +18,8 @@ struct Source {
   // One of the files as it is shown and searched: UTF-8 with plain line ends.
   std::string text(const std::string& file) const;
 
-  // The line that a compiler or a debugging tool means, if it is the student's.
+  // The line that a compiler or a debugging tool means, if it is the student's. Their files are compiled in a folder
+  // named `source`.
   std::optional<Place> place(std::string_view path, int line) const;
   // The same for text of the form path:line or path:line:column.
   std::optional<Place> place(std::string_view location) const;

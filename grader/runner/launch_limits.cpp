@@ -20,8 +20,10 @@ Fault refusal(const std::string& message, std::string_view hint) { return {Kind:
 std::optional<Fault> refusal_of(const Shape& grid, const Shape& block) {
   if (product(block) == 0) return refusal("a block of " + text_of(block) + " threads is empty", "");
   if (product(block) > 1024 || block[2] > 64) {
+    const bool swapped = grid[0] % 32 == 0 && grid[0] <= 1024 && product(grid) == grid[0] && product(block) == block[0];
     return refusal("a block of " + text_of(block) + " threads is past the limit of 1024 in all, and of 64 in z",
-                   "use smaller blocks, and more of them.");
+                   swapped ? "the grid has the size of a block: the order is <<<blocks, threads>>>."
+                           : "use smaller blocks, and more of them.");
   }
   if (product(grid) == 0) {
     return refusal("a grid of " + text_of(grid) + " blocks is empty",

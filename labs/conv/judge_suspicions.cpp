@@ -54,6 +54,15 @@ std::vector<Suspicion> suspicions(const Contents& contents) {
     return Slipped{slip, contents.elements<std::uint8_t>("src"), taps_of(call), pitch};
   };
   const Suspicion right = computes("", oracle(contents));
+  const auto wrong_packs = [&, bytes = call.output().extent.columns](Possible possible, const std::string& more) {
+    return Suspicion{"right values land in the wrong bytes of a vector: check the order of your packs." + more,
+                     [=](std::int64_t y, std::int64_t byte, double got) {
+                       return right.explains(y, byte, got) || misplaced(right, y, byte, bytes, got);
+                     },
+                     possible,
+                     // Any slip can give these two, since sums are clamped.
+                     [](std::int64_t /*y*/, std::int64_t /*byte*/, double got) { return got != 0 && got != 255; }};
+  };
   return {computes("the filter is flipped: weight[0][0] belongs to the top left pixel.", slipped(Slip::flipped)),
           computes("the filter is transposed: its first index is the row.", slipped(Slip::transposed)),
           computes("the channels are mixed: the next tap lies 3 bytes on, not 1.", slipped(Slip::byte_steps)),
@@ -65,12 +74,10 @@ std::vector<Suspicion> suspicions(const Contents& contents) {
           {"only pixels at the borders of tiles are wrong: is the whole halo loaded, corners too?",
            [right](std::int64_t y, std::int64_t byte, double got) {
              return near_tile_border(y, byte) || right.explains(y, byte, got);
-           }},
-          {"right values land in the wrong bytes of a vector: check the order of your packs. AVX2 packs within each "
-           "128-bit half.",
-           [right, bytes = call.output().extent.columns](std::int64_t y, std::int64_t byte, double got) {
-             return right.explains(y, byte, got) || misplaced(right, y, byte, bytes, got);
-           }}};
+           },
+           Possible::on_a_gpu, [](std::int64_t y, std::int64_t byte, double /*got*/) { return y >= 12 || byte >= 36; }},
+          wrong_packs(Possible::with_sse2_alone, ""),
+          wrong_packs(Possible::with_avx2, " AVX2 packs within each 128-bit half.")};
 }
 
 }  // namespace warplab::conv

@@ -90,13 +90,18 @@ std::vector<Suspicion> suspicions(const Contents& contents) {
   const Oracle right = oracle(contents);
   const std::int64_t m = contents.call().scalar("m");
   const std::int64_t n = contents.call().scalar("n");
-  const bool square = m == n && n == contents.call().scalar("k");
+  const std::int64_t k = contents.call().scalar("k");
+  const bool square = m == n && n == k;
+  const bool all_differ = m != n && n != k && k != m && std::min({m, n, k}) > 1;
   const auto transposed = [=](std::int64_t row, std::int64_t column) {
     return right((row * n + column) % m, (row * n + column) / m);
   };
   return {computes("the result is transposed: row and column are swapped.", transposed),
           {"only square shapes are right: m, n and k are mixed up in a stride or a bound.",
-           [=](auto...) { return !square; }}};
+           [=](auto...) { return !square; },
+           Possible::anywhere,
+           {},
+           all_differ}};
 }
 
 std::string position(const Call& /*call*/, std::int64_t row, std::int64_t column) {

@@ -43,7 +43,8 @@ std::vector<Suspicion> suspicions(const Contents& contents) {
   return {{"only the first quarter is right: cudaMemcpy counts bytes, not elements.",
            [=](std::int64_t row, std::int64_t i, double got) {
              return i == quarter || right.explains(row, i, got) == (i < quarter);
-           }}};
+           },
+           Possible::with_own_copies}};
 }
 
 }  // namespace

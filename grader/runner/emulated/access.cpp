@@ -15,6 +15,7 @@
 // The linker puts code and constants between these two.
 extern const char program_start[] asm("__executable_start");
 extern const char writable_start[] asm("__data_start");
+extern void* const host_stack_end asm("__libc_stack_end");
 
 namespace emu {
 namespace {
@@ -41,12 +42,6 @@ bool is_mapped(std::uintptr_t address) {
   return mincore(reinterpret_cast<void*>(address / page * page), 1, &resident) == 0;
 }
 
-// String literals, and the constants from which local arrays are filled.
-bool is_literal(std::uintptr_t address) {
-  return address >= reinterpret_cast<std::uintptr_t>(program_start) &&
-         address < reinterpret_cast<std::uintptr_t>(writable_start);
-}
-
 void check_host_access(std::uintptr_t address, std::size_t bytes, Use use) {
   const Region* const region = region_at(address);
   if (region == nullptr ? !in_device_heap(address)
@@ -54,7 +49,7 @@ void check_host_access(std::uintptr_t address, std::size_t bytes, Use use) {
     return;
   if (region == nullptr || region->space == Space::freed || (region->on_host() && !region->holds(address, bytes))) {
     const Region* const near = region_near(address);
-    if (near == nullptr || near->on_host()) fail_outside(address, bytes, describe(use, bytes), "");
+    if (near == nullptr || near->on_host()) fail_outside(address, describe(use, bytes), "");
   }
   if (region != nullptr && (region->on_host() || (region->variable && !writes(use) && is_literal(address)))) return;
   if (region != nullptr && region->variable) {
@@ -62,6 +57,20 @@ void check_host_access(std::uintptr_t address, std::size_t bytes, Use use) {
          "use cudaMemcpyToSymbol or cudaMemcpyFromSymbol.");
   }
   fail(Kind::host_pointer, "host code used a device pointer", "only a kernel or cudaMemcpy can follow it.");
+}
+
+// Its index lies past every buffer, whichever way the file maps threads to elements.
+bool is_surplus_thread() {
+  if (execution.thread == nullptr) return false;
+  const std::int64_t x = std::int64_t{blockIdx.x} * blockDim.x + execution.thread->index.x;
+  const std::int64_t y = std::int64_t{blockIdx.y} * blockDim.y + execution.thread->index.y;
+  const bool flat = blockDim.y == 1 && gridDim.y == 1;
+  return flat ? x >= execution.most_elements : std::max(x, y) >= execution.longest_side;
+}
+
+bool is_on_host_stack(std::uintptr_t address) {
+  constexpr std::uintptr_t usual_stack_bytes = 8 << 20;
+  return reinterpret_cast<std::uintptr_t>(host_stack_end) - address < usual_stack_bytes;
 }
 
 // Each variable and allocation has a gap round it, in which an overrun can land.
@@ -83,7 +92,7 @@ bool make_overrun_harmless(std::uintptr_t address, std::size_t bytes) {
   if (is_builtin_variable(address)) return nullptr;
   if (region == nullptr && !writes(use) && is_literal(address) && region_near(address) == nullptr) return nullptr;
   if (execution.lenient && make_overrun_harmless(address, bytes)) return nullptr;
-  fail_outside(address, bytes, describe(use, bytes), action);
+  fail_outside(address, describe(use, bytes), action);
 }
 
 void check_write_target(Region& region, std::size_t offset, std::size_t bytes) {
@@ -116,6 +125,11 @@ void record(Region& region, std::size_t offset, std::size_t bytes, const Access&
 }
 
 }  // namespace
+
+bool is_literal(std::uintptr_t address) {
+  return address >= reinterpret_cast<std::uintptr_t>(program_start) &&
+         address < reinterpret_cast<std::uintptr_t>(writable_start);
+}
 
 void check_access(std::uintptr_t address, std::size_t bytes, Use use, void* const* frame) {
   if (bytes == 0) return;
@@ -151,7 +165,7 @@ void check_access(std::uintptr_t address, std::size_t bytes, Use use, void* cons
   record(region, address - region.start, bytes, Access{execution.thread->id, execution.now, code, manner}, writes(use));
 }
 
-void fail_outside(std::uintptr_t address, std::size_t bytes, const std::string& what, const std::string& action) {
+void fail_outside(std::uintptr_t address, const std::string& what, const std::string& action) {
   const Region* const inside = region_at(address);
   if (inside != nullptr && inside->space == Space::freed)
     fail(Kind::out_of_bounds, what + " goes to memory that was freed", "", action);
@@ -165,14 +179,18 @@ void fail_outside(std::uintptr_t address, std::size_t bytes, const std::string& 
     fail(Kind::out_of_bounds,
          what + " at byte " + std::to_string(offset) + " lies outside " + near->name + ", which has " +
              std::to_string(near->bytes) + " bytes",
-         dynamic                     ? "its size is the launch's third argument, in bytes."
-         : bytes <= 16 && offset > 0 ? "does each thread check that its element exists?"
-                                     : "",
+         dynamic ? "its size is the launch's third argument, in bytes."
+         : near->space == Space::global && offset > 0 && is_surplus_thread()
+             ? "does each thread check that its element exists?"
+             : "",
          action);
   }
   if (address < page) fail(Kind::out_of_bounds, what + " goes through a null pointer", "", action);
   if (!in_device_heap(address) && is_mapped(address) && !is_thread_stack(address)) {
-    fail(Kind::host_pointer, "a kernel used a host pointer", "copy the data to the device, and pass that pointer.",
+    fail(Kind::host_pointer, "a kernel used a host pointer",
+         is_on_host_stack(address)
+             ? "it leads to a local variable of the host's: give the kernel that by value, not by reference or pointer."
+             : "copy the data to the device, and pass that pointer.",
          action);
   }
   fail(Kind::out_of_bounds, what + " lies far from every buffer", "has an index overflowed, or gone negative?", action);

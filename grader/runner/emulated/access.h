@@ -14,7 +14,9 @@ inline bool writes(Use use) { return use != Use::read && use != Use::volatile_re
 void check_access(std::uintptr_t address, std::size_t bytes, Use use, void* const* frame);
 
 // Reports an access to memory that is not wholly within one region of the device.
-[[noreturn]] void fail_outside(std::uintptr_t address, std::size_t bytes, const std::string& what,
-                               const std::string& action);
+[[noreturn]] void fail_outside(std::uintptr_t address, const std::string& what, const std::string& action);
+
+// String literals, and the constants from which local arrays are filled.
+bool is_literal(std::uintptr_t address);
 
 }  // namespace emu

@@ -54,6 +54,12 @@ class EmulatedBackend : public Backend {
     for (int index = 0; index < copied; ++index)
       std::memcpy(regions_[index]->data(), arena.buffer(index).data(), regions_[index]->bytes);
     for (emu::Region* region : regions_) region->untouched_input = !region->output;
+    emu::execution.longest_side = emu::execution.most_elements = 0;
+    for (int index = 0; index < request.call.buffer_count(); ++index) {
+      const Extent& extent = request.call.buffer(index).extent;
+      emu::execution.longest_side = std::max({emu::execution.longest_side, extent.rows, extent.columns});
+      emu::execution.most_elements = std::max(emu::execution.most_elements, extent.rows * extent.columns);
+    }
     emu::trap = request.trap;
     emu::begin_call(request.transport == Transport::drawn);
     emu::take_transferred_bytes();

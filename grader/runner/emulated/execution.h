@@ -59,6 +59,8 @@ struct Execution {
   bool incomplete = false;          // some block of this call was left out, so memory may hold anything
   bool lenient = false;             // see Request
   bool shared_read = false;
+  std::int64_t longest_side = 0;  // of any of the call's buffers, in elements
+  std::int64_t most_elements = 0;
 };
 
 extern Execution execution;

@@ -34,7 +34,13 @@ Region* known_region(const void* pointer) {
 Region* device_variable(const void* symbol) {
   Region* const region = known_region(symbol);
   if (region != nullptr && region->variable && region->start == number(symbol)) return region;
-  set_error(cudaErrorInvalidSymbol, "give the __device__ or __constant__ variable itself, with no & and no quotes.");
+  set_error(cudaErrorInvalidSymbol,
+            region != nullptr
+                ? "give the __device__ or __constant__ variable itself, and any offset as an argument of its own."
+            : is_literal(number(symbol))
+                ? "give the __device__ or __constant__ variable itself, and not its name in quotes."
+                : "the symbol is the host's: is it taken with &, hidden by a local of the same name, or not declared "
+                  "__device__ or __constant__?");
   return nullptr;
 }
 
@@ -56,7 +62,7 @@ bool check_side(const Side& side, bool by_symbol = false) {
   }
   if (region != nullptr && region->space == Space::registered) return false;  // it may go on into memory that is not
   if (region == nullptr || region->space == Space::freed || !region->holds(number(side.pointer), side.bytes)) {
-    fail_outside(number(side.pointer), SIZE_MAX, "a " + role + " of " + std::to_string(side.bytes) + " bytes", "");
+    fail_outside(number(side.pointer), "a " + role + " of " + std::to_string(side.bytes) + " bytes", "");
   }
   if (region->variable && !region->on_host() && !region->address_taken && !by_symbol) {
     fail(Kind::host_pointer, "the " + role + " is the host's address of the device variable " + region->name,
