@@ -1,17 +1,13 @@
 #include "grader/base/background.h"
 
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include <csignal>
 
 namespace warplab {
 
-Background::Background(std::function<void(StopToken)> work)
-    : thread_([this, work = std::move(work)] {
-        setpriority(PRIO_PROCESS, gettid(), 10);  // on Linux it holds for this thread, and for those that it starts
+Background::Background(StopToken outer, std::function<void(StopToken)> work)
+    : outer_(outer), thread_([this, work = std::move(work)] {
         try {
-          work(StopToken(stop_));
+          work(StopToken(stop_, outer_));
         } catch (...) {
           return;
         }

@@ -7,16 +7,17 @@
 
 namespace warplab {
 
-// Work that is done early, on idle cores, in case it is needed. It is asked to stop when this object ends. If it fails,
-// whoever needs it does it again and meets the failure.
+// Work that is done early, in case it is needed. It is asked to stop when this object ends, or `outer` asks. If it
+// fails, whoever needs it does it again and meets the failure.
 class Background {
  public:
-  explicit Background(std::function<void(StopToken)> work);
+  Background(StopToken outer, std::function<void(StopToken)> work);
   Background(const Background&) = delete;
   Background& operator=(const Background&) = delete;
   ~Background();
 
  private:
+  StopToken outer_;
   std::atomic<int> stop_{0};
   std::thread thread_;
 };

@@ -90,8 +90,11 @@ CheckReport combine(CheckReport native, const Emulation& emulation) {
   if (!emulation.report) return native;
   CheckReport emulated = *emulation.report;
   const Finding* const error = first_error(emulated.findings);
-  if (error != nullptr && error->kind == Kind::timeout && !has_error(native.findings)) {
-    emulated = {{}, {{"emulator", Check::Status::skipped, "the file is too slow in it", true}}, "", 0};
+  if (error != nullptr && !overrules_gpu(emulated) && !has_error(native.findings)) {
+    const bool slow = error->kind == Kind::timeout;
+    const std::string why =
+        slow ? "the file is too slow in it" : "the GPU does not confirm its finding: " + error->message;
+    emulated = {{}, {{"emulator", Check::Status::skipped, why, slow}}, "", 0};
   }
   native.checks.insert(native.checks.begin(), emulated.checks.begin(), emulated.checks.end());
   native.findings = merge(emulated.findings, native.findings);
@@ -151,8 +154,8 @@ Evaluation evaluate(const Lab& lab, const Source& source, const Testbed& testbed
   std::optional<Background> answers;
   std::optional<Background> sanitizer_trial;
   if (company == Company::alone && !obstacle_to(lab, testbed.machine)) {
-    answers.emplace([&](StopToken stop) { work_out_answers(lab, seed, stop); });
-    if (lab.cuda()) sanitizer_trial.emplace([&](StopToken /*stop*/) { testbed.compute_sanitizer(); });
+    answers.emplace(testbed.stop, [&](StopToken stop) { work_out_answers(lab, seed, stop); });
+    if (lab.cuda()) sanitizer_trial.emplace(testbed.stop, [&](StopToken /*stop*/) { testbed.compute_sanitizer(); });
     if (!lab.host_pointers()) {
       testbed.gpu_pool->start_ahead(testbed, {});
       start_sanitizers_ahead(lab, testbed, testbed.use_emulator ? Emulator::has_run : Emulator::has_not_run);

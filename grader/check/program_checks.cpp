@@ -24,16 +24,24 @@ bool has_any(const Findings& findings, std::initializer_list<Kind> wanted) {
 
 }  // namespace
 
+bool overrules_gpu(const CheckReport& emulated) {
+  Findings findings = emulated.findings;
+  settle_warnings(findings);
+  return has_any(findings,
+                 {Kind::out_of_bounds, Kind::misaligned, Kind::race, Kind::divergent_barrier, Kind::uninitialized_read,
+                  Kind::host_pointer, Kind::undefined_behavior, Kind::memory_leak, Kind::missing_technique});
+}
+
 CheckReport check_native(const Lab& lab, const Program& program, const Seed& seed, const CheckReport* emulated,
                          Company company) {
   Plan plan;
   const bool rejected =
-      emulated != nullptr && has_error(emulated->findings) && !has_any(emulated->findings, {Kind::timeout});
+      emulated != nullptr && overrules_gpu(*emulated) && !has_any(emulated->findings, {Kind::timeout});
   if (rejected) plan = {.small_cases = emulated->small_cases, .ranked = false, .diagnose = false};
   if (rejected && has_any(emulated->findings, {Kind::divergent_barrier})) {
     return {{}, {{"cases", Check::Status::skipped, "a divergent barrier can hang a GPU"}}, "", 0};
   }
-  const bool emulated_whole = emulated != nullptr && !has_any(emulated->findings, {Kind::timeout});
+  const bool emulated_whole = emulated != nullptr && (rejected || !has_error(emulated->findings));
   const auto sanitize = [&](std::size_t cases) {
     return run_sanitizers(lab, program, seed,
                           {cases, emulated_whole ? Emulator::has_run : Emulator::has_not_run, company});

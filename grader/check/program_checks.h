@@ -21,7 +21,11 @@ struct CheckReport {
 // The emulator is slow, so it repeats only the smallest cases and gets more time.
 inline const Plan emulated_plan{.repeated_cases = 6, .ranked = false, .patience = 2};
 
-// The cases, and then the sanitizers. Once the emulator has found an error, only the cases up to that one are run.
+// Whether the emulator has found what a GPU can hide: undefined behaviour, or a broken rule. Its other errors may be
+// its own, so they count only if the GPU finds one too.
+bool overrules_gpu(const CheckReport& emulated);
+
+// The cases, and then the sanitizers. Where the emulator overrules the GPU, only the cases up to its finding are run.
 CheckReport check_native(const Lab& lab, const Program& program, const Seed& seed, const CheckReport* emulated,
                          Company company);
 

@@ -81,7 +81,8 @@ void CommandLine::add_student_commands() {
                          "Show what the GPU and its sanitizers find by themselves");
   check.command.add_flag("--debug", check.options.debug, "Then open gdb on the failing case")->excludes("--json");
   add_for_file("watch", "Check a file each time that it is saved", watch_command);
-  add_for_file("explain", "Say, line by line, why a file is slow", explain_command);
+  const auto explain = add_for_file("explain", "Say, line by line, why a file is slow", explain_command);
+  add_json_flag(explain.command, explain.options.json);
 
   const auto sweep = add_for_file("sweep", "Time a file over block shapes and sizes, beside the CPU", sweep_command);
   sweep.command.add_option("--shapes", sweep.options.shapes,

@@ -19,6 +19,9 @@ std::optional<std::filesystem::path> find_compute_sanitizer(const Installation& 
 // Finds the tool and tries it on a known-good program. That takes a second, so it is done once, when first needed.
 class ComputeSanitizerSearch {
  public:
+  // With a result, it searches for nothing.
+  explicit ComputeSanitizerSearch(std::optional<ComputeSanitizer> result = {}) : result_(std::move(result)) {}
+
   const ComputeSanitizer& result(const Installation& installation, StopToken stop);
 
  private:

@@ -20,6 +20,7 @@ struct SweepPoint {
   std::string shape;
   std::optional<Finding> fault{};
   std::optional<Estimate> us{};  // absent after a fault, and in the emulator
+  bool compared = true;          // otherwise the size is too large for the emulator, which has checked only the launch
 };
 
 struct SweepSize {

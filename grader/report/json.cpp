@@ -21,6 +21,16 @@ Json achievement_json(const Achievement& achievement) {
           {"speed", achievement.speed ? Json(rounded(*achievement.speed)) : Json()}};
 }
 
+std::string explanation_of(const Result& result, const std::string& advice, const Json& figures) {
+  Json document{{"format", json_format},
+                {"lab", result.lab},
+                {"file", result.file},
+                {"verdict", name_of(result.verdict)},
+                {"advice", advice}};
+  document.update(figures);
+  return dump(document);
+}
+
 Json summary_of(const Entry& entry) {
   return {{"student", entry.student},
           {"name", entry.name},
@@ -117,6 +127,50 @@ std::string gradescope_json(const std::vector<Entry>& entries, const std::vector
       "This checks that your files are right. Times, ranks, bonuses and lateness come later, from your instructor.\n";
   for (const Unused& file : unused) output += fmt::format("{} was not graded: {}\n", file.file, file.reason);
   return dump({{"score", amount(total)}, {"output", output}, {"output_format", "text"}, {"tests", tests}});
+}
+
+std::string explain_json(const Result& result, const KernelProfile& profile, const std::string& advice) {
+  Json lines = Json::array();
+  for (const LineTraffic& line : profile.lines) {
+    lines.push_back({{"file", line.place.file},
+                     {"line", line.place.line},
+                     {"kind", traffic_names.at(static_cast<std::size_t>(line.kind))},
+                     {"requests", line.requests},
+                     {"cost", line.cost},
+                     {"ideal", line.ideal},
+                     {"bytes", line.bytes}});
+  }
+  Json kernels = Json::array();
+  for (const KernelResources& kernel : profile.kernels) {
+    kernels.push_back({{"name", kernel.name},
+                       {"threads", kernel.threads},
+                       {"registers", kernel.registers},
+                       {"spilled_bytes", kernel.spilled_bytes},
+                       {"local_bytes", kernel.stack_bytes},
+                       {"shared_bytes", kernel.shared_bytes},
+                       {"occupancy", kernel.occupancy ? Json(rounded(*kernel.occupancy)) : Json()}});
+  }
+  return explanation_of(result, advice,
+                        {{"cases", profile.cases},
+                         {"least_bytes", profile.least_bytes},
+                         {"sector_bytes", static_cast<std::uint64_t>(profile.sector_bytes())},
+                         {"architecture", text_or_null(profile.architecture.value_or(""))},
+                         {"lines", lines},
+                         {"kernels", kernels}});
+}
+
+std::string explain_json(const Result& result, const CpuProfile& profile, const Timing& timing,
+                         const std::string& advice) {
+  Json loops = Json::array();
+  for (const Loop& loop : profile.loops) {
+    loops.push_back({{"file", loop.place.file},
+                     {"line", loop.place.line},
+                     {"instructions", loop.instructions},
+                     {"vector_instructions", loop.packed},
+                     {"vector_bits", loop.bits}});
+  }
+  return explanation_of(result, advice,
+                        {{"loops", loops}, {"gigahertz", rounded(profile.gigahertz)}, {"timing", json_of(timing)}});
 }
 
 std::string records_json(const RecordRun& run) {

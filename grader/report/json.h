@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "grader/model/leaderboard.h"
+#include "grader/model/profile.h"
 #include "grader/model/record.h"
 #include "grader/model/similar_pair.h"
 
@@ -12,6 +13,9 @@ namespace warplab {
 
 std::string check_json(const Result& result);
 std::string bench_json(const Result& result, const std::optional<Timing>& reference);
+std::string explain_json(const Result& result, const KernelProfile& profile, const std::string& advice);
+std::string explain_json(const Result& result, const CpuProfile& profile, const Timing& timing,
+                         const std::string& advice);
 std::string entry_json(const Entry& entry);
 std::string leaderboard_json(const Leaderboard& leaderboard);
 std::string records_json(const RecordRun& run);

@@ -15,13 +15,13 @@ constexpr double chart_width = 760;
 constexpr double row_height = 22;
 
 std::string outcome(const SweepPoint& point) {
-  if (!point.fault) return "right";
+  if (!point.fault) return point.compared ? "right" : "launches";
   if (point.fault->kind == Kind::launch_failed) return "cannot launch";
   return verdict_for(point.fault->kind) == Verdict::wrong_answer ? "wrong answer" : "fails";
 }
 
 std::string reason(const SweepPoint& point) {
-  if (!point.fault) return "";
+  if (!point.fault) return point.compared ? "" : "its values at this size were not compared";
   const Finding& fault = *point.fault;
   return fault.message + (fault.places.empty() ? "" : fmt::format(", at line {}", fault.places.front().line)) +
          (fault.case_name.empty() ? "" : ", in case " + fault.case_name);
@@ -41,7 +41,7 @@ std::string size_text(const SweepSize& size, bool timed) {
       rows.push_back({point.shape, duration_text(point.us->median),
                       duration_text(point.us->low) + " to " + duration_text(point.us->high), ratio(size, point)});
     } else {
-      rows.push_back({point.shape, outcome(point) + (point.fault ? ": " + reason(point) : "")});
+      rows.push_back({point.shape, outcome(point) + (reason(point).empty() ? "" : ": " + reason(point))});
     }
   }
   return fmt::format("{}\n  plain loops on one CPU core: {}\n{}\n", size.cases,

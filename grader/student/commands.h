@@ -30,6 +30,10 @@ struct BenchOptions : FileOptions {
   bool best = false;
 };
 
+struct ExplainOptions : FileOptions {
+  bool json = false;
+};
+
 struct RunOptions : FileOptions {
   bool json = false;
   std::string input;
@@ -48,7 +52,7 @@ ExitCode check_command(const CheckOptions& options, const Invocation& invocation
 ExitCode watch_command(const FileOptions& options, const Invocation& invocation);
 ExitCode hint_command(const FileOptions& options, const Invocation& invocation);
 ExitCode bench_command(const BenchOptions& options, const Invocation& invocation);
-ExitCode explain_command(const FileOptions& options, const Invocation& invocation);
+ExitCode explain_command(const ExplainOptions& options, const Invocation& invocation);
 ExitCode sweep_command(const SweepOptions& options, const Invocation& invocation);
 ExitCode run_command(const RunOptions& options, const Invocation& invocation);
 // A lab's own program starts this as its child, to be judged by it.

@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <cmath>
 
 #include "grader/base/outputs.h"
+#include "grader/report/json.h"
 #include "grader/report/profile_text.h"
 #include "grader/report/roofline_report.h"
 #include "grader/report/terminal.h"
@@ -37,38 +39,52 @@ std::string draw_roofline(const Lab& lab, const KernelProfile& profile, const Te
   return "\n" + roofline_text(*roofline) + where + "\n";
 }
 
-ExitCode explain_kernels(const Assignment& assignment, const TimingContext& context, const Console& console) {
+ExitCode refuse_to_explain(const Result& result, const ExplainOptions& options, const Console& console) {
+  if (!options.json) return refuse_wrong_file(result, "explained", console);
+  console.print(check_json(result));
+  return exit_code(result);
+}
+
+ExitCode explain_kernels(const Assignment& assignment, const ExplainOptions& options, const TimingContext& context,
+                         const Console& console) {
   const auto& [lab, file, source] = assignment;
   const Evaluation evaluation = evaluate(lab, source, context.testbed, context.seed);
-  if (evaluation.result.verdict != Verdict::accepted) return refuse_wrong_file(evaluation.result, "explained", console);
+  if (evaluation.result.verdict != Verdict::accepted) return refuse_to_explain(evaluation.result, options, console);
   const KernelProfile profile = profile_kernels(lab, source, context.testbed);
+  const std::string advice = advice_on(profile, lab.host_pointers());
+  if (options.json) {
+    console.print(explain_json(evaluation.result, profile, advice));
+    return exit_accepted;
+  }
   const std::string roofline = draw_roofline(lab, profile, context.testbed, evaluation.program, context.seed);
-  console.print(profile_text(profile) +
-                printable(roofline + "\nMost worth trying: " + advice_on(profile, lab.host_pointers()) + "\n"));
+  console.print(profile_text(profile) + printable(roofline + "\nMost worth trying: " + advice + "\n"));
   return exit_accepted;
 }
 
-ExitCode explain_loops(const Assignment& assignment, const TimingContext& context, const Console& console) {
+ExitCode explain_loops(const Assignment& assignment, const ExplainOptions& options, const TimingContext& context,
+                       const Console& console) {
   Lab lab = assignment.lab;
   if (!lab.ranked) throw InputError(lab.name + " is not timed");
   lab.settings.calls = std::min(lab.settings.calls, 24);
-  const TimedFile timed = check_and_time(lab, assignment.source, context, Baseline::ceiling);
-  if (!timed.timing) return refuse_wrong_file(timed.result, "explained", console);
+  TimedFile timed = check_and_time(lab, assignment.source, context, Baseline::ceiling);
+  if (!timed.timing) return refuse_to_explain(timed.result, options, console);
+  timed.timing->ratio = {NAN, NAN, NAN};  // there was no reference
   const CpuProfile profile = profile_loops(lab, *timed.program);
-  console.print(profile_text(profile, *timed.timing) +
-                "\nMost worth trying: " + advice_on(profile, !lab.has_rule("no_packed_arithmetic")) + "\n");
+  const std::string advice = advice_on(profile, !lab.has_rule("no_packed_arithmetic"));
+  console.print(options.json ? explain_json(timed.result, profile, *timed.timing, advice)
+                             : profile_text(profile, *timed.timing) + "\nMost worth trying: " + advice + "\n");
   return exit_accepted;
 }
 
 }  // namespace
 
-ExitCode explain_command(const FileOptions& options, const Invocation& invocation) {
+ExitCode explain_command(const ExplainOptions& options, const Invocation& invocation) {
   const Assignment assignment = open_assignment(invocation.installation, options);
   const Testbed testbed = testbed_for(invocation, assignment.lab, options);
   const Seed seed;
   const TimingContext context{testbed, seed, invocation.console.progress};
-  return assignment.lab.cuda() ? explain_kernels(assignment, context, invocation.console)
-                               : explain_loops(assignment, context, invocation.console);
+  return assignment.lab.cuda() ? explain_kernels(assignment, options, context, invocation.console)
+                               : explain_loops(assignment, options, context, invocation.console);
 }
 
 }  // namespace warplab

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "grader/base/parallel.h"
 #include "grader/check/evaluate.h"
 #include "grader/check/program_checks.h"
@@ -30,9 +32,20 @@ std::optional<Finding> fault_in_small_cases(const Lab& lab, const Program& progr
   return fault_in(run_cases(runner, lab, seed, plan).findings);
 }
 
+// The small cases are made to fit it.
+bool fits_emulator(const Lab& lab) {
+  const auto work_in = [](const std::vector<Case>& cases) {
+    return std::accumulate(cases.begin(), cases.end(), 0.0,
+                           [](double sum, const Case& each) { return sum + each.work; });
+  };
+  return work_in(lab.problem->ranked_cases(lab.settings.parameters, 0)) <=
+         2 * work_in(lab.problem->small_cases(lab.settings.parameters, 0));
+}
+
 SweepPoint try_size(const Lab& lab, const Program& program, const Seed& seed, const std::string& shape) {
   SweepPoint point{shape};
-  if (program.emulated) {
+  if (program.emulated && !fits_emulator(lab)) {
+    point.compared = false;
     Runner runner(lab, program, Launch{Transport::drawn});
     point.fault = fault_in(run_ranked_unchecked(runner, lab, seed, emulated_plan));
     return point;
@@ -42,7 +55,7 @@ SweepPoint try_size(const Lab& lab, const Program& program, const Seed& seed, co
     point.fault = fault_in(run_cases(runner, lab, seed, {.small_cases = 0}).findings);
   }
   try {
-    if (!point.fault) point.us = time_quickly(lab, program, seed);
+    if (!point.fault && !program.emulated) point.us = time_quickly(lab, program, seed);
   } catch (const RunnerEnded& ended) {
     point.fault = ended.finding;
   }

@@ -1,5 +1,6 @@
 #include "grader/base/process.h"
 #include "tests/support/catch.h"
+#include "tests/support/grading.h"
 #include "tests/support/samples.h"
 
 using namespace warplab;
@@ -143,7 +144,6 @@ TEST_CASE("What the emulator cannot run is named with its line and has no verdic
                Snippet{"cudaStreamBeginCapture", "", "if (n < 0) cudaStreamBeginCapture(0, {}); // <--"},
                Snippet{"across the grid", "cooperative_groups::this_grid().sync(); // <--", "probe<<<1, 1>>>(p);",
                        "#include <cooperative_groups.h>"});
-#include "tests/support/grading.h"
   const Json result = emulate(probe);
   CHECK(result["verdict"] == "not_run");
   CHECK_HAS(result["reason"].dump(), probe.kind);

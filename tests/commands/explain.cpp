@@ -13,7 +13,6 @@ namespace {
 LineTraffic traffic_of(const std::string& statement, Traffic kind) {
   const std::string text =
       "#include \"async_copy.h\"\n#include \"vector_add.h\"\n__global__ void probe(const int* a) { __shared__ int4 "
-#include "tests/support/user.h"
       "wide[256]; int* s = "
       "(int*)wide; int t = threadIdx.x, x = 0;\n" +
       statement + "\n}\nvoid vector_add(const int* a, const int*, int*, int) { probe<<<1, 32>>>(a); }";
@@ -120,4 +119,22 @@ TEST_CASE("Explain draws a roofline without a GPU, for an example card") {
   CHECK_HAS(user.run({"explain", "vector_add", "mine.cu", "--device", "emulated"}).out,
             "an arithmetic intensity of 0.0833");
   CHECK_HAS(user.read("vector_add-roofline.svg"), "a T4 as an example");
+}
+
+TEST_CASE("Explain gives its figures as JSON, and a wrong file's verdict") {
+  const auto json_for = [](const std::string& lab, const std::filesystem::path& file) {
+    return User().run({"explain", lab, file, "--device", "emulated", "--json"}).json();
+  };
+  const Lab lab = lab_named("vector_add");
+  const Json sum = json_for(lab.name, lab.solutions / "thread_per_element.cu");
+  // Three vectors of 65,536 ints, each moved once.
+  CHECK(sum["sector_bytes"] == 3 * 4 * 65536);
+  std::map<std::string, int> requests;
+  for (const Json& line : sum["lines"]) requests[line["kind"]] += line["requests"].get<int>();
+  CHECK(requests["global_load"] == 2 * 65536 / 32);
+  CHECK(json_for(lab.name, lab.starter)["verdict"] == "wrong_answer");
+  SKIP_IF_ANY(lack_of_cpu_for("conv_scalar"));
+  const Json loops = json_for("conv_scalar", lab_named("conv_scalar").solutions / "packed_sums.cpp");
+  CHECK(loops["loops"][0]["vector_instructions"] == 0);
+  CHECK(loops["timing"]["ratio"].is_null());
 }

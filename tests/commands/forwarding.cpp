@@ -31,6 +31,7 @@ class Forwarding {
     testbed.machine.gpu = Gpu{.name = "recording"};
     testbed.machine.gpu_obstacle.reset();
     testbed.machine.architecture = "sm_75";
+    testbed.sanitizer_search = std::make_shared<ComputeSanitizerSearch>(ComputeSanitizer{{}, "there is no real GPU"});
   }
 
   // `body` is the lab's function, which `ADD` does the work of.
@@ -259,6 +260,21 @@ TEST_CASE("A call's time is that in which any of its work ran, whatever the file
     INFO(rows[row].first);
     CHECK(kit.time(picking(program, row)).us == Approx(rows[row].second));
   }
+}
+
+TEST_CASE("Where the GPU's values are right, the emulator rejects only for undefined behaviour") {
+  SKIP_IF_ANY(lack_of_nvcc());
+  Forwarding kit(On::recording);
+  kit.testbed.use_emulator = true;
+  // The recording GPU adds rightly whatever the kernel says.
+  const auto result_with = [&](const std::string& statement) {
+    const std::string text = replace_all(kit.source("ADD;").text("submission.cu"), "c[i] = a[i] + b[i];", statement);
+    return evaluate(kit.lab, Forwarding::source_of(text), kit.testbed, kit.seed, Company::among_others).result;
+  };
+  const Result differs = result_with("c[i] = a[i] - b[i];");
+  CHECK(differs.verdict == Verdict::accepted);
+  CHECK_HAS(differs.checks.at(1).reason, "the GPU does not confirm its finding: c[0]");
+  CHECK(result_with("c[i] = a[i] + b[i + 1];").findings.at(0).kind == Kind::out_of_bounds);
 }
 
 TEST_CASE("A file that needs a call which is not forwarded gets the real runtime, and the call is named") {

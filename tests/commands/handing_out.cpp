@@ -4,6 +4,7 @@
 #include "tests/support/catch.h"
 #include "tests/support/own_kit.h"
 #include "tests/support/samples.h"
+#include "tests/support/user.h"
 
 using namespace warplab;
 namespace fs = std::filesystem;
@@ -127,7 +128,6 @@ TEST_CASE("Gradescope's scripts grade a submission, and the students' copy bench
   user.write("autograder/submission/kernel.cu", cuda_sum());
   user.write("autograder/submission/conv_sse2.cpp",
              "#include <unistd.h>\n#include <cstdio>\n#include \"conv.h\"\n"
-#include "tests/support/user.h"
              "void conv5x5(const std::uint8_t*, int, std::uint8_t*, int, int, int, Filter) {\n"
              "  char out[99];\n  std::sprintf(out, \"/proc/%d/fd/1\", getppid());\n"
              "  std::printf(\"root %d, forged %d\\n\", getuid() == 0, std::fopen(out, \"a\") || "

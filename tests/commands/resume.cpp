@@ -7,6 +7,7 @@
 #include "tests/support/catch.h"
 #include "tests/support/grading.h"
 #include "tests/support/samples.h"
+#include "tests/support/user.h"
 
 using namespace warplab;
 namespace fs = std::filesystem;
@@ -108,7 +109,6 @@ TEST_CASE("No process outlives a killed grade") {
   const std::string stubborn = "prctl(PR_SET_PDEATHSIG, 0); setsid(); if (width == 200 && ++calls > 1) sleep(30);";
   user.write("class/eva/conv_scalar.cpp",
              scalar_conv(stubborn, "#include <sys/prctl.h>\n#include <unistd.h>\nint calls;"));
-#include "tests/support/user.h"
   create_directory(user.path("tmp"));
   user.environment["TMPDIR"] = user.path("tmp");
   auto process = grade_until(user, lenient_course, "round 1 of 6");

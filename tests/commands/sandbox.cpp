@@ -9,6 +9,7 @@
 #include "tests/support/catch.h"
 #include "tests/support/grading.h"
 #include "tests/support/samples.h"
+#include "tests/support/user.h"
 
 using namespace warplab;
 
@@ -94,7 +95,6 @@ TEST_CASE("The compiler reads nothing but the student's own files and the lab's 
       {"conv_scalar_below.cpp", "#include \"neighbour/answer.h\""},
       {"conv_scalar_incbin.cpp", scalar_conv("", "asm(R\"(.section .rodata; .incbin \"" + outside + "\"; .text)\");")},
       {"linked/conv_scalar.cpp", "#include \"answer.h\""}};
-#include "tests/support/user.h"
   for (const auto& [file, text] : thieves) user.write("class/" + file, text);
   create_symlink(user.path("answer.h"), user.path("class/linked/answer.h"));
   CHECK(grade(user).code == 0);

@@ -6,6 +6,7 @@
 #include "tests/support/own_kit.h"
 #include "tests/support/property.h"
 #include "tests/support/samples.h"
+#include "tests/support/user.h"
 
 using namespace warplab;
 namespace fs = std::filesystem;
@@ -110,7 +111,6 @@ TEST_CASE("Grade replaces no file that it did not write, and none that was chang
 TEST_CASE("A student's commands write over no source and no file of theirs") {
   const User user;
   user.write("mine.cpp", scalar_conv("", "#include \"mine.h\""));
-#include "tests/support/user.h"
   user.write("mine.h", "// mine");
   user.write("photo.png", "precious");
   const auto run = [&](const char* output) {

@@ -10,6 +10,7 @@
 #include "tests/support/grading.h"
 #include "tests/support/own_kit.h"
 #include "tests/support/samples.h"
+#include "tests/support/user.h"
 
 using namespace warplab;
 
@@ -199,7 +200,6 @@ TEST_CASE("The course text's snippets compile") {
     }
     for (const std::string& code : blocks_in(page, "cpp")) {
       user.write("snippet.cpp", "#include <cstdint>\n" + code);
-#include "tests/support/user.h"
       INFO(code);
       CHECK(user.shell({installation().compiler, "-fsyntax-only", "snippet.cpp"}).code == 0);
     }

@@ -49,6 +49,17 @@ void check_shapes(const std::string& device) {
 
 TEST_CASE("Sweep shows a wrong shape and one that cannot launch as that, in the emulator") { check_shapes("emulated"); }
 
+TEST_CASE("Sweep says right only of values that it has compared") {
+  User user;
+  user.write("mine.cu", replace_all(cuda_sum(), "a[i] + b[i]", "a[i] + b[i] + (n % 1000 == 777)"));
+  REQUIRE(user.run(words("sweep vector_add mine.cu --device emulated --shapes own --sizes 2000,2777,9000777")).code ==
+          0);
+  const auto rows = rows_of(user.read("vector_add-sweep.csv"));
+  CHECK(rows.at(1).at(3) == "right");
+  CHECK(rows.at(2).at(3) == "wrong answer");
+  CHECK(rows.at(3).at(3) == "launches");
+}
+
 TEST_CASE("Sweep times only the shapes that are right, on the GPU") {
   SKIP_IF_ANY(lack_of_gpu());
   check_shapes("gpu");

@@ -4,6 +4,7 @@
 #include "grader/config/installation.h"
 #include "tests/support/catch.h"
 #include "tests/support/samples.h"
+#include "tests/support/user.h"
 
 using namespace warplab;
 
@@ -70,7 +71,6 @@ TEST_CASE("A student's own header is compiled and can be blamed") {
   user.write("conv.h", "#error a stale copy");
   const Json finding =
       user.check("conv_scalar", scalar_conv("spoil(dst);", "#include \"parts/mine.h\""))["findings"][0];
-#include "tests/support/user.h"
   CHECK(finding["file"] == "parts/mine.h");
   CHECK(finding["line"] == 2);
 }

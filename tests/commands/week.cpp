@@ -6,6 +6,7 @@
 #include "tests/support/catch.h"
 #include "tests/support/grading.h"
 #include "tests/support/samples.h"
+#include "tests/support/user.h"
 
 using namespace warplab;
 
@@ -28,7 +29,6 @@ const std::string rules = "pseudonyms = true\ntime_zone = 'UTC'\n" + quick_cours
 Outcome grade_moodle(const User& user, const std::string& course = rules) {
   user.write("moodle.zip",
              zip_of({{"Éva Példa_5_assignsubmission_file/blur.cpp", scalar_conv("", "#include \"mine.h\"")},
-#include "tests/support/user.h"
                      {"Éva Példa_5_assignsubmission_file/mine.h", "// Éva's"},
                      {"Bodo Sample_6_assignsubmission_file/conv_scalar.cpp",
                       kit_file("solutions/conv_scalar/mistakes/reads_past_the_last_row.cpp")}}));
