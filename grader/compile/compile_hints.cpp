@@ -103,7 +103,7 @@ std::string on_a_launch(const std::string& message, std::string line) {
   const bool looks_launched = contains(line, "<<") && contains(line, ">>(") && contains(configuration, ",");
   if (looks_launched && !(contains(line, "<<<") && contains(line, ">>>(")))
     return "a launch has three angle brackets on each side: kernel<<<blocks, threads>>>(arguments).";
-  
+
   return "";
 }
 

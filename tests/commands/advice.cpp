@@ -112,7 +112,7 @@ TEST_CASE("nvcc's errors for old books' code and for slips in a launch are expla
        {"void k() {}", "k<<<1, 1>>>();", "put __global__ before"},
        {"__global__ void k() {}", "k();", "a kernel is started with a launch"},
        {"__global__ void k() {}", "k<<1, 1>>();", "three angle brackets"},
-       
+
        {"__global__ int k() { return 1; }", "", "through a pointer"},
        {"int f() { return 1; }\n__global__ void k(int* p) { *p = f(); }", "", "marked __device__"},
        {"__global__ void k(int n) {\n__shared__ int tile[n]; }", "", "extern __shared__"}}));
