@@ -91,17 +91,28 @@ std::vector<Suspicion> suspicions(const Contents& contents) {
   const std::int64_t m = contents.call().scalar("m");
   const std::int64_t n = contents.call().scalar("n");
   const std::int64_t k = contents.call().scalar("k");
-  const bool square = m == n && n == k;
-  const bool all_differ = m != n && n != k && k != m && std::min({m, n, k}) > 1;
   const auto transposed = [=](std::int64_t row, std::int64_t column) {
     return right((row * n + column) % m, (row * n + column) / m);
   };
-  return {computes("the result is transposed: row and column are swapped.", transposed),
-          {"only square shapes are right: m, n and k are mixed up in a stride or a bound.",
-           [=](auto...) { return !square; },
-           Possible::anywhere,
-           {},
-           all_differ}};
+  std::vector<Suspicion> list{computes("the result is transposed: row and column are swapped.", transposed)};
+  // With a side of 1, a wrong stride may never be used.
+  const auto wrong_just_when = [&](const std::string& relation, bool holds) {
+    list.push_back({"square shapes are right, and those with " + relation +
+                        " are wrong: are the two mixed up in a stride or a bound?",
+                    [=](auto...) { return holds; },
+                    Possible::anywhere,
+                    {},
+                    holds && std::min({m, n, k}) > 1});
+  };
+  using Side = std::pair<std::string, std::int64_t>;
+  const std::array<Side, 3> sides{{{"m", m}, {"n", n}, {"k", k}}};
+  for (const Side& one : sides) {
+    for (const Side& other : sides) {
+      if (&one != &other) wrong_just_when(one.first + " < " + other.first, one.second < other.second);
+      if (&one < &other) wrong_just_when(one.first + " ≠ " + other.first, one.second != other.second);
+    }
+  }
+  return list;
 }
 
 std::string position(const Call& /*call*/, std::int64_t row, std::int64_t column) {

@@ -47,7 +47,7 @@ TEST_CASE("Only a thread that has no element is asked for a guard") {
   CHECK(hints_for("matmul_naive", product_with(product_guard + replace_all(right, "b[i * n", "b[i * k"))).empty());
 }
 
-TEST_CASE("A file that gets an oblong product right is not told that only squares are") {
+TEST_CASE("A file whose failures follow no relation of its sides is not asked about its strides") {
   const std::string short_sum = "float sum = 0; if (m != n && k > 30) k = 0;" + product_loop;
   CHECK(hints_for("matmul_naive", product_with(product_guard + short_sum)).empty());
 }

@@ -1,6 +1,6 @@
 // Mistake: the rows of a are taken to be m long, or k if that is less.
 // finding: wrong_value
-// hint: square
+// hint: those with m < k are wrong
 #include "matmul.h"
 
 __global__ void multiply(const float* a, const float* b, float* c, int m, int n, int k) {
