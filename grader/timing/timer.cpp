@@ -45,7 +45,7 @@ void Timer::warm_up() {
 }
 
 CallTime Timer::time_call() {
-  const CallTime time = forwarded_if_possible(lab_, program_, [&] {
+  CallTime time = forwarded_if_possible(lab_, program_, [&] {
     warm_up();
     return time_all_cases(calls_before_whole_ == 0);
   });
