@@ -23,6 +23,9 @@ endif()
 if(EXISTS ${PROJECT_SOURCE_DIR}/grader/course)
   set(WARPLAB_INSTRUCTOR ON)
 endif()
+if(EXISTS ${PROJECT_SOURCE_DIR}/grader/server) # Gradescope's copy lacks only this one
+  set(WARPLAB_SERVER ON)
+endif()
 include(cmake/libraries.cmake)
 include(cmake/kit_txt.cmake)
 

@@ -8,6 +8,7 @@
 #include "grader/base/parallel.h"
 #include "grader/check/trial.h"
 #include "grader/compile/build.h"
+#include "grader/compile/emulated/build.h"
 #include "grader/compile/read_source.h"
 #include "grader/compile/steps.h"
 #include "grader/config/labs.h"
@@ -38,9 +39,9 @@ struct Counts {
 const Words metrics{"memory_l2_theoretical_sectors_global", "memory_l1_wavefronts_shared",
                     "memory_l1_wavefronts_shared_ideal", "smsp__sass_branch_targets_threads_divergent.sum"};
 
-Counts emulated_counts(const Lab& lab, const Source& source, const Installation& installation) {
+Counts emulated_counts(const Lab& lab, const Program& native) {
   Counts counts;
-  for (const LineTraffic& line : profile_kernels(lab, source, {installation}).lines) {
+  for (const LineTraffic& line : profile_kernels(lab, linked_for_emulator(lab, native)).lines) {
     (line.global() ? counts.sectors : line.shared() ? counts.wavefronts : counts.divergent) += line.cost;
     if (line.shared()) counts.ideal_wavefronts += line.ideal;
   }
@@ -59,21 +60,18 @@ std::uint64_t total_of(const std::string& metric, const std::string& log) {
   return total;
 }
 
-Counts profiled_counts(Lab lab, const Source& source, Testbed testbed, const std::string& optimisation) {
-  Machine& machine = testbed.machine;
+Counts profiled_counts(Lab lab, const Program& built) {
   const std::optional<std::filesystem::path> ncu = find_program("ncu");
-  if (!ncu || !machine.gpu) throw GraderError("this needs a GPU, and ncu on the PATH");
-  machine.architecture = "compute_75";  // the path that the emulator takes
-  lab.flags = lab.flags + Words{fmt::format("-code=sm_{}", machine.gpu->capability), "-Xptxas=" + optimisation};
+  if (!ncu || !built.testbed().machine.gpu) throw GraderError("this needs a GPU, and ncu on the PATH");
   lab.settings.limits.threads = 1000;  // the profiler's count too
   lab.settings.limits.memory_mib = 8192;
-  const Program program = with_real_runtime(lab, program_from(lab, source, testbed, Purpose::submission));
+  const Program program = with_real_runtime(lab, built);
   const Words tool = Words{*ncu, "--metrics", join(metrics, ",")} +
                      words("--clock-control none --cache-control none --print-units base --csv --log-file counts.csv");
   Runner runner(lab, program, {.transport = Transport::exact, .tool = tool});
   for (const Case& each : explained_cases(lab)) {
-    const Trial trial = run_trial(runner, lab, each.name, Contents(each.call, 0), profile_seconds);
-    if (trial.wrong || has_error(trial.faults)) throw GraderError(source.name + " fails under ncu");
+    const Trial trial = run_trial(runner, lab, each.name, lab.problem->contents_for(each.call, 0), profile_seconds);
+    if (trial.wrong || has_error(trial.faults)) throw GraderError(program.source().name + " fails under ncu");
   }
   runner.close();
   const std::string log = read_file(program.build_folder->path("counts.csv"));
@@ -82,7 +80,8 @@ Counts profiled_counts(Lab lab, const Source& source, Testbed testbed, const std
 
 }  // namespace
 
-int main() try {
+// With arguments, it takes only the files whose path has one of them in it.
+int main(int count, char** arguments) try {
   const Installation installation = read_installation();
   const Testbed testbed{installation, {}, probe_machine(installation, {}, Probe::cpu_and_gpu)};
   const Machine& machine = testbed.machine;
@@ -90,25 +89,37 @@ int main() try {
   std::vector<std::pair<const Lab*, std::filesystem::path>> files;
   for (const Lab& lab : labs) {
     if (!lab.cuda() || !lab.ranked) continue;
-    for (const std::filesystem::path& file : sources_in(lab.solutions, lab)) files.emplace_back(&lab, file);
+    for (const std::filesystem::path& file : sources_in(lab.solutions, lab)) {
+      const auto is_named = [&](const char* part) { return contains(file.string(), part); };
+      if (count == 1 || std::any_of(arguments + 1, arguments + count, is_named)) files.emplace_back(&lab, file);
+    }
   }
   Words rows(files.size());
   for_each_parallel(files.size(), machine.cores, [&](std::size_t index) {
     const auto& [lab, file] = files[index];
     const Source source = read_kit_source(*lab, file);
-    const Counts theirs = profiled_counts(*lab, source, testbed, "-O3");
+    // Both sides run the PTX of one build.
+    const Program program = program_from(*lab, source, testbed, Purpose::submission);
+    const Counts ours = emulated_counts(*lab, program);
+    const Counts theirs = profiled_counts(*lab, program);
     // ncu counts only jumps as divergent. Unoptimised, no `if` is turned into instructions that some lanes sit out.
-    const Counts jumping = profiled_counts(*lab, source, testbed, "-O0");
-    const Counts ours = emulated_counts(*lab, source, installation);
-    rows[index] = fmt::format("| {}/{} | {} | {} | {} | {} | {} | {} | {} |", lab->name, file.stem().string(),
-                              ours.sectors, theirs.sectors, ours.conflicts(), theirs.conflicts(), ours.divergent,
-                              theirs.divergent, jumping.divergent);
+    std::string jumps = "–";
+    if (ours.divergent != theirs.divergent) {
+      Lab jumping = *lab;
+      jumping.flags.emplace_back("-Xptxas=-O0");
+      jumps = std::to_string(
+          profiled_counts(jumping, program_from(jumping, source, testbed, Purpose::submission)).divergent);
+    }
+    rows[index] = fmt::format("| {}/{} | {} | {} | {} | {} | {} | {} | {} | {} | {} |", lab->name, file.stem().string(),
+                              ours.sectors, theirs.sectors, ours.wavefronts, theirs.wavefronts, ours.conflicts(),
+                              theirs.conflicts(), ours.divergent, theirs.divergent, jumps);
+    std::fprintf(stderr, "%s\n", rows[index].c_str());
   });
   fmt::print(
-      "Measured on {}.\n\n| file | sectors | ncu | wavefronts ÷ ideal | ncu | divergent branches | ncu | ncu, `-O0` "
-      "|\n",
+      "Measured on {}.\n\n| file | sectors | ncu | wavefronts | ncu | wavefronts ÷ ideal | ncu | divergent branches | "
+      "ncu | ncu, `-O0` |\n",
       machine_text(machine));
-  fmt::print("|---|--:|--:|--:|--:|--:|--:|--:|\n{}\n", join(rows, "\n"));
+  fmt::print("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n{}\n", join(rows, "\n"));
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

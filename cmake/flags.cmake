@@ -1,8 +1,9 @@
 # How students' files are compiled and linked, besides each lab's own flags. The grader reads the same from kit.txt.
 # A section for each function lets it tell what the lab's function reaches, and lets the linker drop the rest.
-# Symbols that are not "unique" can be made local.
+# Symbols that are not "unique" can be made local. A call that ends a function stays a call, so that a finding has its line.
 set(WARPLAB_CPP_FLAGS -std=c++20 -gdwarf-4 -ffunction-sections -fdata-sections -fno-gnu-unique)
-set(WARPLAB_CUDA_FLAGS -std=c++20 -lineinfo -Xcompiler=-gdwarf-4,-g1,-ffunction-sections,-fdata-sections,-fno-gnu-unique)
+set(WARPLAB_CUDA_FLAGS -std=c++20 -lineinfo
+    -Xcompiler=-gdwarf-4,-g1,-ffunction-sections,-fdata-sections,-fno-gnu-unique,-fno-optimize-sibling-calls)
 set(WARPLAB_LINK_FLAGS -no-pie -pthread -Wl,--gc-sections,-z,noexecstack,-z,separate-code
                        -Wl,--wrap=main -Wl,--wrap=__cudaPushCallConfiguration)
 
@@ -16,10 +17,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^1
   target_compile_options(warplab_warnings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)
 endif()
 
-# How the kit's own code is compiled.
+# How the kit's own code is compiled. A target may be UNOPTIMISED, or LIGHTLY_OPTIMISED. The second takes no longer to
+# compile, and leaves a fifth of the functions: that counts in what is linked again for each student's file.
+set(optimisation $<IF:$<BOOL:$<TARGET_PROPERTY:LIGHTLY_OPTIMISED>>,-Og,-O2>)
 add_library(warplab_options INTERFACE)
 target_include_directories(warplab_options INTERFACE ${PROJECT_SOURCE_DIR})
-target_compile_options(warplab_options INTERFACE -std=c++20 $<IF:$<BOOL:$<TARGET_PROPERTY:UNOPTIMISED>>,-O0,-O2>)
+target_compile_options(warplab_options INTERFACE -std=c++20 $<IF:$<BOOL:$<TARGET_PROPERTY:UNOPTIMISED>>,-O0,${optimisation}>)
 target_link_libraries(warplab_options INTERFACE warplab_warnings)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND WARPLAB_UNITY)
   # g++ otherwise spends a tenth of a large unit's time on collecting its own garbage.

@@ -1,5 +1,4 @@
 # lib/kit.txt tells the grader where the kit is, and which tools and flags to use.
-get_filename_component(context_folder ${context_LIBRARY} DIRECTORY)
 cmake_path(CONVERT "$ENV{CMAKE_PREFIX_PATH}" TO_CMAKE_PATH_LIST prefixes)
 list(APPEND prefixes ${CMAKE_PREFIX_PATH})
 function(warplab_describe_kit file root toml_headers)
@@ -11,7 +10,6 @@ compiler=@CMAKE_CXX_COMPILER@
 cpp_flags=@WARPLAB_CPP_FLAGS@
 cuda_flags=@WARPLAB_CUDA_FLAGS@
 link_flags=@WARPLAB_LINK_FLAGS@
-emulator_link_flags=@context_LIBRARY@;-Wl,-rpath,@context_folder@
 prefixes=@prefixes@
 triplet=@CMAKE_LIBRARY_ARCHITECTURE@
 @WARPLAB_TOOLKIT_LINES@

@@ -80,6 +80,9 @@ function(warplab_add_lab lab)
   target_link_libraries(${lab} PRIVATE ${runner} call_${problem} ${WARPLAB_LINK_FLAGS})
   set_target_properties(${lab} PROPERTIES LINKER_LANGUAGE CXX RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   add_dependencies(${lab} warplab)
+  if(TARGET judge_${problem}) # a prebuilt checker comes with it
+    add_dependencies(${lab} judge_${problem})
+  endif()
   warplab_add_solutions(${lab})
 endfunction()
 

@@ -8,7 +8,6 @@ build_packages=(
   "${compiler_packages[@]}"
   cmake:cmake
   ninja-build:ninja
-  libboost-context-dev:libboost_context.so
   libcli11-dev:CLI/CLI.hpp
   libdw-dev:elfutils/libdwfl.h
   libelf-dev:gelf.h
@@ -32,6 +31,9 @@ if [[ -d ${root:?}/grader/course ]]; then
     libyaml-cpp-dev:yaml-cpp/yaml.h
     tzdata:zoneinfo/Europe
   )
+fi
+if [[ -d $root/grader/server ]]; then
+  build_packages+=(libmd4c-dev:md4c.h libmd4c-html0-dev:md4c-html.h libmicrohttpd-dev:microhttpd.h)
 fi
 if [[ ${1:-} == test ]]; then
   build_packages+=(catch2:catch2/catch_session.hpp:catch2/catch.hpp librapidcheck-dev:rapidcheck.h)
@@ -118,8 +120,9 @@ install_packages() {
     fi
     as_root=(sudo "${as_root[@]}")
   fi
-  "${as_root[@]}" apt-get -qq update || true
-  "${as_root[@]}" apt-get -qq install --yes --no-install-recommends "$@" >/dev/null
+  # Our standard input may hold the token for `login`.
+  "${as_root[@]}" apt-get -qq update </dev/null || true
+  "${as_root[@]}" apt-get -qq install --yes --no-install-recommends "$@" </dev/null >/dev/null
 }
 
 install_missing_packages() {

@@ -11,13 +11,12 @@ matches_prebuilt() {
 setting() { sed -n "s/^$1=//p" "$build/lib/kit.txt"; }
 
 write_kit_txt() {
-  local context toolkit=$build/CMakeFiles/toolkit.txt
+  local toolkit=$build/CMakeFiles/toolkit.txt
   mkdir -p "$build/CMakeFiles" && : >"$toolkit"
   [[ ${WARPLAB_CMAKE_FLAGS:-} == *WARPLAB_CUDA=OFF* ]] ||
     bash "$root/cmake/toolkit.sh" "$build/CMakeFiles" >"$toolkit" || return
-  context=$(setting context_library)
-  printf '%s\n' "root=$root" "compiler=$(command -v "${CXX:-g++}")" "prefixes=$(tr : ';' <<<"${CMAKE_PREFIX_PATH:-}")" \
-    "emulator_link_flags=$build/lib/$context;-Wl,-rpath,$build/lib" | cat - "$toolkit" >>"$build/lib/kit.txt"
+  printf '%s\n' "root=$root" "compiler=$(command -v "${CXX:-g++}")" "prefixes=$(tr : ';' <<<"${CMAKE_PREFIX_PATH:-}")" |
+    cat - "$toolkit" >>"$build/lib/kit.txt"
 }
 
 # runner_links RUNNER [SETTING]: a runner is linked here, so it must suit this system's C and C++ libraries.
@@ -25,7 +24,8 @@ runner_links() {
   local flags
   IFS=';' read -ra flags <<<"$(setting link_flags);$(setting "${2:-none}")"
   "$(setting compiler)" "$root/grader/runner/link_trial.cpp" -o "$build/CMakeFiles/link_trial" \
-    -Wl,--whole-archive "$build/lib/librunner_$1.a" -Wl,--no-whole-archive "${flags[@]}" -Wl,--no-gc-sections
+    -Wl,--whole-archive "$build/lib/librunner_$1.a" -Wl,--no-whole-archive "$build/lib/libemulator.a" \
+    "${flags[@]}" -Wl,--no-gc-sections
 }
 
 link_gpu_process() {
@@ -36,7 +36,8 @@ link_gpu_process() {
 
 has_cuda_parts() {
   [[ $(setting runner_release) == "$(setting toolkit_release)" ]] && runner_links cuda cuda_link_flags &&
-    runner_links stand_in && link_gpu_process && [[ $(ldd "$build/bin/known_good" 2>&1) != *'not found'* ]]
+    runner_links stand_in && runner_links emulated_nvcc && link_gpu_process &&
+    [[ $(ldd "$build/bin/known_good" 2>&1) != *'not found'* ]]
 }
 
 # The CUDA runners and the GPU process suit only the toolkit that they were compiled with.
@@ -48,11 +49,14 @@ build_cuda_parts() (
   cd "$(mktemp -d -p "$build/CMakeFiles")" &&
     printf '#include "%s"\n' "$root"/grader/{runner/stand_in/*,protocol/orders}.cpp >stand_in.cpp &&
     printf '#include "%s"\n' "$root"/grader/{gpu/*,protocol/orders}.cpp >gpu.cpp &&
-    printf '%s\0' gpu.cpp stand_in.cpp "$root"/grader/runner/cuda/*.{cu,cpp} |
+    printf '#include "%s"\n' "$root"/grader/runner/{emulated/*,stand_in/{copies,device,launches,streams,textures}}.cpp \
+      >emulated.cpp &&
+    printf '%s\0' gpu.cpp stand_in.cpp emulated.cpp "$root"/grader/runner/cuda/*.{cu,cpp} |
     xargs -0 -n 1 -P "$(nproc)" "$(setting nvcc)" "${flags[@]}" "${includes[@]/#/-I}" -c &&
     "$(setting nvcc)" known_good.o -o "$build/bin/known_good" &&
     cp "$build/lib/librunner_loop.a" librunner_cuda.a && ar rs librunner_cuda.a backend.o errors.o "${own[@]}" &&
     cp "$build/lib/librunner_loop.a" librunner_stand_in.a && ar rs librunner_stand_in.a stand_in.o errors.o &&
+    cp "$build/lib/librunner_loop.a" librunner_emulated_nvcc.a && ar rs librunner_emulated_nvcc.a emulated.o &&
     ar rs libgpu_process.a gpu.o "${own[@]}" && mv ./*.a "$build/lib" && link_gpu_process
 )
 
@@ -69,7 +73,7 @@ set_up_prebuilt() {
   cp -R --remove-destination "$root"/prebuilt/{bin,lib,bundle} "$build" && chmod -R u+w "$build"/{bin,lib,bundle} &&
     (cd "$root/prebuilt" && printf '%s\0' bin/*) | (cd "$build" && xargs -0 chmod +x) &&
     write_kit_txt && "$build/bin/warplab" describe-labs && "$build/bin/inspect" symbols "$build/bin/gpu_probe" &&
-    runner_links host && runner_links emulated emulator_link_flags || return
+    runner_links host && runner_links emulated || return
   [[ -z $(setting nvcc) ]] || has_cuda_parts || build_cuda_parts || return
   configure_lab_programs
 }

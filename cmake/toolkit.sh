@@ -16,7 +16,9 @@ fi
 # nvcc's own folders come first. Debian's package keeps the libraries among the system's.
 plan=$("$nvcc" -dryrun "$probe.cu" 2>&1)
 mapfile -t folders < <(grep -E '^#\$ (INCLUDES|LIBRARIES)=' <<<"$plan" | grep -oP '"-[IL]\K[^"]*' | grep -v /stubs)
-toolkit=$(dirname "$(dirname "$(readlink -f "$(command -v "$nvcc")")")")
+# What is called nvcc may be a script that starts the real one, so only nvcc knows where the toolkit is.
+nvcc_folder=$(sed -n 's/^#\$ _HERE_=//p' <<<"$plan")
+toolkit=$(dirname "$(realpath "$nvcc_folder")")
 IFS=: read -ra prefixes <<<"${CMAKE_PREFIX_PATH:-}"
 for prefix in "$toolkit" "$toolkit/extras/CUPTI" "${prefixes[@]}" /usr/local /usr; do
   folders+=("$prefix"/{include,lib64,lib,"lib/$HOSTTYPE-linux-gnu"})
@@ -47,7 +49,9 @@ oldest=${codes[0]#sm_}
 generations=$(printf '%s\n' "${codes[@]}" | grep -E "0$|^sm_$oldest$" | paste -sd,)
 
 echo "nvcc=$(command -v "$nvcc")"
+echo "nvcc_folder=$nvcc_folder"
 echo "toolkit_release=$("$nvcc" --version | grep -oP 'release \K[0-9.]*')"
+echo "gpu_codes=$(IFS=';' && echo "${codes[*]}")"
 echo "cuda_link_flags=$link_flags"
 echo "cuda_includes=$includes"
 echo "every_gpu_flags=-arch=compute_$oldest;-code=$generations,compute_$oldest;-Wno-deprecated-gpu-targets"

@@ -16,6 +16,7 @@ struct Arguments {
     return static_cast<T*>(pointers.at(call.index_of(name)));
   }
   int scalar(std::string_view name, int element = 0) const { return call.scalar(name, element); }
+  double real(std::string_view name) const { return call.real(name); }
 };
 
 void call_lab(const Arguments& arguments);

@@ -1,7 +1,9 @@
 // Copies from global to shared memory that pass through no register, so that a thread can compute while they arrive.
-// Below compute capability 8.0, and in the emulator, they are ordinary copies: there a missing wait goes unseen.
+// Below compute capability 8.0 they are ordinary copies, so there a missing wait does no harm.
 #pragma once
 #include <cuda_runtime.h>
+
+#include "device_inline.h"
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800 && !defined(WARPLAB_PORTABLE)
 #define WARPLAB_ASYNC_COPIES 1
@@ -13,7 +15,7 @@ namespace warplab {
 
 // Starts to copy one value of 4, 8 or 16 bytes.
 template <class T>
-__device__ inline void start_copy(T* shared, const T* global) {
+WARPLAB_DEVICE_INLINE void start_copy(T* shared, const T* global) {
 #if WARPLAB_ASYNC_COPIES
   const auto to = static_cast<unsigned>(__cvta_generic_to_shared(shared));
   if constexpr (sizeof(T) == 16) {
@@ -27,7 +29,7 @@ __device__ inline void start_copy(T* shared, const T* global) {
 }
 
 // The copies that this thread has started since its last call form one batch, which may be empty.
-__device__ inline void end_batch() {
+WARPLAB_DEVICE_INLINE void end_batch() {
 #if WARPLAB_ASYNC_COPIES
   asm volatile("cp.async.commit_group;" ::: "memory");
 #endif
@@ -35,7 +37,7 @@ __device__ inline void end_batch() {
 
 // Waits for all but this thread's `pending` latest batches. Other threads see the data after the next barrier.
 template <int pending>
-__device__ inline void wait_for_batches() {
+WARPLAB_DEVICE_INLINE void wait_for_batches() {
 #if WARPLAB_ASYNC_COPIES
   asm volatile("cp.async.wait_group %0;" ::"n"(pending) : "memory");
 #endif

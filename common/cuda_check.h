@@ -1,21 +1,23 @@
 #pragma once
 #include <cuda_runtime.h>
 
-#include <stdexcept>
-#include <string>
+#include <cstdio>
+#include <exception>
 
 namespace warplab {
 
-struct CudaError : std::runtime_error {
-  CudaError(cudaError_t code, const char* call, const char* file, int line)
-      : std::runtime_error(std::string(call) + " failed: " + cudaGetErrorString(code)),
-        code(code),
-        file(file),
-        line(line) {}
+// Every lab's file includes this. With <string> or <stdexcept>, nvcc would take half as long again for a plain one.
+struct CudaError : std::exception {
+  CudaError(cudaError_t code, const char* call, const char* file, int line) : code(code), file(file), line(line) {
+    std::snprintf(message, sizeof message, "%.300s failed: %s", call, cudaGetErrorString(code));
+  }
+
+  const char* what() const noexcept override { return message; }
 
   cudaError_t code;
   const char* file;
   int line;
+  char message[512]{};
 };
 
 inline void cuda_check(cudaError_t code, const char* call, const char* file, int line) {

@@ -29,9 +29,19 @@ struct Case {
 struct Expected {
   double value = 0;
   double tolerance = 0;
+  double remainder = 0;  // what `value` is too coarse to hold
+
+  // For 64-bit integers, which a double holds only up to 2^53.
+  static Expected exactly(long double integer) {
+    const auto value = static_cast<double>(integer);
+    return {value, 0, static_cast<double>(integer - value)};
+  }
+
+  long double exact() const { return static_cast<long double>(value) + remainder; }
+  bool admits(long double got) const { return std::abs(got - exact()) <= tolerance; }  // never true of NaN
 };
 
-// Gives the right answer for one element of the output.
+// Gives the right answer for one element of an output.
 using Oracle = std::function<Expected(std::int64_t row, std::int64_t column)>;
 
 // The labs in which a mistake can be made.
@@ -80,10 +90,11 @@ struct Problem {
   // The key may decide scalars and fills, but never the number of cases or their extents.
   std::vector<Case> (*small_cases)(const Parameters&, Key);   // smallest first
   std::vector<Case> (*ranked_cases)(const Parameters&, Key);  // their times are added
-  // The oracle may refer to the contents, which outlive it. Each thread makes one of its own.
-  Oracle (*oracle)(const Contents&);
-  // Names an output element in the problem's own coordinates.
-  std::string (*position)(const Call&, std::int64_t row, std::int64_t column);
+  // For the output that `call().output()` names. The oracle may refer to the contents, which outlive it. Each thread
+  // makes one of its own, and so does each timed call, so making one must be quick. Null if `verify` judges all.
+  Oracle (*oracle)(const Contents&) = nullptr;
+  // Names an output element in the problem's own coordinates. Null for name[column] or name[row][column].
+  std::string (*position)(const Call&, std::int64_t row, std::int64_t column) = nullptr;
   // Null when the problem has no file format.
   FileCase (*read_file)(const Parameters&, const FileRequest&) = nullptr;
   // The same list for every case, likeliest first. May be null.
@@ -93,6 +104,20 @@ struct Problem {
   // What the oracle gives for whole rows, from `first_row` on, until `answers` is full. Several threads call it at
   // once. Null when the oracle is fast enough to be asked for every element of the ranked size.
   void (*whole_rows)(const Contents&, std::int64_t first_row, std::span<Expected> answers) = nullptr;
+  // For faults that need size, smallest first: several tiles of 256 each way, round and odd, and one case of over a
+  // million elements. The emulator runs them whole, so keep them to about 50 million operations each. May be null.
+  std::vector<Case> (*middle_cases)(const Parameters&, Key) = nullptr;
+  // Gives the inputs that no fill can draw. They must follow from the contents' call and key alone. May be null.
+  void (*generate)(Contents&) = nullptr;
+  // Says what is wrong with the outputs, if anything is. It sees them whole, once those that have an oracle are right.
+  // `after` holds whatever the student's code has written, so check an index before using it. May be null.
+  std::optional<std::string> (*verify)(const Contents& before, const Contents& after) = nullptr;
+
+  Contents contents_for(const Call& call, Key key) const {
+    Contents contents(call, key);
+    if (generate != nullptr) generate(contents);
+    return contents;
+  }
 };
 
 }  // namespace warplab

@@ -1,4 +1,4 @@
-// The tensor cores' warp-wide instructions. Each has a twin in plain CUDA, which the emulator runs and checks.
+// The tensor cores' warp-wide instructions. Each has a twin in plain CUDA, for GPUs below compute capability 7.5.
 //
 // A warp computes c[16×8] += a[16×k] · b[k×8], where a line of k values is eight 32-bit words: 32 bytes or 16 halves.
 // All 32 lanes must call together. With g = lane / 4 and t = lane % 4, a lane holds:
@@ -13,7 +13,9 @@
 #include <cstdint>
 #include <type_traits>
 
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 750 && !defined(WARPLAB_EMULATOR) && !defined(WARPLAB_PORTABLE)
+#include "device_inline.h"
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 750 && !defined(WARPLAB_PORTABLE)
 #define WARPLAB_TENSOR_CORES __CUDA_ARCH__
 #else
 #define WARPLAB_TENSOR_CORES 0
@@ -21,19 +23,19 @@
 
 namespace warplab {
 
-__device__ inline int lane_number() {
+WARPLAB_DEVICE_INLINE int lane_number() {
   return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % 32;
 }
 
 namespace twin {
 
 // Two words are moved as one value. A product does not care in which order it meets them.
-__device__ inline unsigned long long words_of(int lane, unsigned low, unsigned high) {
+WARPLAB_DEVICE_INLINE unsigned long long words_of(int lane, unsigned low, unsigned high) {
   return __shfl_sync(~0U, static_cast<unsigned long long>(high) << 32 | low, lane);
 }
 
 template <class T>
-__device__ inline auto element(unsigned long long words, int index) {
+WARPLAB_DEVICE_INLINE auto element(unsigned long long words, int index) {
   if constexpr (std::is_same_v<T, __half>) {
     return __half2float(__ushort_as_half(static_cast<unsigned short>(words >> (16 * index))));
   } else {
@@ -42,7 +44,7 @@ __device__ inline auto element(unsigned long long words, int index) {
 }
 
 template <class A, class B, class Sum>
-__device__ inline void multiply_add(Sum (&c)[4], const unsigned (&a)[4], const unsigned (&b)[2]) {
+WARPLAB_DEVICE_INLINE void multiply_add(Sum (&c)[4], const unsigned (&a)[4], const unsigned (&b)[2]) {
   const int g = lane_number() / 4;
   const int t = lane_number() % 4;
   // The operands may lie in memory, and the instruction reads them once.
@@ -88,7 +90,7 @@ __device__ inline void multiply_add(Sum (&c)[4], const unsigned (&a)[4], const u
 
 // The product of bytes, which is exact. A and B are std::int8_t or std::uint8_t.
 template <class A, class B>
-__device__ inline void multiply_add_bytes(int (&c)[4], const unsigned (&a)[4], const unsigned (&b)[2]) {
+WARPLAB_DEVICE_INLINE void multiply_add_bytes(int (&c)[4], const unsigned (&a)[4], const unsigned (&b)[2]) {
   static_assert(sizeof(A) == 1 && sizeof(B) == 1);
   // NOLINTBEGIN(bugprone-branch-clone): the branches are alike only in the twin
   if constexpr (std::is_signed_v<A> && std::is_signed_v<B>) {
@@ -106,7 +108,7 @@ __device__ inline void multiply_add_bytes(int (&c)[4], const unsigned (&a)[4], c
 #undef WARPLAB_MMA_BYTES
 
 // The product of FP16 values, summed in FP32. The hardware may round its sums towards zero; the twin does not.
-__device__ inline void multiply_add_halves(float (&c)[4], const unsigned (&a)[4], const unsigned (&b)[2]) {
+WARPLAB_DEVICE_INLINE void multiply_add_halves(float (&c)[4], const unsigned (&a)[4], const unsigned (&b)[2]) {
 #if WARPLAB_TENSOR_CORES >= 800
   asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
       : "+f"(c[0]), "+f"(c[1]), "+f"(c[2]), "+f"(c[3])
@@ -123,7 +125,7 @@ __device__ inline void multiply_add_halves(float (&c)[4], const unsigned (&a)[4]
 }
 
 // Each lane names 16 bytes of shared memory. words[i] becomes word t of the bytes that lane 8i + g named.
-__device__ inline void load_fragment(unsigned (&words)[4], const uint4* line) {
+WARPLAB_DEVICE_INLINE void load_fragment(unsigned (&words)[4], const uint4* line) {
 #if WARPLAB_TENSOR_CORES
   asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0,%1,%2,%3}, [%4];"
                : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
@@ -141,7 +143,7 @@ __device__ inline void load_fragment(unsigned (&words)[4], const uint4* line) {
 }
 
 // Clamps four sums to 0…255 and packs them, the first into the lowest byte.
-__device__ inline unsigned clamp_to_bytes(int first, int second, int third, int fourth) {
+WARPLAB_DEVICE_INLINE unsigned clamp_to_bytes(int first, int second, int third, int fourth) {
 #if WARPLAB_TENSOR_CORES
   unsigned word = 0;
   asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;" : "+r"(word) : "r"(fourth), "r"(third));
@@ -154,7 +156,7 @@ __device__ inline unsigned clamp_to_bytes(int first, int second, int third, int 
 }
 
 // Clamps two sums to int16 and packs them, the first into the lower half.
-__device__ inline unsigned clamp_to_shorts(int first, int second) {
+WARPLAB_DEVICE_INLINE unsigned clamp_to_shorts(int first, int second) {
 #if WARPLAB_TENSOR_CORES
   unsigned word = 0;
   asm("cvt.pack.sat.s16.s32 %0, %1, %2;" : "=r"(word) : "r"(second), "r"(first));

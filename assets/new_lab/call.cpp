@@ -2,5 +2,5 @@
 #include "new_lab.h"
 
 void warplab::call_lab(const Arguments& arguments) {
-  reduce_sum(arguments.buffer<int>("values"), arguments.buffer<int>("sum"), arguments.scalar("n"));
+  reverse_vector(arguments.buffer<int>("in"), arguments.buffer<int>("out"), arguments.scalar("n"));
 }

@@ -5,13 +5,12 @@
 namespace warplab {
 namespace {
 
-// The last buffer is the output, and its fill is the garbage that it starts with.
 Case make_case(int n) {
-  return {fmt::format("n = {}", n),
-          Call({{"values", Type::i32, {1, n}, Fill::between(-30, 30)},
-                {"sum", Type::i32, {1, 1}, Fill::between(INT32_MIN, INT32_MAX)}},
-               {{"n", {n}}}),
-          1e-9 * sizeof(int) * n, 1.0 * n};
+  return {.name = fmt::format("n = {}", n),
+          .call = Call({Buffer::input("in", Type::i32, {1, n}, Fill::any()), Buffer::output("out", Type::i32, {1, n})},
+                       {{"n", {n}}}),
+          .work = 2e-9 * sizeof(int) * n,
+          .operations = 1.0 * n};
 }
 
 std::vector<Case> small_cases(const Parameters& /*parameters*/, Key /*key*/) {
@@ -20,21 +19,25 @@ std::vector<Case> small_cases(const Parameters& /*parameters*/, Key /*key*/) {
   return cases;
 }
 
+// For faults that need size: one round, and one odd of over a million elements.
+std::vector<Case> middle_cases(const Parameters& /*parameters*/, Key /*key*/) {
+  return {make_case(524'288), make_case(1'100'003)};
+}
+
 std::vector<Case> ranked_cases(const Parameters& parameters, Key /*key*/) {
   return {make_case(parameters.size.at("n"))};
 }
 
 Oracle oracle(const Contents& contents) {
-  std::vector<int> values(contents.call().scalar("n"));
-  contents.elements<int>("values").read(0, 1, values);
-  double sum = 0;
-  for (const int value : values) sum += value;
-  return [=](std::int64_t /*row*/, std::int64_t /*column*/) { return Expected{sum}; };
+  const auto in = contents.elements<int>("in");
+  const int n = contents.call().scalar("n");
+  return [=](std::int64_t /*row*/, std::int64_t i) { return Expected::exactly(in[n - 1 - i]); };
 }
-
-std::string position(const Call& /*call*/, std::int64_t /*row*/, std::int64_t /*column*/) { return "*sum"; }
 
 }  // namespace
 }  // namespace warplab
 
-const warplab::Problem warplab_problem{warplab::small_cases, warplab::ranked_cases, warplab::oracle, warplab::position};
+const warplab::Problem warplab_problem{.small_cases = warplab::small_cases,
+                                       .ranked_cases = warplab::ranked_cases,
+                                       .oracle = warplab::oracle,
+                                       .middle_cases = warplab::middle_cases};

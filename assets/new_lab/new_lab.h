@@ -5,5 +5,5 @@
 #include "cuda_check.h"
 #endif
 
-// *sum = values[0] + … + values[n - 1]. Device pointers. Values lie within ±30, and *sum starts as garbage.
-void reduce_sum(const int* values, int* sum, int n);
+// out[i] = in[n - 1 - i] for every i below n. Device pointers.
+void reverse_vector(const int* in, int* out, int n);

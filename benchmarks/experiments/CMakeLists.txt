@@ -10,7 +10,7 @@ target_include_directories(experiments PRIVATE ../../common ../../labs/hevc ../.
 target_include_directories(experiments SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 target_compile_options(experiments PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-arch=${WARPLAB_ARCHITECTURE}>)
 target_link_libraries(experiments PRIVATE runner_cuda warplab_options system::fmt)
-add_dependencies(experiments warplab)
+add_dependencies(experiments warplab problems)
 add_dependencies(solutions experiments)
 
 # The CPU gets its best chance: the vectoriser, and every instruction of this machine.

@@ -47,7 +47,8 @@ std::string labs_text(const Course& course) {
                         weighted ? " " + points_text(lab.settings.scoring.weight) + " |" : "",
                         lab.settings.deadline ? moment_text(*lab.settings.deadline) : "not set here");
   }
-  return replace_all(read_text(course.labs.front().kit_root() / "assets/student_copy/course.md"), "{{labs}}\n", text);
+  const std::string page = read_text(course.labs.front().kit_root() / "assets/student_copy/course.md");
+  return replace_all(replace_all(page, "{{labs}}\n", text), "{{server}}\n", server_section(course));
 }
 
 std::vector<std::string> rules_of(const Lab& lab) {
@@ -99,6 +100,12 @@ std::string score_text(const Course& course) {
 }
 
 }  // namespace
+
+std::string server_section(const Course& course) {
+  if (!course.server.url) return "";
+  const std::string section = read_text(course.labs.front().kit_root() / "assets/student_copy/server.md");
+  return replace_all(section, "{{url}}", *course.server.url);
+}
 
 std::string handout_for(const Course& course, const std::string& handout) {
   const std::string page = with_part(without_other_labs(handout, course), "<!-- course -->", labs_text(course));

@@ -15,6 +15,7 @@
 #include "grader/course/results_layout.h"
 #include "grader/machine/probe.h"
 #include "grader/report/terminal.h"
+#include "grader/student/remote/address.h"
 
 namespace warplab {
 namespace fs = std::filesystem;
@@ -45,11 +46,16 @@ std::vector<std::string> add_references(FileSet& files, const std::vector<Lab>& 
   return left_out;
 }
 
+void require_usable_address(const std::string& url) try { ServerAddress::from(url); } catch (const InputError& error) {
+  throw InputError(fmt::format("the students' commands would refuse the url under [server]: {}", error.what()));
+}
+
 }  // namespace
 
 ExitCode kit_command(const KitOptions& options, const Invocation& invocation) {
   if (invocation.installation.handed_out) throw InputError("this is already a students' copy");
   const Course course = parse_course(invocation.installation, course_file(invocation.installation, options.course));
+  if (course.server.url && !options.gradescope) require_usable_address(*course.server.url);
   const fs::path out = fs::weakly_canonical(fs::absolute(options.out));
   if (exists(out / "solutions") || exists(out / seed_name) || holds_results(out)) {
     throw InputError(options.out + " holds solutions or results; give the students' copy a folder of its own");

@@ -19,8 +19,8 @@ void require_free_name(const Installation& installation, const std::string& name
   if (!well_formed) throw InputError("a lab's name is a small letter, then small letters, digits and underscores");
   // It also names a header, and a target of the build.
   std::vector<std::string> taken = words(
-      "all clean test help install package solutions experiments fairness warplab checker inspect describe_labs judge "
-      "call cuda");
+      "all clean test help install package solutions experiments fairness warplab warplab_server checker inspect "
+      "describe_labs problems judge call cuda");
   for (const Lab& lab : load_labs(installation)) taken.push_back(lab.name);
   if (std::count(taken.begin(), taken.end(), name) > 0 || exists(installation.root / "labs" / name) ||
       exists(installation.root / "common" / (name + ".h")) || fs::exists("/usr/include/" + name + ".h")) {
@@ -46,7 +46,7 @@ ExitCode new_lab_command(const NewLabOptions& options, const Invocation& invocat
     write_file(file, replace_all(read_file(entry), "new_lab", options.lab));
   }
   invocation.console.print(
-      printable(fmt::format("Wrote {}, a working reduction lab to change into yours.\nTry ./warplab check {}; "
+      printable(fmt::format("Wrote {}, a working lab to change into yours.\nTry ./warplab check {}; "
                             "docs/new-lab.md says what each file does.\n",
                             fs::proximate(folder).string(), options.lab)));
   return exit_accepted;

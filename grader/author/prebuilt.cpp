@@ -87,12 +87,12 @@ class Packer {
 };
 
 // The lines of kit.txt that hold on any machine. The launcher adds the others.
-std::string portable_settings(const Installation& installation, const fs::path& context_library) {
+std::string portable_settings(const Installation& installation) {
   return fmt::format(
       "# Written by warplab kit for the "
-      "launcher.\ncpp_flags={}\ncuda_flags={}\nlink_flags={}\ncontext_library={}\nrunner_release={}\n",
+      "launcher.\ncpp_flags={}\ncuda_flags={}\nlink_flags={}\nrunner_release={}\n",
       join(installation.cpp_flags, ";"), join(installation.cuda_flags, ";"), join(installation.link_flags, ";"),
-      context_library.filename().string(), installation.cupti ? installation.toolkit_release : "");
+      installation.cupti ? installation.toolkit_release : "");
 }
 
 }  // namespace
@@ -116,14 +116,13 @@ FileSet prebuilt_checker(const Testbed& testbed, const std::vector<Lab>& labs, A
     packer.add_to("lib", caller_of(installation, *lab));
   }
   for (const RunnerKind runner : runner_kinds) {
-    if ((runner != RunnerKind::cuda && runner != RunnerKind::stand_in) || installation.has_toolkit())
+    if (runner == RunnerKind::host || runner == RunnerKind::emulated || installation.has_toolkit())
       packer.add_to("lib", runner_library(installation, runner));
   }
+  packer.add_to("lib", engine_library(installation));
   packer.add_to("lib", installation.libraries / "librunner_loop.a");
   if (installation.has_toolkit()) packer.add_to("lib", installation.libraries / "libgpu_process.a");
-  const fs::path context_library = canonical(fs::path(installation.emulator_link_flags.front()));
-  packer.add_borrowed("lib" / context_library.filename(), context_library);
-  packer.add("lib/kit.txt", {portable_settings(installation, context_library)});
+  packer.add("lib/kit.txt", {portable_settings(installation)});
   return packer.finish();
 }
 

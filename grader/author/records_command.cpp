@@ -31,8 +31,8 @@ RecordRun recall(const std::vector<Lab>& labs, const RecordsOptions& options) {
 }  // namespace
 
 ExitCode records_command(const RecordsOptions& options, const Invocation& invocation) {
-  std::vector<Lab> labs = load_labs(invocation.installation);
-  if (options.lab) labs = {find_lab(labs, *options.lab)};
+  const Catalogue catalogue = read_catalogue(invocation.installation);
+  std::vector<Lab> labs = options.lab ? std::vector{catalogue.find(*options.lab)} : catalogue.labs;
   std::erase_if(labs, [](const Lab& lab) { return !lab.ranked; });
   if (labs.empty()) throw InputError(options.lab.value_or("every lab") + " is not timed");
   const RecordRun run = options.from ? recall(labs, options) : measure(labs, invocation);

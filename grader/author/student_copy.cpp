@@ -92,15 +92,19 @@ std::string hash_of(const fs::path& file) {
 
 FileSet student_copy(const Installation& installation, const Course& course, const std::optional<fs::path>& course_file,
                      Audience audience) {
+  if (!course.faults.empty()) throw InputError(course.faults.front().cause);
   FileSet files;
   for (const std::string& name : words("warplab CMakeLists.txt handout.md assets/sample.png assets/debug.gdb "
-                                       "assets/hints.toml assets/colab.ipynb assets/page/chart.svg labs/.clangd"))
+                                       "assets/hints.toml assets/colab.ipynb assets/page/chart.svg labs/.clangd "
+                                       "assets/examples/race.cu"))
     add(files, installation.root / name, name);
   for (const std::string& folder : words("cmake common grader"))
     add_folder(files, installation.root / folder, ".h .cpp .cu .inc .txt .cmake .sh ", folder);
+  std::erase_if(files, [](const auto& file) { return file.first.starts_with("grader/server/"); });
   if (audience == Audience::students) {
     std::erase_if(files, [](const auto& file) {
-      return starts_with_any(file.first, {"grader/course/", "grader/author/", "grader/cli/instructor_main.cpp"});
+      return starts_with_any(file.first, {"grader/course/", "grader/author/", "grader/cli/instructor_main.cpp",
+                                          "grader/cli/encoding_option.h", "grader/cli/server_"});
     });
   }
   for (const std::string& page : words("course emulator performance reference timing"))
@@ -116,10 +120,14 @@ FileSet student_copy(const Installation& installation, const Course& course, con
   for (const Lab& lab : course.labs) problems.insert(lab.folder);
   for (const fs::path& folder : problems) add_problem(files, folder, installation);
   std::vector<std::string> left_out = words("extensions overrides trusted slurm reference");
-  for (const Lab& lab : load_labs(installation)) {
+  const Catalogue catalogue = read_catalogue(installation);
+  for (const Lab& lab : catalogue.labs) {
     if (!problems.contains(lab.folder)) left_out.push_back(lab.name);
   }
+  for (const LabFault& fault : catalogue.faults)
+    left_out.insert(left_out.end(), fault.names.begin(), fault.names.end());
   files["course.toml"] = {course_file ? Table::read(*course_file).text_without(left_out) : ""};
+  files["README.md"].bytes = replace_all(files["README.md"].bytes, "{{server}}\n", server_section(course));
   files["handout.md"].bytes = handout_for(course, files["handout.md"].bytes);
   for (const auto& entry : files) {
     if (entry.first.ends_with(".md")) drop_dead_links(files, entry.first, installation);

@@ -7,8 +7,8 @@
 
 namespace warplab {
 
-// Work that is done early, in case it is needed. It is asked to stop when this object ends, or `outer` asks. If it
-// fails, whoever needs it does it again and meets the failure.
+// Work that is done early, in case it is needed. It is asked to stop when this object ends, or `outer` asks. What it
+// throws is dropped here, so the work must leave its failure to be met by whoever needs the result.
 class Background {
  public:
   Background(StopToken outer, std::function<void(StopToken)> work);

@@ -31,13 +31,7 @@ void keep_to_part_of_cores(int index, int count) {
   allow({first, std::max(first + 1, cores.begin() + std::ssize(cores) * (index + 1) / count)});
 }
 
-Pinning::Pinning(int count) : before_(allowed_cores()) {
-  // Start at the core that the scheduler chose for us, which is the likeliest to be free.
-  std::vector<int> cores = before_;
-  std::rotate(cores.begin(), std::find(cores.begin(), cores.end(), sched_getcpu()), cores.end());
-  cores.resize(std::min<std::size_t>(count, cores.size()));
-  allow(cores);
-}
+Pinning::Pinning(const std::vector<int>& cores) : before_(allowed_cores()) { allow(cores); }
 
 Pinning::~Pinning() { allow(before_); }
 

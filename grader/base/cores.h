@@ -12,7 +12,7 @@ void keep_to_part_of_cores(int index, int count);
 // Confines this thread, and the processes that it starts, to a few cores for as long as it lives.
 class Pinning {
  public:
-  explicit Pinning(int count);
+  explicit Pinning(const std::vector<int>& cores);
   Pinning(const Pinning&) = delete;
   Pinning& operator=(const Pinning&) = delete;
   ~Pinning();

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -11,6 +12,7 @@
 
 #include <array>
 #include <csignal>
+#include <cstddef>
 #include <thread>
 
 #include "common/text.h"
@@ -20,6 +22,7 @@ namespace warplab {
 namespace {
 
 constexpr int status_not_found = 127;  // as with a shell and the dynamic loader
+constexpr std::size_t child_stack_bytes = 64 * kibibyte;
 constexpr double watch_seconds = 0.05;
 constexpr double patience_seconds = 10;  // for what a signal does at once, unless a driver hangs
 
@@ -45,7 +48,7 @@ Descriptor pipe_holding(const std::string& bytes) {
 
 std::vector<std::string> environment_for(const Command& command) {
   std::map<std::string, std::string> changes = command.environment;
-  changes["LC_ALL"] = "C";  // we read what the tools print
+  if (!command.interactive) changes["LC_ALL"] = "C";  // we read what the tools print
   std::vector<std::string> variables;
   for (char** variable = environ; *variable != nullptr && !command.wrapped; ++variable) {
     const std::string text = *variable;
@@ -69,7 +72,18 @@ void limit(int resource, rlim_t value) {
   setrlimit(resource, &both);
 }
 
-// Runs between fork and exec, so it may not allocate.
+// Returns once the child, which runs `start`, has called exec or has ended. Until then it borrows our memory: fork
+// would copy our page tables, which takes milliseconds once a lab's answers are worked out, and stalls our other
+// threads.
+template <class Start>
+pid_t start_child(Start start) {
+  std::vector<std::max_align_t> stack(child_stack_bytes / sizeof(std::max_align_t));
+  const auto enter = [](void* argument) -> int { return (*static_cast<Start*>(argument))(); };
+  return checked(clone(enter, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | SIGCHLD, &start),
+                 "start a process");
+}
+
+// Runs in the child before exec, so it may not allocate.
 void set_up_child(const Command& command, std::vector<int>& descriptors) {
   if (command.wrapped) {
     setsid();
@@ -117,15 +131,13 @@ Process::Process(const Command& command, StopToken stop)
   const std::string failure = fmt::format("cannot start {}\n", command.arguments.at(0));
 
   prctl(PR_SET_CHILD_SUBREAPER, 1);  // orphans come to us, so that we can wait for their end too
-  id_ = checked(fork(), "start a process");
-  if (id_ == 0) {
+  id_ = start_child([&] {
     set_up_child(command, descriptors);
     if (command.directory.empty() || chdir(command.directory.c_str()) == 0) {
       execvpe(command.arguments[0].c_str(), arguments.data(), environment.data());
     }
-    _exit(write(STDERR_FILENO, failure.data(), failure.size()) < 0 ? 126 : status_not_found);
-  }
-  if (own_group_ && !wrapped_) setpgid(id_, id_);
+    return write(STDERR_FILENO, failure.data(), failure.size()) < 0 ? 126 : status_not_found;
+  });
 }
 
 Process::~Process() {

@@ -18,6 +18,10 @@ struct Mismatches {
   std::int64_t first = 0;      // its position, which is row * pitch + column
 };
 
+// For an output that is compared only once. It keeps no answers, and uses every core that this thread may.
+Mismatches mismatches_in(const Problem& problem, const Contents& contents, std::span<const std::byte> output,
+                         StopToken stop);
+
 class Answers {
  public:
   // Uses every core that this thread may.
@@ -36,14 +40,17 @@ class Answers {
 // Keeps the answers of the cases that were last asked for. Several threads may ask at once.
 class AnswerCache {
  public:
+  explicit AnswerCache(std::size_t most_entries) : most_entries_(most_entries) {}
+
   std::shared_ptr<const Answers> answers_for(const Problem& problem, const Contents& contents, StopToken stop);
 
  private:
   struct Entry {
-    std::tuple<const Problem*, Key, std::size_t> asked;  // the last is the output's size
+    std::tuple<const Problem*, Key, int, std::size_t> asked;  // the last two are the output's index and size
     std::shared_future<std::shared_ptr<const Answers>> answers;
   };
 
+  std::size_t most_entries_;
   std::mutex mutex_;
   std::deque<Entry> entries_;  // the latest first
 };

@@ -83,15 +83,46 @@ std::optional<Finding> find_stray_write(const Arena& arena, const Contents& cont
   for (int index = 0; index <= call.buffer_count(); ++index) {
     if (auto finding = changed_guard(arena, contents, index)) return finding;
   }
-  for (int index = 0; index < call.output_index(); ++index) {
+  for (int index = 0; index < call.buffer_count(); ++index) {
     const Buffer& input = call.buffer(index);
+    if (input.kind != BufferKind::input) continue;
     if (const auto at = first_change(arena, contents, index, 0, input.bytes())) {
       return Finding{Kind::input_modified,
                      fmt::format("{}[{}] was changed", input.name.view(), *at / input.element_bytes()),
                      "the inputs must be left as they were."};
     }
   }
-  return changed_padding(arena, contents);
+  for (const int index : call.indices_where(&Buffer::is_output)) {
+    if (auto finding = changed_padding(arena, contents.about(index))) return finding;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::int64_t> sample_of_written(const Arena& arena, const Contents& contents, std::size_t most) {
+  const int index = contents.call().output_index();
+  const Extent& extent = contents.call().output().extent;
+  const std::size_t size = contents.call().output().element_bytes();
+  const std::span<const std::byte> output = arena.buffer(index);
+  // A position is kept if its hash is small enough. Whenever there are too many, that bound is halved.
+  std::uint64_t bound = UINT64_MAX;
+  const auto dropped = [&](std::int64_t position) { return (position + 1) * 0x9e3779b97f4a7c15U > bound; };
+  std::vector<std::int64_t> positions;
+  std::array<std::byte, 16384> before;
+  for (std::size_t chunk = 0; chunk < output.size(); chunk += before.size()) {
+    const std::size_t bytes = std::min(before.size(), output.size() - chunk);
+    contents.copy(index, chunk, std::span(before).first(bytes));
+    if (std::memcmp(&output[chunk], before.data(), bytes) == 0) continue;
+    for (auto position = static_cast<std::int64_t>(chunk / size); position * size < chunk + bytes; ++position) {
+      if (dropped(position) || position % extent.pitch >= extent.columns) continue;
+      if (std::memcmp(&output[position * size], &before[position * size - chunk], size) != 0)
+        positions.push_back(position);
+    }
+    while (positions.size() > most) {
+      bound /= 2;
+      std::erase_if(positions, dropped);
+    }
+  }
+  return positions;
 }
 
 }  // namespace warplab

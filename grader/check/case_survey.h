@@ -13,7 +13,11 @@ struct CaseSurvey {
   bool computes;  // it writes more than one value to its outputs, right or wrong
 };
 
-// The emulator leaves out the ranked size. Returns nothing if the file does not build.
+// Whether the file was built within the rules, and rejected when it ran. Only such a file earns partial points.
+bool failed_when_run(const Result& result);
+
+// A case of which the emulator can compare nothing, since it is past its limits, is not counted.
+// Returns nothing if the file does not build.
 // Throws GraderError, and CannotRun if this machine cannot run the file.
 std::optional<CaseSurvey> survey_cases(const Lab& lab, const Source& source, const Testbed& testbed, const Seed& seed);
 

@@ -1,5 +1,7 @@
 #include "grader/check/cases.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "common/text.h"
@@ -11,6 +13,30 @@ namespace {
 
 constexpr const char* ranked_remark = " (the ranked size)";
 
+// For a wrong output that only a large case shows.
+std::string hint_on_size(const Lab& lab, const Trial& trial) {
+  if (trial.only_tail_wrong && trial.wrong->kind == Kind::unwritten_output) {
+    return lab.cuda() ? "only the tail is unwritten, and only at this size: a grid of fixed or capped size needs a "
+                        "grid-stride loop."
+                      : "only the tail is unwritten, and only at this size: does a loop have a fixed bound?";
+  }
+  const char* const evidence = trial.only_tail_wrong
+                                   ? "the smaller cases are right, and so is this one up to that element"
+                                   : "the smaller cases are right";
+  const char* const places = !lab.cuda()             ? "a later strip"
+                             : trial.only_tail_wrong ? "the end of the grid, a loop's second lap, a later row of blocks"
+                                                     : "a later tile";
+  return fmt::format(
+      "{}. Look at what only this size reaches: a path for round sizes, {}, or an index that is too large for its "
+      "type.",
+      evidence, places);
+}
+
+// The emulator seldom runs the ranked size whole, and then there is no memory to spare for its answers.
+AnswerCache* cache_for(const LargeCase& large, const Seed& seed, bool emulated) {
+  return large.is == LargeCase::Is::middle ? &seed.middle_answers() : emulated ? nullptr : &seed.answers();
+}
+
 // Keeps the smallest case with a fault, and the smallest other one with a wrong output.
 class CaseRunner {
  public:
@@ -18,29 +44,38 @@ class CaseRunner {
       : runner_(runner), lab_(lab), plan_(plan), diagnosis_(lab) {}
 
   // Returns whether later cases can tell more.
-  bool run_small(std::size_t index, const std::string& name, const Contents& contents) {
+  bool run_small(std::size_t index, const std::string& name, const Contents& contents, const Effort& effort) {
     const bool failed_before = failed();
-    const Trial trial = run(name, contents, lab_.settings.limits.small_call_seconds, nullptr);
+    runner_.set_effort(effort);
+    const Trial trial = run(name, contents, lab_.settings.limits.small_call_seconds, {});
     const std::size_t known = report_.findings.size();
     const bool go_on = take(trial);
     if (!failed_before || report_.findings.size() > known) report_.small_cases = index + 1;
     if (!go_on || has_error(trial.faults)) return go_on;
     if (trial.wrong) {
-      const std::span<const std::byte> output = runner_.arena().buffer(contents.call().output_index());
-      diagnosis_.add_failure(contents, output);
-      if (!largest_ || output.size() > largest_->output.size())
-        largest_ = {name, contents, {output.begin(), output.end()}};
+      if (!trial.wrong->output_index) return true;  // no one element is to blame
+      const Contents judged = contents.about(*trial.wrong->output_index);
+      diagnosis_.add_failure(judged, output_of(judged));
+      keep_for_picture(name, judged);
     } else {
       diagnosis_.add_pass(contents);
     }
     return true;
   }
 
-  void run_ranked(const std::string& name, const Contents& contents, AnswerCache& cache) {
-    Trial trial = run(name, contents, lab_.settings.limits.call_seconds, &cache);
-    for (Finding& fault : trial.faults) fault.at_ranked_size = true;
-    if (trial.wrong) trial.wrong->at_ranked_size = true;
+  void run_large(const LargeCase& large, const Seed& seed) {
+    const Contents contents = lab_.problem->contents_for(large.shape.call, large.key);
+    runner_.set_effort(large.effort);
+    Trial trial = run(large.shape.name, contents, lab_.settings.limits.call_seconds,
+                      {cache_for(large, seed, runner_.emulated()), most_sampled_elements(large.shape)});
+    if (large.is == LargeCase::Is::ranked) {
+      report_.ranked.compared += trial.coverage.compared;
+      report_.ranked.elements += trial.coverage.elements;
+    }
+    if (trial.wrong) trial.wrong->hint = hint_on_size(lab_, trial);
     take(trial);
+    if (wrong_ && trial.wrong && trial.wrong->output_index && plan_.diagnose && large.is == LargeCase::Is::middle)
+      keep_for_picture(large.shape.name, contents.about(*trial.wrong->output_index));
   }
 
   bool failed() const { return faulted_ || wrong_; }
@@ -53,7 +88,7 @@ class CaseRunner {
     } catch (const RunnerEnded& ended) {
       report_.findings.push_back(ended.finding);
     }
-    if (wrong_) {
+    if (wrong_ && report_.findings[*wrong_].hint.empty() && report_.findings[*wrong_].output_index) {
       report_.findings[*wrong_].hint = diagnosis_.hint();
       report_.findings[*wrong_].nothing_written = diagnosis_.nothing_written();
     }
@@ -69,9 +104,21 @@ class CaseRunner {
     Bytes output;
   };
 
-  Trial run(const std::string& name, const Contents& contents, double seconds, AnswerCache* cache) {
+  Trial run(const std::string& name, const Contents& contents, double seconds, const Comparing& comparing) {
     if (plan_.before_call) plan_.before_call(name);
-    return run_trial(runner_, lab_, name, contents, plan_.patience * seconds, cache);
+    return run_trial(runner_, lab_, name, contents, plan_.patience * seconds, comparing);
+  }
+
+  std::span<const std::byte> output_of(const Contents& contents) const {
+    return runner_.arena().buffer(contents.call().output_index());
+  }
+
+  void keep_for_picture(const std::string& name, const Contents& contents) {
+    const std::span<const std::byte> output = output_of(contents);
+    const Extent& extent = contents.call().output().extent;
+    if (extent.rows * extent.columns == 1 || (largest_ && output.size() <= largest_->output.size())) return;
+    largest_ = {name, contents, {output.begin(), output.end()}};
+    largest_->contents.store();
   }
 
   bool take(const Trial& trial) {
@@ -100,16 +147,34 @@ class CaseRunner {
   std::optional<std::size_t> wrong_;  // its place among the findings
 };
 
-std::vector<Case> ranked_cases(const Lab& lab, const Seed& seed) {
-  return lab.problem->ranked_cases(lab.settings.parameters, seed.key("ranked cases"));
-}
-
 }  // namespace
 
 std::string names_of(const std::vector<Case>& cases) {
   std::vector<std::string> names(cases.size());
   std::transform(cases.begin(), cases.end(), names.begin(), [](const Case& each) { return each.name; });
   return join(names, " and ");
+}
+
+std::vector<LargeCase> large_cases(const Lab& lab, const Seed& seed, const Plan& plan) {
+  const Parameters& parameters = lab.settings.parameters;
+  const std::vector<Case> ranked = lab.problem->ranked_cases(parameters, seed.key("ranked cases"));
+  std::vector<LargeCase> cases;
+  if (plan.middle && lab.problem->middle_cases != nullptr) {
+    for (const Case& middle : lab.problem->middle_cases(parameters, seed.key("middle cases"))) {
+      if (std::any_of(ranked.begin(), ranked.end(), [&](const Case& each) { return middle.work < each.work; })) {
+        cases.push_back(
+            {LargeCase::Is::middle, middle, seed.key("middle " + middle.name), effort_for_whole(middle, plan.depth)});
+      }
+    }
+  }
+  for (const Case& each : plan.ranked ? ranked : std::vector<Case>{}) {
+    cases.push_back(
+        {LargeCase::Is::ranked, each, seed.key(each.name), effort_for_ranked(each, ranked.size(), plan.depth)});
+    cases.back().shape.name += ranked_remark;
+  }
+  if (plan.only_large_case)
+    std::erase_if(cases, [&](const LargeCase& each) { return each.shape.name != plan.only_large_case; });
+  return cases;
 }
 
 CaseReport run_cases(Runner& runner, const Lab& lab, const Seed& seed, const Plan& plan) {
@@ -119,35 +184,27 @@ CaseReport run_cases(Runner& runner, const Lab& lab, const Seed& seed, const Pla
   for (std::size_t index = 0; index < std::min(plan.small_cases, versions[0].size()); ++index) {
     for (std::size_t call = 0; call < (index < plan.repeated_cases ? 2 : 1); ++call) {
       const Case& small = versions.at(call)[index];
-      Contents contents(small.call, seed.key(small.name, call));
+      Contents contents = lab.problem->contents_for(small.call, seed.key(small.name, call));
       contents.store();
       const std::string name = small.name + (call == 0 ? "" : ", called again with other inputs");
-      if (!case_runner.run_small(index, name, contents)) return case_runner.finish();
+      if (!case_runner.run_small(index, name, contents, effort_for_whole(small, plan.depth)))
+        return case_runner.finish();
     }
   }
   if (plan.after_small_cases && !case_runner.failed())
     plan.after_small_cases(std::min(plan.small_cases, versions[0].size()));
-  for (const Case& ranked : ranked_cases(lab, seed)) {
-    if (!plan.ranked || case_runner.failed()) break;
-    case_runner.run_ranked(ranked.name + ranked_remark, Contents(ranked.call, seed.key(ranked.name)), seed.answers());
+  for (const LargeCase& large : large_cases(lab, seed, plan)) {
+    if (!case_runner.failed()) case_runner.run_large(large, seed);
   }
   return case_runner.finish();
 }
 
-void work_out_answers(const Lab& lab, const Seed& seed, StopToken stop) {
-  for (const Case& ranked : ranked_cases(lab, seed))
-    seed.answers().answers_for(*lab.problem, Contents(ranked.call, seed.key(ranked.name)), stop);
-}
-
-Findings run_ranked_unchecked(Runner& runner, const Lab& lab, const Seed& seed, const Plan& plan) {
-  for (const Case& ranked : ranked_cases(lab, seed)) {
-    if (plan.before_call) plan.before_call(ranked.name + ranked_remark);
-    Findings faults = run_blind_trial(runner, ranked.name + ranked_remark, ranked.call,
-                                      plan.patience * lab.settings.limits.small_call_seconds);
-    for (Finding& fault : faults) fault.at_ranked_size = true;
-    if (has_error(faults)) return faults;
+void work_out_answers(const Lab& lab, const Seed& seed, const Plan& plan, StopToken stop) {
+  for (const LargeCase& large : large_cases(lab, seed, plan)) {
+    const Contents contents = lab.problem->contents_for(large.shape.call, large.key);
+    for (const int index : contents.call().indices_where(&Buffer::has_oracle))
+      cache_for(large, seed, false)->answers_for(*lab.problem, contents.about(index), stop);
   }
-  return {};
 }
 
 }  // namespace warplab

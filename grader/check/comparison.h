@@ -7,11 +7,15 @@
 #include "common/problem.h"
 #include "grader/check/answers.h"
 #include "grader/model/finding.h"
+#include "grader/protocol/arena.h"
 
 namespace warplab {
 
+// What the problem's `verify` finds wrong with the outputs in the arena.
+std::optional<Finding> verify_outputs(const Problem& problem, const Contents& contents, const Arena& arena);
+
 // What the output held before the call.
-double garbage_at(const Contents& contents, std::int64_t position);
+long double garbage_at(const Contents& contents, std::int64_t position);
 
 class Comparison {
  public:
@@ -20,11 +24,10 @@ class Comparison {
 
   // A position is row * pitch + column.
   Expected expected_at(std::int64_t position) const;
-  void add(std::int64_t position, double got) { add(position, got, expected_at(position)); }
-  void add(std::int64_t position, double got, const Expected& expected);
-  void add_all(std::span<const std::byte> output);
-  // The same for a large output. It leaves out the slack, and must be all that is added.
-  void add_all(std::span<const std::byte> output, const Answers& answers);
+  void add(std::int64_t position, long double got) { add(position, got, expected_at(position)); }
+  void add(std::int64_t position, long double got, const Expected& expected);
+  // For a whole output, which has been compared without the slack. It must be all that is added.
+  void add_all(std::span<const std::byte> output, const Mismatches& mismatches);
 
   // Names the first wrong element and counts the wrong ones.
   std::optional<Finding> finding() const;
@@ -39,7 +42,7 @@ class Comparison {
   std::int64_t unwritten_ = 0;
   std::int64_t first_ = 0;
   Expected expected_;
-  double got_ = 0;
+  long double got_ = 0;
 };
 
 }  // namespace warplab

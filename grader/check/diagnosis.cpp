@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "grader/check/comparison.h"
 
@@ -15,8 +16,7 @@ template <class Test>
 bool holds_everywhere(const Buffer& buffer, std::span<const std::byte> output, Test test) {
   for (std::int64_t row = 0; row < buffer.extent.rows; ++row) {
     for (std::int64_t column = 0; column < buffer.extent.columns; ++column) {
-      if (!test(row, column, element_value(buffer.type, output.data(), row * buffer.extent.pitch + column)))
-        return false;
+      if (!test(row, column, exact_value(buffer.type, output.data(), row * buffer.extent.pitch + column))) return false;
     }
   }
   return true;
@@ -26,10 +26,14 @@ Suspicion garbage_added(const Contents& contents, const Oracle& oracle) {
   return {"the output's old contents were added in; it starts as garbage, not as zeros.",
           [&contents, &oracle](std::int64_t row, std::int64_t column, double got) {
             const Buffer& output = contents.call().output();
-            const double garbage = garbage_at(contents, row * output.extent.pitch + column);
+            const auto garbage = static_cast<double>(garbage_at(contents, row * output.extent.pitch + column));
             const double sum = oracle(row, column).value + garbage;
-            if (output.type == Type::f32) return std::abs(got - sum) <= 1e-4 * std::abs(garbage);
-            return std::fmod(got - sum, std::ldexp(1, 8 * static_cast<int>(output.element_bytes()))) == 0;
+            if (output.is_input()) return false;
+            if (is_floating(output.type))
+              return std::abs(got - sum) <= (output.type == Type::f16 ? 1e-2 : 1e-4) * std::abs(garbage);
+            // As doubles, 64-bit values have lost their last bits.
+            const int bits = 8 * static_cast<int>(output.element_bytes());
+            return std::abs(std::remainder(got - sum, std::ldexp(1, bits))) < std::ldexp(1, bits - 50);
           }};
 }
 
@@ -54,17 +58,18 @@ bool can_be_made_in(const Lab& lab, Possible possible) {
 // Whether the output would be right if the scalars, or some of the inputs, were still those of the first call.
 bool is_right_for_older_inputs(const Problem& problem, const Contents& first, const Contents& now,
                                std::span<const std::byte> output) {
-  const int inputs = now.call().output_index();
-  for (int index = 0; index <= inputs; ++index) {
+  const std::vector<int> inputs = now.call().indices_where(&Buffer::is_input);
+  for (int index = 0; index < now.call().buffer_count(); ++index) {
     if (first.call().buffer(index).extent != now.call().buffer(index).extent) return false;
   }
   // A bit for each input that is old, and the highest for the scalars.
-  for (unsigned old = 1; old < 2U << inputs; ++old) {
-    Contents mixed((old >> inputs != 0 ? first : now).call(), now.key());
-    for (int index = 0; index < inputs; ++index) {
-      Bytes bytes(now.call().buffer(index).bytes());
-      ((old >> index & 1) != 0 ? first : now).copy(index, 0, bytes);
-      mixed.give(now.call().buffer(index).name.view(), std::move(bytes));
+  for (unsigned old = 1; old < 2U << inputs.size(); ++old) {
+    Contents mixed((old >> inputs.size() != 0 ? first : now).call().about(now.call().output_index()), now.key());
+    for (std::size_t bit = 0; bit < inputs.size(); ++bit) {
+      const Buffer& input = now.call().buffer(inputs[bit]);
+      Bytes bytes(input.bytes());
+      ((old >> bit & 1) != 0 ? first : now).copy(inputs[bit], 0, bytes);
+      mixed.give(input.name.view(), std::move(bytes));
     }
     if (holds_everywhere(now.call().output(), output, computes("", problem.oracle(mixed)).explains)) return true;
   }
@@ -80,9 +85,9 @@ Diagnosis::Failure Diagnosis::summarise(const Contents& contents, const Oracle& 
   std::int64_t written = 0;
   std::int64_t rows = 0;
   std::int64_t columns = 0;
-  holds_everywhere(buffer, output, [&](std::int64_t row, std::int64_t column, double got) {
+  holds_everywhere(buffer, output, [&](std::int64_t row, std::int64_t column, long double got) {
     const Expected expected = oracle(row, column);
-    const double error = std::isnan(got) ? INFINITY : std::abs(got - expected.value);
+    const double error = std::isnan(got) ? INFINITY : static_cast<double>(std::abs(got - expected.exact()));
     const bool changed = got != garbage_at(contents, row * buffer.extent.pitch + column);
     failure.right += error <= expected.tolerance ? 1 : 0;
     failure.unwritten += error > expected.tolerance && !changed ? 1 : 0;
@@ -96,6 +101,7 @@ Diagnosis::Failure Diagnosis::summarise(const Contents& contents, const Oracle& 
   // One written byte in 256 equals its garbage.
   failure.only_tail = 10 * written >= 9 * rows * columns;
   failure.written = written;
+  failure.narrow = buffer.element_bytes() <= 2;
   return failure;
 }
 
@@ -111,7 +117,15 @@ std::vector<Suspicion> Diagnosis::suspicions_for(const Contents& contents, const
 }
 
 void Diagnosis::add_pass(const Contents& contents) {
-  if (passed_++ == 0 && failures_.empty()) first_call_ = contents;
+  ++passed_;
+  if (failures_.empty()) {
+    first_passes_.push_back(contents);
+  } else {
+    refute_by_pass(contents);
+  }
+}
+
+void Diagnosis::refute_by_pass(const Contents& contents) {
   const Oracle oracle = lab_.problem->oracle(contents);
   const std::vector<Suspicion> suspicions = suspicions_for(contents, oracle);
   for (std::size_t index = 0; index < suspicions.size(); ++index)
@@ -119,6 +133,8 @@ void Diagnosis::add_pass(const Contents& contents) {
 }
 
 void Diagnosis::add_failure(const Contents& contents, std::span<const std::byte> output) {
+  const std::vector<Contents> passes = std::exchange(first_passes_, {});
+  for (const Contents& pass : passes) refute_by_pass(pass);
   const Buffer& buffer = contents.call().output();
   const Oracle oracle = lab_.problem->oracle(contents);
   const Suspicion right = computes("", oracle);
@@ -131,8 +147,7 @@ void Diagnosis::add_failure(const Contents& contents, std::span<const std::byte>
       return right.explains(row, column, got) || !suspicions[index].shows(row, column, got);
     });
   }
-  if (failures_.empty() && first_call_)
-    keeps_first_inputs_ = is_right_for_older_inputs(*lab_.problem, *first_call_, contents, output);
+  if (!passes.empty()) keeps_first_inputs_ = is_right_for_older_inputs(*lab_.problem, passes.front(), contents, output);
   failures_.push_back(summarise(contents, oracle, output));
 }
 
@@ -158,15 +173,17 @@ std::string Diagnosis::unwritten_hint() const {
 std::string Diagnosis::hint() const {
   if (failures_.empty()) return "";
   const auto all = [&](auto test) { return std::all_of(failures_.begin(), failures_.end(), test); };
-  if (all([](const Failure& failure) { return failure.right + failure.unwritten == failure.elements; }))
-    return unwritten_hint();
-  if (keeps_first_inputs_)
+  const bool only_unwritten =
+      all([](const Failure& failure) { return failure.right + failure.unwritten == failure.elements; });
+  if (only_unwritten && !unwritten_hint().empty()) return unwritten_hint();
+  if (keeps_first_inputs_ && !only_unwritten)
     return "a later call still uses what the first was given: is something uploaded or computed on the first call "
            "only?";
   for (const Standing& standing : standings_) {
     if (!standing.refuted && standing.shown) return standing.hint;
   }
-  if (all([](const Failure& failure) { return failure.exact && failure.worst_error <= 1; })) {
+  if (only_unwritten) return "";
+  if (all([](const Failure& failure) { return failure.narrow && failure.exact && failure.worst_error <= 1; })) {
     return "every wrong value is off by one: check how you round.";
   }
   const auto imprecise = std::count_if(failures_.begin(), failures_.end(), [](const Failure& failure) {

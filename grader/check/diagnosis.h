@@ -1,6 +1,5 @@
 // Names the mistake, where the pattern of wrong values over all the small cases gives it away.
 #pragma once
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -30,6 +29,7 @@ class Diagnosis {
     bool only_tail = false;      // the written elements form a rectangle at the top left
     double worst_error = 0;      // in tolerances, or where there is none, in units
     bool exact = true;
+    bool narrow = false;  // the elements are samples, to which a result is rounded, and no counts or sums
   };
 
   static Failure summarise(const Contents& contents, const Oracle& oracle, std::span<const std::byte> output);
@@ -43,11 +43,12 @@ class Diagnosis {
 
   // Ours and the problem's. They refer to their arguments.
   std::vector<Suspicion> suspicions_for(const Contents& contents, const Oracle& oracle);
+  void refute_by_pass(const Contents& contents);
 
   const Lab& lab_;
   std::vector<Failure> failures_;
   std::vector<Standing> standings_;     // of each suspicion
-  std::optional<Contents> first_call_;  // if it was right
+  std::vector<Contents> first_passes_;  // they wait for a failure, which a right file never has
   int passed_ = 0;
   bool keeps_first_inputs_ = false;
 };

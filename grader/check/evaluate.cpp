@@ -1,7 +1,5 @@
 #include "grader/check/evaluate.h"
 
-#include <future>
-
 #include "common/text.h"
 #include "grader/base/background.h"
 #include "grader/check/program_checks.h"
@@ -24,29 +22,14 @@ struct Checkers {
 };
 
 struct Emulation {
-  Build built{};
   std::optional<CheckReport> report{};
   std::optional<CannotRun> obstacle{};
 };
 
-Emulation emulate(const Lab& lab, const Source& source, const Testbed& testbed, const Checker& checker) {
-  Emulation emulation;
-  try {
-    emulation.built = build_emulated(lab, source, testbed);
-    if (emulation.built.program) emulation.report = checker(*emulation.built.program, nullptr);
-  } catch (const CannotRun& obstacle) {
-    emulation.obstacle = obstacle;
-  }
-  return emulation;
-}
-
-// If nvcc accepts a file that the emulator cannot build, the fault is the emulator's and not the student's.
-void defer_to_nvcc(Emulation& emulation) {
-  if (emulation.built.errors.empty()) return;
-  const Finding& error = emulation.built.errors.front();
-  emulation.obstacle = CannotRun({Kind::unsupported, "the emulator cannot build this file: " + error.message, "",
-                                  error.places, Severity::warning});
-  emulation.built = {};
+Emulation emulate_beside_gpu(const Lab& lab, const Program& native, const Checker& checker) try {
+  return {.report = checker(linked_for_emulator(lab, native), nullptr)};
+} catch (const CannotRun& obstacle) {
+  return {.obstacle = obstacle};
 }
 
 void conclude(Result& result, CheckReport report, const Findings& missing_techniques) {
@@ -57,31 +40,24 @@ void conclude(Result& result, CheckReport report, const Findings& missing_techni
   result.printed = report.printed;
 }
 
-void judge_in_emulator(Result& result, const Lab& lab, const Source& source, const Testbed& testbed,
+void judge_in_emulator(Evaluation& evaluation, const Lab& lab, const Source& source, const Testbed& testbed,
                        const Checker& checker) {
-  // Without a GPU, nvcc can still find errors.
-  const bool has_nvcc = testbed.machine.toolkit.has_value();
-  auto compiling =
-      std::async(std::launch::async, [&] { return has_nvcc ? nvcc_errors(lab, source, testbed) : Findings{}; });
-  Emulation emulation = emulate(lab, source, testbed, checker);
-  Findings errors = compiling.get();
-  if (errors.empty() && !emulation.report) {
-    errors = has_nvcc ? build(lab, source, testbed).errors : emulation.built.errors;
-    if (errors.empty()) defer_to_nvcc(emulation);
+  Result& result = evaluation.result;
+  try {
+    const Build built = build_emulated(lab, source, testbed);
+    result.checks.push_back(Check::of("build", built.errors));
+    if (!built.program) return result.add_build_errors(built.errors);
+    conclude(result, checker(*built.program, nullptr), built.missing_techniques);
+    if (result.verdict == Verdict::accepted) evaluation.emulated = built.program;
+    if (built.program->caveat)
+      result.checks.push_back({"the class's architecture", Check::Status::skipped, *built.program->caveat});
+  } catch (const CannotRun& obstacle) {
+    result.findings.push_back(obstacle.finding);
+    return result.leave_undecided(Verdict::not_run, obstacle.what());
   }
-  if (has_nvcc || !emulation.obstacle) result.checks.push_back(Check::of("build", errors));
-  if (!errors.empty()) return result.add_build_errors(errors);
-  if (emulation.obstacle) {
-    result.findings.push_back(emulation.obstacle->finding);
-    return result.leave_undecided(Verdict::not_run, emulation.obstacle->what());
-  }
-  conclude(result, *emulation.report, emulation.built.missing_techniques);
-  result.checks.push_back(
-      {"values at the ranked size", Check::Status::skipped,
-       "there the emulator checks each launch, and runs only its first and last block, up to a limit"});
-  result.checks.push_back({"order between streams", Check::Status::skipped, "the emulator runs all work at once"});
   if (lab.ranked) result.checks.push_back({"timing", Check::Status::skipped, "it needs a GPU"});
-  if (!has_nvcc) result.checks.push_back({"nvcc", Check::Status::skipped, "only g++ has compiled the file"});
+  if (emulator_compiler(testbed.installation) == CudaCompiler::clang)
+    result.checks.push_back({"nvcc", Check::Status::skipped, "only clang has compiled the file"});
 }
 
 CheckReport combine(CheckReport native, const Emulation& emulation) {
@@ -91,10 +67,8 @@ CheckReport combine(CheckReport native, const Emulation& emulation) {
   CheckReport emulated = *emulation.report;
   const Finding* const error = first_error(emulated.findings);
   if (error != nullptr && !overrules_gpu(emulated) && !has_error(native.findings)) {
-    const bool slow = error->kind == Kind::timeout;
-    const std::string why =
-        slow ? "the file is too slow in it" : "the GPU does not confirm its finding: " + error->message;
-    emulated = {{}, {{"emulator", Check::Status::skipped, why, slow}}, "", 0};
+    const std::string why = "the GPU does not confirm its finding: " + error->message;
+    emulated = {{}, {{"emulator", Check::Status::skipped, why}}, "", 0};
   }
   native.checks.insert(native.checks.begin(), emulated.checks.begin(), emulated.checks.end());
   native.findings = merge(emulated.findings, native.findings);
@@ -105,14 +79,12 @@ void judge_natively(Evaluation& evaluation, const Lab& lab, const Source& source
                     const Checkers& checkers) {
   Result& result = evaluation.result;
   const bool emulating = lab.cuda() && testbed.use_emulator && checkers.emulate_beside_gpu;
-  auto building = std::async(std::launch::async, [&] { return build(lab, source, testbed); });
-  Emulation emulation = emulating ? emulate(lab, source, testbed, checkers.emulated) : Emulation{};
-  const Build built = building.get();
+  const Build built = build(lab, source, testbed);
   result.checks.push_back(Check::of("build", built.errors));
   if (!built.program) return result.add_build_errors(built.errors);
   result.tensor_cores = built.program->tensor_cores;
-  defer_to_nvcc(emulation);
   Program program = *built.program;
+  const Emulation emulation = emulating ? emulate_beside_gpu(lab, program, checkers.emulated) : Emulation{};
   const CheckReport report = forwarded_if_possible(
       lab, program, [&] { return checkers.native(program, emulation.report ? &*emulation.report : nullptr); });
   conclude(result, combine(report, emulation), built.missing_techniques);
@@ -136,7 +108,7 @@ Evaluation evaluate_with(const Lab& lab, const Source& source, const Testbed& te
     if (!obstacle) {
       judge_natively(evaluation, lab, source, testbed, checkers);
     } else if (evaluation.result.device == Device::emulated) {
-      judge_in_emulator(evaluation.result, lab, source, testbed, checkers.emulated);
+      judge_in_emulator(evaluation, lab, source, testbed, checkers.emulated);
     } else {
       evaluation.result.leave_undecided(Verdict::not_run, *obstacle);
     }
@@ -148,13 +120,16 @@ Evaluation evaluate_with(const Lab& lab, const Source& source, const Testbed& te
 
 }  // namespace
 
-Evaluation evaluate(const Lab& lab, const Source& source, const Testbed& testbed, const Seed& seed, Company company) {
+Evaluation evaluate(const Lab& lab, const Source& source, const Testbed& testbed, const Seed& seed, Company company,
+                    Depth depth) {
   // Such a GPU takes one process at a time.
   if (lab.cuda() && testbed.machine.gpu && testbed.machine.gpu->exclusive) company = Company::among_others;
+  const bool on_hardware = !obstacle_to(lab, testbed.machine);
   std::optional<Background> answers;
   std::optional<Background> sanitizer_trial;
-  if (company == Company::alone && !obstacle_to(lab, testbed.machine)) {
-    answers.emplace(testbed.stop, [&](StopToken stop) { work_out_answers(lab, seed, stop); });
+  if (company == Company::alone)
+    answers.emplace(testbed.stop, [&](StopToken stop) { work_out_answers(lab, seed, {.ranked = on_hardware}, stop); });
+  if (company == Company::alone && on_hardware) {
     if (lab.cuda()) sanitizer_trial.emplace(testbed.stop, [&](StopToken /*stop*/) { testbed.compute_sanitizer(); });
     if (!lab.host_pointers()) {
       testbed.gpu_pool->start_ahead(testbed, {});
@@ -165,7 +140,10 @@ Evaluation evaluate(const Lab& lab, const Source& source, const Testbed& testbed
     return check_native(lab, program, seed, emulated, company);
   };
   const auto emulated = [&](const Program& program, const CheckReport* /*none*/) {
-    return check_emulated(lab, program, seed);
+    Plan plan = emulated_plan;
+    plan.middle = plan.ranked = !on_hardware;
+    plan.depth = depth;
+    return check_emulated(lab, program, seed, plan, company);
   };
   return evaluate_with(lab, source, testbed, {native, emulated, true});
 }
@@ -173,17 +151,15 @@ Evaluation evaluate(const Lab& lab, const Source& source, const Testbed& testbed
 Result evaluate_on(const Lab& lab, const Source& source, const Testbed& testbed, const FileCase& input,
                    std::optional<Bytes>& output) {
   const auto checker = [&](const Program& program, const CheckReport* /*emulated*/) {
-    // The emulator takes a few microseconds for each byte of output.
-    const double seconds =
-        lab.settings.limits.call_seconds + 1e-5 * static_cast<double>(input.contents.call().output().bytes());
+    const std::optional<Lease> lease = lease_for_check(lab, program);
     Runner runner(lab, program);
-    Trial trial = run_trial(runner, lab, input.name, input.contents, seconds);
+    runner.set_effort(effort_for_whole({input.name, input.contents.call()}));
+    Trial trial = run_trial(runner, lab, input.name, input.contents, lab.settings.limits.call_seconds);
     if (trial.wrong) trial.faults.push_back(*trial.wrong);
     if (!trial.ended) {
       const std::span<const std::byte> bytes = runner.arena().buffer(input.contents.call().output_index());
       output.emplace(bytes.begin(), bytes.end());
     }
-    if (!has_error(trial.faults)) runner.release_gpu();
     return CheckReport{trial.faults, {Check::of("this input", trial.faults)}, runner.close()};
   };
   Result result = evaluate_with(lab, source, testbed, {checker, checker, false}).result;
@@ -200,8 +176,11 @@ Result blank_result(const Lab& lab, const Testbed& testbed) {
   result.sandbox = testbed.sandbox != nullptr;
   result.ranked = lab.ranked;
   result.generator = generator_version;
-  const bool nvcc = lab.cuda() && machine.toolkit;
-  result.compiler = (nvcc ? "nvcc " + *machine.toolkit + " with " : "") + machine.compiler.value_or("");
+  const bool clang = lab.cuda() && machine.clang && machine.gpu_obstacle;
+  const bool nvcc = lab.cuda() && !clang && testbed.installation.has_toolkit();
+  if (clang) result.compiler = "clang " + std::to_string(machine.clang->version) + " with ";
+  if (nvcc) result.compiler = "nvcc " + testbed.installation.toolkit_release + " with ";
+  result.compiler += machine.compiler.value_or("");
   if (nvcc || !lab.cuda()) result.flags = join(compile_flags(lab, testbed), " ");
   if (!lab.cuda()) return result;
   if (testbed.use_emulator && machine.gpu_obstacle) {

@@ -2,6 +2,7 @@
 #pragma once
 #include <optional>
 
+#include "grader/check/effort.h"
 #include "grader/check/sanitizers.h"
 #include "grader/check/seed.h"
 #include "grader/compile/program.h"
@@ -13,12 +14,13 @@ namespace warplab {
 
 struct Evaluation {
   Result result;
-  std::optional<Program> program;  // of a file that was accepted on hardware, ready to be timed
+  std::optional<Program> program;     // of a file that was accepted on hardware, ready to be timed
+  std::optional<Program> emulated{};  // of one that was accepted with no GPU
 };
 
 // Builds and checks the file in every way that the machine allows. A fault of the machine becomes grader_error.
 Evaluation evaluate(const Lab& lab, const Source& source, const Testbed& testbed, const Seed& seed,
-                    Company company = Company::alone);
+                    Company company = Company::alone, Depth depth = Depth::usual);
 
 // The same for one given input. `output` gets the output buffer, if the call returns.
 Result evaluate_on(const Lab& lab, const Source& source, const Testbed& testbed, const FileCase& input,

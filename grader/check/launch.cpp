@@ -1,5 +1,7 @@
 #include "grader/check/launch.h"
 
+#include "grader/compile/emulated/build.h"
+#include "grader/machine/leases.h"
 #include "grader/machine/sandbox.h"
 #include "grader/machine/syscalls.h"
 
@@ -27,12 +29,10 @@ Addresses addresses_for(const Program& program, const Launch& launch) {
 // Nothing that a runner writes outlasts it, but for a sanitizer's report.
 Access access_for(const Lab& lab, const Program& program, const Launch& launch) {
   const BuildFolder& build_folder = *program.build_folder;
-  Access access{{{program.executable},
-                 {build_folder.path("symbols.txt")},
-                 {build_folder.path(), Mount::As::scratch},
-                 {"/tmp", Mount::As::scratch}},
+  Access access{{{program.executable}, {build_folder.path(), Mount::As::scratch}, {"/tmp", Mount::As::scratch}},
                 !launch.tool.empty(),
                 lab.cuda() && !program.emulated && !program.forwarded};
+  if (program.emulated) access.mounts.push_back({program.ptx});
   if (access.gpu) access.mounts.push_back({"/dev/shm", Mount::As::scratch});
   for (const std::string& name : launch.reports)
     access.mounts.push_back({build_folder.path(name), Mount::As::writable});
@@ -53,6 +53,7 @@ Command runner_command(const Lab& lab, const Program& program, const Launch& lau
                   .interactive = launch.interactive};
   if (launch.tool.empty()) command.file_limit = lab.settings.limits.file_mib * mebibyte;
   command.arguments.push_back(program.executable);
+  command.environment.merge(environment_of(program));
   command.environment["WARPLAB_BLOCK_SHAPE"] = program.block_shape;
   command.environment["OMP_NUM_THREADS"] = std::to_string(lab.settings.threads);
   if (launch.transport == Transport::drawn) command.environment["WARPLAB_TIMED"] = "1";
@@ -62,6 +63,11 @@ Command runner_command(const Lab& lab, const Program& program, const Launch& lau
     command.environment["CUDA_DEVICE_MAX_CONNECTIONS"] = "1";
   const std::shared_ptr<const Sandbox>& sandbox = program.testbed().sandbox;
   return sandbox ? sandbox->confine(command, access_for(lab, program, launch)) : command;
+}
+
+std::optional<Lease> lease_for_check(const Lab& lab, const Program& program) {
+  if (!lab.cuda() || program.emulated) return std::nullopt;
+  return lease_gpu(program.testbed(), Lease::Mode::shared);
 }
 
 Allowance runner_allowance(const Lab& lab, const Program& program, const Launch& launch) {

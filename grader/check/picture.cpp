@@ -32,14 +32,14 @@ std::vector<Cell> cells_of(const Problem& problem, const Contents& contents, std
     for (std::int64_t column = 0; column < buffer.extent.columns; ++column) {
       const std::int64_t position = row * buffer.extent.pitch + column;
       const Expected expected = oracle(row, column);
-      const double got = element_value(buffer.type, output.data(), position);
+      const long double got = exact_value(buffer.type, output.data(), position);
       const Pixel at = problem.pixel != nullptr  ? problem.pixel(contents.call(), row, column)
                        : buffer.extent.rows == 1 ? Pixel{column % vector_row, column / vector_row}
                                                  : Pixel{column, row};
-      cells.push_back({at, expected.value, got,
-                       std::abs(got - expected.value) <= expected.tolerance ? right_colour
-                       : got == garbage_at(contents, position)              ? unwritten_colour
-                                                                            : wrong_colour});
+      cells.push_back({at, expected.value, static_cast<double>(got),
+                       expected.admits(got)                    ? right_colour
+                       : got == garbage_at(contents, position) ? unwritten_colour
+                                                               : wrong_colour});
     }
   }
   return cells;

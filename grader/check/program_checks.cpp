@@ -1,9 +1,14 @@
 #include "grader/check/program_checks.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <future>
 
+#include "grader/base/background.h"
+#include "grader/base/turnstile.h"
 #include "grader/check/sanitizers.h"
+#include "grader/compile/emulated/build.h"
 #include "grader/compile/rules.h"
 
 namespace warplab {
@@ -22,6 +27,55 @@ bool has_any(const Findings& findings, std::initializer_list<Kind> wanted) {
   });
 }
 
+std::vector<Check> checks_of_ranked(const CaseReport& ranked, Depth depth) {
+  const std::string name = "values at the ranked size";
+  const auto [compared, elements] = ranked.ranked;
+  if (has_error(ranked.findings)) return {Check::of(name, ranked.findings)};
+  if (ranked.ranked.whole() && depth == Depth::thorough) {
+    return {Check::of(name, ranked.findings),
+            {"races between blocks at the ranked size", Check::Status::skipped, "its blocks ran on all cores"}};
+  }
+  if (ranked.ranked.whole()) return {Check::of(name, ranked.findings)};
+  const char* const remedy = "check --thorough runs them all";
+  if (compared == 0) {
+    return {Check::of("launches at the ranked size", ranked.findings),
+            {name, Check::Status::skipped, fmt::format("only some blocks ran there; {}", remedy)}};
+  }
+  return {
+      Check::of("a sample of the " + name, ranked.findings),
+      {"the other " + name, Check::Status::skipped,
+       fmt::format("only some blocks ran there, and {} of {} elements were compared; {}", compared, elements, remedy)}};
+}
+
+// The optimiser takes a variable that is never set for whatever suits it: a sum becomes NaN, or its store is dropped.
+// So a wrong output that nothing explains is looked at again, in code that still has every read.
+Findings unset_variables_behind(const CaseReport& failed, const Lab& lab, const Program& program, const Seed& seed,
+                                const Plan& plan) try {
+  const auto is_unset = [](const Finding& finding) { return finding.kind == Kind::uninitialized_read; };
+  const Finding* const error = first_error(failed.findings);
+  if (error == nullptr || (error->kind != Kind::wrong_value && error->kind != Kind::unwritten_output) ||
+      std::any_of(failed.findings.begin(), failed.findings.end(), is_unset))
+    return {};
+  const std::optional<Program> unoptimised = with_unoptimised_ptx(lab, program);
+  if (!unoptimised) return {};
+  Runner runner(lab, *unoptimised);
+  Findings findings = run_cases(runner, lab, seed,
+                                {.small_cases = failed.small_cases,
+                                 .repeated_cases = 0,
+                                 .middle = false,
+                                 .ranked = false,
+                                 .patience = plan.patience,
+                                 .diagnose = false})
+                          .findings;
+  runner.close();
+  settle_warnings(findings);
+  std::erase_if(findings,
+                [&](const Finding& finding) { return !is_unset(finding) || finding.severity != Severity::error; });
+  return findings;
+} catch (const CannotRun&) {
+  return {};
+}
+
 }  // namespace
 
 bool overrules_gpu(const CheckReport& emulated) {
@@ -37,10 +91,14 @@ CheckReport check_native(const Lab& lab, const Program& program, const Seed& see
   Plan plan;
   const bool rejected =
       emulated != nullptr && overrules_gpu(*emulated) && !has_any(emulated->findings, {Kind::timeout});
-  if (rejected) plan = {.small_cases = emulated->small_cases, .ranked = false, .diagnose = false};
+  if (rejected) plan = {.small_cases = emulated->small_cases, .middle = false, .ranked = false, .diagnose = false};
   if (rejected && has_any(emulated->findings, {Kind::divergent_barrier})) {
     return {{}, {{"cases", Check::Status::skipped, "a divergent barrier can hang a GPU"}}, "", 0};
   }
+  static Turnstile gpu(most_checks_on_gpu);
+  std::unique_lock turn(gpu, std::defer_lock);
+  if (lab.cuda()) turn.lock();
+  const std::optional<Lease> lease = lease_for_check(lab, program);
   const bool emulated_whole = emulated != nullptr && (rejected || !has_error(emulated->findings));
   const auto sanitize = [&](std::size_t cases) {
     return run_sanitizers(lab, program, seed,
@@ -67,18 +125,38 @@ CheckReport check_native(const Lab& lab, const Program& program, const Seed& see
   return report;
 }
 
-CheckReport check_emulated(const Lab& lab, const Program& program, const Seed& seed) {
-  auto ranked = std::async(std::launch::async, [&] {
-    Runner runner(lab, program, Launch{Transport::drawn});
-    return run_ranked_unchecked(runner, lab, seed, emulated_plan);
+CheckReport check_emulated(const Lab& lab, const Program& program, const Seed& seed, const Plan& plan,
+                           Company company) {
+  std::packaged_task<CaseReport(StopToken)> run_ranked([&](StopToken stop) {
+    Runner runner(lab, program, {.stop = stop});
+    return run_cases(runner, lab, seed,
+                     {.small_cases = 0, .middle = false, .patience = plan.patience, .depth = plan.depth});
   });
+  std::future<CaseReport> ranked = run_ranked.get_future();
+  std::optional<Background> beside;
   Runner runner(lab, program);
-  const CaseReport small = run_cases(runner, lab, seed, emulated_plan);
-  CheckReport report{small.findings, {}, runner.close(), small.small_cases};
-  if (!has_error(report.findings)) add_new(report.findings, ranked.get());
-  report.checks = {Check::of("emulator", report.findings)};
-  const bool needs_shared = lab.has_rule("shared_memory");
-  if (needs_shared && !runner.shared_memory_read() && !has_error(report.findings)) {
+  // A GPU's machine emulates only the small cases, so only those may decide this.
+  bool shared_memory_read = false;
+  Plan smaller = plan;
+  smaller.ranked = false;
+  smaller.after_small_cases = [&](std::size_t /*count*/) {
+    shared_memory_read = runner.shared_memory_read();
+    if (plan.ranked && company == Company::alone) beside.emplace(program.testbed().stop, std::ref(run_ranked));
+  };
+  const CaseReport first = run_cases(runner, lab, seed, smaller);
+  CheckReport report{first.findings, {Check::of("emulator", first.findings)}, runner.close(), first.small_cases};
+  const Findings unset = unset_variables_behind(first, lab, program, seed, plan);
+  if (!unset.empty()) {
+    std::erase_if(report.findings, [](const Finding& finding) { return finding.kind == Kind::unwritten_output; });
+    report.findings.insert(report.findings.begin(), unset.begin(), unset.end());
+  }
+  if (plan.ranked && !has_error(report.findings)) {
+    if (!beside) run_ranked(program.testbed().stop);
+    const CaseReport last = ranked.get();
+    add_new(report.findings, last.findings);
+    for (const Check& check : checks_of_ranked(last, plan.depth)) report.checks.push_back(check);
+  }
+  if (lab.has_rule("shared_memory") && !shared_memory_read && !has_error(report.findings)) {
     report.findings.push_back(
         {Kind::missing_technique, "no kernel reads shared memory", rule_hint(lab, "shared_memory")});
   }

@@ -18,8 +18,8 @@ struct CheckReport {
   std::optional<Unchecked> unchecked{};
 };
 
-// The emulator is slow, so it repeats only the smallest cases and gets more time.
-inline const Plan emulated_plan{.repeated_cases = 6, .ranked = false, .patience = 2};
+// Only the smallest cases are repeated in the emulator. Its host code also pays for the checks of each copy.
+inline const Plan emulated_plan{.repeated_cases = 6, .patience = 2};
 
 // Whether the emulator has found what a GPU can hide: undefined behaviour, or a broken rule. Its other errors may be
 // its own, so they count only if the GPU finds one too.
@@ -29,8 +29,9 @@ bool overrules_gpu(const CheckReport& emulated);
 CheckReport check_native(const Lab& lab, const Program& program, const Seed& seed, const CheckReport* emulated,
                          Company company);
 
+// The plan's cases. The ranked size has a runner of its own, which for a file by itself runs beside the middle cases.
 // Throws CannotRun.
-CheckReport check_emulated(const Lab& lab, const Program& program, const Seed& seed);
+CheckReport check_emulated(const Lab& lab, const Program& program, const Seed& seed, const Plan& plan, Company company);
 
 // Returns the findings of a tool that names lines, such as the emulator or a sanitizer, followed by those of the plain
 // run that neither repeat them nor follow from them.

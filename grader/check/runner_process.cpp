@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 #include <sys/wait.h>
 
+#include <cmath>
 #include <csignal>
+#include <tuple>
 
 #include "common/text.h"
 #include "grader/base/cores.h"
@@ -20,7 +22,11 @@ constexpr std::size_t most_faults = 20;
 
 bool same_buffers(const Call& left, const Call& right) {
   for (int index = 0; index < max_buffers; ++index) {
-    if (left.buffer(index).extent != right.buffer(index).extent) return false;
+    const auto shape = [&](const Call& call) {
+      const Buffer& buffer = call.buffer(index);
+      return std::tuple(buffer.extent, buffer.type, buffer.kind, buffer.judge, call.is_given(index));
+    };
+    if (shape(left) != shape(right)) return false;
   }
   return left.buffer_count() == right.buffer_count();
 }
@@ -35,6 +41,13 @@ Finding ended_early(int status) {
   return {Kind::crash, fmt::format("the program exited with status {} instead of returning", WEXITSTATUS(status))};
 }
 
+// So far beyond an emulated call's own limits that only a program which sleeps, or a machine in trouble, meets it.
+double safety_net_seconds(const Effort& effort, double host_seconds) {
+  constexpr double slowest_rate = 2e6;  // instructions a second
+  constexpr double week = 7 * 24 * 3600;
+  return std::min(week, std::ceil(10 * host_seconds + static_cast<double>(effort.instructions) / slowest_rate));
+}
+
 Finding overdue(double seconds, std::vector<Place> places) {
   return {Kind::timeout, fmt::format("the call did not end within {:g} s", seconds), "look for a loop that never ends.",
           std::move(places)};
@@ -44,6 +57,7 @@ Finding overdue(double seconds, std::vector<Place> places) {
 
 Runner::Runner(const Lab& lab, Program program, Channel channel)
     : program_(std::move(program)),
+      stop_(program_.testbed().stop),
       limits_(lab.settings.limits),
       socket_(std::move(channel.judge_end)),
       runner_end_(std::move(channel.runner_end)),
@@ -52,19 +66,20 @@ Runner::Runner(const Lab& lab, Program program, Channel channel)
                .prepare = !lab.optional_signatures.empty(),
                .must_free = lab.has_rule("frees_memory")} {}
 
-Runner::Runner(const Lab& lab, const Program& program, const Launch& launch) : Runner(lab, program, open_channel()) {
+Runner::Runner(const Lab& lab, const Program& program, const Launch& launch)
+    : Runner(lab, program, program.forwarded ? open_channel_without_arena() : open_channel()) {
   request_.transport = launch.transport;
+  stop_ = launch.stop.value_or(stop_);
   Launch own = launch;
   Descriptor orders;
   if (program.forwarded) orders = gpu_.emplace(program, limits_, std::exchange(own.tool, {})).take_runner_end();
   process_ = std::make_unique<Process>(
-      runner_command(lab, program, own, {runner_end_.get(), gpu_ ? orders.get() : arena_.descriptor()}),
-      program.testbed().stop);
+      runner_command(lab, program, own, {runner_end_.get(), gpu_ ? orders.get() : arena_.descriptor()}), stop_);
   allowance_ = runner_allowance(lab, program, own);
   const std::size_t cores = allowed_cores().size();
-  spins_ = lab.cuda() && lab.host_pointers() && cores > 1;
+  spins_ = lab.cuda() && lab.host_pointers() && !program.emulated && cores > 1;
   // Both ends then keep a core busy, and CUPTI and the judge each have a second thread.
-  request_.eager = launch.transport == Transport::drawn && !program.emulated && cores >= 4;
+  request_.eager = launch.transport == Transport::drawn && cores >= 4;
   has_no_limits_ = launch.interactive;
   if (!has_no_limits_) process_->allow(allowance_);
   runner_end_ = Descriptor();
@@ -83,9 +98,9 @@ void Runner::lay_out(const Call& call) {
   if (same_buffers(call, request_.call)) return;
   // The first reply shows that the runner works; the second, that the student's static constructors have returned.
   await_start();
-  if (request_.transport != Transport::drawn) arena().lay_out(call);
-  allow_arena();
   request_.call = call;
+  if (request_.fills_from_arena()) arena().lay_out(call);
+  allow_arena();
   if (gpu_) request_.pointers = gpu_->exchange(request_, Action::lay_out).pointers;
   exchange(Action::lay_out, limits_.call_seconds);
 }
@@ -93,7 +108,7 @@ void Runner::lay_out(const Call& call) {
 void Runner::claim_device() { exchange(Action::claim_device, limits_.call_seconds); }
 
 void Runner::stop() {
-  if (!std::exchange(stopped_, true)) process_->stop();
+  if (!has_no_limits_ && !std::exchange(stopped_, true)) process_->stop();
 }
 
 Measurement Runner::call(const Call& call, Key key, double seconds, const std::function<void()>& meanwhile) {
@@ -106,7 +121,8 @@ Measurement Runner::call(const Call& call, Key key, double seconds, const std::f
   return measurement;
 }
 
-Samples Runner::sample(const Positions& positions) {
+Samples Runner::sample(int output_index, const Positions& positions) {
+  request_.call = request_.call.about(output_index);
   request_.positions = positions;
   return (gpu_ ? gpu_->exchange(request_, Action::sample) : exchange(Action::sample, limits_.call_seconds)).values;
 }
@@ -141,7 +157,13 @@ std::string Runner::close() {
 }
 
 Reply Runner::exchange(Action action, double seconds, const std::function<void()>& meanwhile) {
+  // Waiting checks these too, but a quick reply leaves no wait.
+  stop_token().throw_if_stopped();
   if (process_) process_->watch();
+  if (program_.emulated) {
+    request_.host_seconds = has_no_limits_ ? 0 : seconds;
+    seconds = safety_net_seconds(request_.effort, seconds);
+  }
   const Deadline deadline = deadline_in(seconds);
   const Clock::time_point start = Clock::now();
   send_request(action);
@@ -168,7 +190,7 @@ void Runner::send_request(Action action) {
                .host_pointers = false,
                .prepare = request.prepare,
                .eager = request.eager,
-               .call = request.call,
+               .call = request.call.without_fills(),
                .pointers = request.pointers};
   }
   request.action = action;
@@ -195,7 +217,11 @@ Reply Runner::await_reply(Deadline deadline, double seconds) {
     if (reply->status == Status::done) return *reply;
     if (reply->status == Status::unsupported && gpu_) throw CannotForward(to_utf8(reply->fault.message.view()));
     if (reply->status == Status::machine_fault) throw GraderError(to_utf8(reply->fault.message.view()));
-    if (reply->status == Status::unsupported && program_.emulated) throw CannotRun(finding_from(reply->fault));
+    if (reply->status == Status::unsupported && program_.emulated) {
+      Finding obstacle = finding_from(reply->fault);
+      obstacle.severity = Severity::warning;
+      throw CannotRun(obstacle);
+    }
     if (reply->status == Status::fatal_fault) throw RunnerEnded{finding_from(reply->fault)};
     if (reply->status != Status::fault) throw RunnerEnded{malformed_reply};
     const bool crowded = faults_.size() >= (reply->fault.warning != 0 ? most_faults / 2 : most_faults);
@@ -207,11 +233,9 @@ Reply Runner::await_reply(Deadline deadline, double seconds) {
 
 std::optional<Reply> Runner::receive(Deadline deadline) {
   if (process_ && !process_->wait_for_input(socket_.get(), deadline)) return std::nullopt;
-  std::array<std::byte, sizeof(Reply) + 1> packet;
-  const ssize_t size = recv(socket_.get(), packet.data(), packet.size(), 0);
-  if (size <= 0) return std::nullopt;
-  if (const std::optional<Reply> reply = read_reply(std::span(packet).first(size))) return reply;
-  throw RunnerEnded{malformed_reply};
+  const ReceivedReply received = receive_reply(socket_.get(), 0);
+  if (received.malformed) throw RunnerEnded{malformed_reply};
+  return received.reply;
 }
 
 Finding Runner::finding_from(const Fault& fault) const {
@@ -239,7 +263,12 @@ void Runner::fail_silent(Deadline deadline, double seconds) {
   // This signal asks the runner where it is.
   process_->signal(SIGALRM);
   const std::optional<Reply> last = receive(in_seconds(1));
-  throw RunnerEnded{overdue(seconds, last ? finding_from(last->fault).places : std::vector<Place>{})};
+  const std::vector<Place> places = last ? finding_from(last->fault).places : std::vector<Place>{};
+  if (program_.emulated) {
+    throw CannotRun({Kind::unsupported, fmt::format("the emulator has not finished a call after {:g} s", seconds), "",
+                     places, Severity::warning});
+  }
+  throw RunnerEnded{overdue(seconds, places)};
 }
 
 }  // namespace warplab

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "grader/base/process.h"
-#include "grader/check/gpu_lease.h"
+#include "grader/check/gpu_session.h"
 #include "grader/check/launch.h"
 #include "grader/compile/program.h"
 #include "grader/model/lab.h"
@@ -37,16 +37,18 @@ class Runner {
   void lay_out(const Call& call);
   Arena& arena() { return gpu_ ? gpu_->process().arena() : arena_; }
   bool forwarded() const { return program_.forwarded; }
-  StopToken stop_token() const { return program_.testbed().stop; }
+  bool emulated() const { return program_.emulated; }
+  StopToken stop_token() const { return stop_; }
 
   // Otherwise the next call would pay for the switch from the process that used the GPU last.
   void claim_device();
   // Keeps the runner from running until its next request.
   void stop();
   // With host pointers, the wall time is from the judge's own clock. `meanwhile` runs once the request is sent.
+  // In the emulator, `seconds` limits only the host code's processor time, and the effort limits the kernels.
   Measurement call(const Call& call, Key key, double seconds, const std::function<void()>& meanwhile = {});
-  Samples sample(const Positions& positions);
-  // Brings the output of the last call into the arena, from a GPU that has drawn its own buffers.
+  Samples sample(int output_index, const Positions& positions);
+  // Brings the outputs of the last call into the arena, from a GPU that has drawn its own buffers.
   void fetch_output();
   void finish();
   // For a file that has shown no fault: lets its GPU process go on to serve another. No request may follow.
@@ -54,6 +56,7 @@ class Runner {
   // Of the last request, by the judge's clock.
   double round_trip_us() const { return round_trip_us_; }
   void set_trap(const Trap& trap) { request_.trap = trap; }
+  void set_effort(const Effort& effort) { request_.effort = effort; }
   void trace() { request_.trace = true; }
   void allow_overruns() { request_.lenient = true; }
   bool shared_memory_read() const { return shared_memory_read_; }
@@ -80,12 +83,13 @@ class Runner {
   [[noreturn]] void fail_silent(Deadline deadline, double seconds);
 
   Program program_;
+  StopToken stop_;
   Limits limits_;
   Allowance allowance_{};
   Descriptor socket_;
   Descriptor runner_end_;
   Arena arena_;
-  std::optional<GpuLease> gpu_;
+  std::optional<GpuSession> gpu_;
   std::string gpu_log_;
   std::unique_ptr<Process> process_;
   Request request_;

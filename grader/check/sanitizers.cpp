@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "common/text.h"
-#include "grader/base/turnstile.h"
 #include "grader/check/cases.h"
 #include "grader/check/sanitizer_logs.h"
 #include "grader/compile/build.h"
@@ -18,7 +17,6 @@ constexpr double patience = 4;
 
 // Under racecheck a plain tiled product takes 2 s on the GPU for one case, and files that share a GPU take turns on it.
 constexpr double racecheck_patience = 12;
-constexpr int most_racechecks = 16;
 
 // The first is for CPU labs, and the others are compute-sanitizer's tools.
 enum class Sanitizer { asan_and_ubsan, memcheck, racecheck, synccheck, initcheck };
@@ -65,12 +63,6 @@ Launch launch_for(const Lab& lab, const Program& program, Sanitizer tool) {
           .reports = {log, map}};
 }
 
-std::string take_file(const fs::path& file) {
-  std::string text = is_regular_file(file) && file_size(file) < 16 * mebibyte ? read_file(file) : "";
-  remove_all(file);
-  return text;
-}
-
 struct Pass {
   Findings reported;  // by the tool
   CaseReport cases_run;
@@ -80,20 +72,18 @@ Pass run_once(const Lab& lab, const Program& program, const Seed& seed, Sanitize
   const BuildFolder& build_folder = *program.build_folder;
   const Launch launch = launch_for(lab, program, tool);
   for (const std::string& name : launch.reports) write_file(build_folder.path(name), "");
-  static Turnstile racechecks(most_racechecks);
-  std::unique_lock turn(racechecks, std::defer_lock);
-  if (tool == Sanitizer::racecheck) turn.lock();
   Runner runner(lab, program, launch);
   const CaseReport cases_run = run_cases(runner, lab, seed,
                                          {.small_cases = cases,
                                           .repeated_cases = 0,
+                                          .middle = false,
                                           .ranked = false,
-                                          .patience = turn.owns_lock() ? racecheck_patience : patience,
+                                          .patience = tool == Sanitizer::racecheck ? racecheck_patience : patience,
                                           .diagnose = false});
   runner.close();
-  const std::string log = take_file(build_folder.path(launch.reports.front()));
+  const std::string log = take_report(build_folder.path(launch.reports.front()));
   if (!lab.cuda()) return {read_cpu_sanitizer_log(log, program.source()), cases_run};
-  const std::string map = take_file(build_folder.path(launch.reports.back()));
+  const std::string map = take_report(build_folder.path(launch.reports.back()));
   const std::string& reported = program.forwarded ? runner.gpu_log() : log;
   const Findings findings = read_gpu_sanitizer_log(reported, program.source(), map);
   if (findings.empty() && cases_run.findings.empty() && !contains(reported, " SUMMARY: "))

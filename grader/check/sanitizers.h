@@ -13,6 +13,10 @@ namespace warplab {
 // One file by itself has the machine's cores and the GPU to spare, and does several things at once.
 enum class Company { alone, among_others };
 
+// So many files keep the driver busy, which opens one context at a time. If more were let in, they would all end
+// together and the next ones all compile together, so that the cores and the driver would take turns at being idle.
+inline constexpr int most_checks_on_gpu = 8;
+
 // The emulator looks for races too, so racecheck, by far the slowest tool, is left out for a file that it has run.
 enum class Emulator { has_not_run, has_run };
 

@@ -30,6 +30,12 @@ Seed Seed::stored_in(const std::filesystem::path& file) {
   return seed;
 }
 
+Seed Seed::for_attempt(std::int64_t receipt) const {
+  Seed seed;
+  crypto_kdf_derive_from_key(seed.bytes_.data(), seed.bytes_.size(), receipt, "attempts", bytes_.data());
+  return seed;
+}
+
 Key Seed::key(std::string_view purpose, std::uint64_t number) const {
   const std::string message = fmt::format("{} {}", purpose, number);
   std::array<unsigned char, crypto_auth_BYTES> hash{};

@@ -20,12 +20,18 @@ class Seed {
   // A keyed hash: one key tells nothing of another.
   Key key(std::string_view purpose, std::uint64_t number = 0) const;
 
+  // A seed of its own for one attempt, which tells nothing of this one.
+  Seed for_attempt(std::int64_t receipt) const;
+
   // The right outputs for the large inputs that follow from this seed. Copies of the seed share them.
   AnswerCache& answers() const { return *answers_; }
+  AnswerCache& middle_answers() const { return *middle_answers_; }
 
  private:
   std::array<unsigned char, 32> bytes_{};
-  std::shared_ptr<AnswerCache> answers_ = std::make_shared<AnswerCache>();
+  // Each has room for two labs. Their ranked cases are drawn once for the checks and once for the timing.
+  std::shared_ptr<AnswerCache> answers_ = std::make_shared<AnswerCache>(6);
+  std::shared_ptr<AnswerCache> middle_answers_ = std::make_shared<AnswerCache>(8);
 };
 
 }  // namespace warplab

@@ -12,7 +12,7 @@ namespace warplab {
 namespace {
 
 constexpr std::size_t piece_bytes = 64 * Layout::page;
-constexpr int most_threads = 16;  // each takes time to start
+constexpr int most_threads = 16;  // each takes time to wake
 
 // The piece starts on a page.
 void stream_piece(const Contents& contents, int index, std::size_t offset, std::span<std::byte> piece) {
@@ -37,11 +37,12 @@ void stream_buffers(const Arena& arena, const Contents& contents, int threads) {
     for (std::size_t offset = 0; offset < arena.buffer(index).size(); offset += piece_bytes)
       pieces.emplace_back(index, offset);
   }
-  for_each_parallel(pieces.size(), std::min(threads, most_threads), [&](std::size_t piece) {
+  const auto fill_piece = [&](std::size_t piece) {
     const auto [index, offset] = pieces[piece];
     const std::span<std::byte> rest = arena.buffer(index).subspan(offset);
     stream_piece(contents, index, offset, rest.first(std::min(piece_bytes, rest.size())));
-  });
+  };
+  for_each_parallel(pieces.size(), std::min(threads, most_threads), fill_piece, Threads::kept);
 }
 
 }  // namespace warplab

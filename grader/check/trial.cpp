@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "grader/check/buffers.h"
 #include "grader/check/comparison.h"
 
@@ -10,57 +12,101 @@ namespace {
 
 constexpr std::size_t transfer_limit = 64 * kibibyte;
 
-// `steps` makes the call and returns what it measured.
-Trial attempt(Runner& runner, const std::string& case_name, const std::function<Measurement()>& steps) {
-  Trial trial;
-  try {
-    const Measurement measurement = steps();
-    trial.faults = runner.take_faults();
-    if (const auto excess = excess_transfer(measurement)) trial.faults.push_back(*excess);
-  } catch (const RunnerEnded& ended) {
-    trial.faults = runner.take_faults();
-    // A checked CUDA call that stops on a refused launch says nothing new.
-    const Finding* const earlier = first_error(trial.faults);
-    if (earlier == nullptr || earlier->kind != Kind::launch_failed) trial.faults.push_back(ended.finding);
-    trial.ended = true;
+// Notes in the trial what goes wrong, and returns how much of the call has run.
+emulator::Outcome make_call(Trial& trial, Runner& runner, const Contents& contents, double seconds) try {
+  runner.lay_out(contents.call());
+  fill_buffers(runner.arena(), contents);
+  fill_guards(runner.arena(), contents);
+  const Measurement measurement = runner.call(contents.call(), contents.key(), seconds);
+  trial.faults = runner.take_faults();
+  if (const auto excess = excess_transfer(measurement)) trial.faults.push_back(*excess);
+  return runner.emulated() ? measurement.outcome : emulator::Outcome::whole;
+} catch (const RunnerEnded& ended) {
+  trial.faults = runner.take_faults();
+  // A checked CUDA call that stops on a refused launch says nothing new.
+  const Finding* const earlier = first_error(trial.faults);
+  if (earlier == nullptr || earlier->kind != Kind::launch_failed) trial.faults.push_back(ended.finding);
+  trial.ended = true;
+  return emulator::Outcome::unreliable;
+}
+
+// `known` has the same contents, but may be quicker to read.
+void compare_output(Trial& trial, Runner& runner, const Problem& problem, const Contents& contents,
+                    const Contents& known, AnswerCache* cache) {
+  const std::span<const std::byte> output = runner.arena().buffer(contents.call().output_index());
+  const Mismatches mismatches =
+      cache == nullptr ? mismatches_in(problem, known, output, runner.stop_token())
+                       : cache->answers_for(problem, contents, runner.stop_token())->mismatches_in(contents, output);
+  Comparison comparison(problem, known);
+  comparison.add_all(output, mismatches);
+  trial.wrong = comparison.finding();
+  const Extent& extent = contents.call().output().extent;
+  const std::int64_t before = mismatches.first / extent.pitch * extent.columns + mismatches.first % extent.pitch;
+  trial.only_tail_wrong = before > 0 && 10 * mismatches.count >= 9 * (extent.rows * extent.columns - before);
+}
+
+void compare_whole(Trial& trial, Runner& runner, const Problem& problem, const Contents& contents, AnswerCache* cache) {
+  const Call& call = contents.call();
+  // To draw the inputs again element by element would take longer than the emulator has. So where they are still in
+  // the arena they are read there, while the runner is kept from changing them.
+  const bool in_place = cache == nullptr && runner.emulated() && runner.arena().bytes().size() >= 2 * mebibyte;
+  if (in_place) runner.stop();
+  const std::optional<Finding> stray = find_stray_write(runner.arena(), contents);
+  if (stray) trial.faults.push_back(*stray);
+  Contents known = contents;
+  for (int index = 0; in_place && !stray && index < call.buffer_count(); ++index) {
+    if (call.buffer(index).kind == BufferKind::input) known.borrow(index, runner.arena().buffer(index).data());
   }
-  for (Finding& fault : trial.faults) fault.case_name = case_name;
-  return trial;
+  for (const int index : call.indices_where(&Buffer::has_oracle)) {
+    if (!trial.wrong) compare_output(trial, runner, problem, contents.about(index), known.about(index), cache);
+  }
+  if (!trial.wrong) trial.wrong = verify_outputs(problem, known, runner.arena());
+  trial.coverage.compared = trial.coverage.elements;
+}
+
+// An element of a buffer that is also an input may have been changed only halfway, so those are left out.
+void compare_sample(Trial& trial, Runner& runner, const Problem& problem, const Contents& contents, std::size_t most) {
+  for (const int index : contents.call().indices_where(&Buffer::has_oracle)) {
+    const Contents judged = contents.about(index);
+    const Buffer& buffer = judged.call().output();
+    if (trial.wrong || buffer.is_input()) continue;
+    const std::vector<std::int64_t> positions = sample_of_written(runner.arena(), judged, most);
+    const std::byte* const output = runner.arena().buffer(index).data();
+    Comparison comparison(problem, judged);
+    for (const std::int64_t position : positions) comparison.add(position, exact_value(buffer.type, output, position));
+    trial.wrong = comparison.finding();
+    trial.coverage.compared += std::ssize(positions);
+  }
 }
 
 }  // namespace
 
 Trial run_trial(Runner& runner, const Lab& lab, const std::string& case_name, const Contents& contents, double seconds,
-                AnswerCache* cache) {
-  Trial trial = attempt(runner, case_name, [&] {
-    runner.lay_out(contents.call());
-    fill_buffers(runner.arena(), contents);
-    fill_guards(runner.arena(), contents);
-    return runner.call(contents.call(), contents.key(), seconds);
-  });
-  if (trial.ended) return trial;
-  if (const auto stray = find_stray_write(runner.arena(), contents)) {
-    trial.faults.push_back(*stray);
-    trial.faults.back().case_name = case_name;
+                const Comparing& comparing) {
+  Trial trial;
+  for (const int index : contents.call().indices_where(&Buffer::is_output))
+    trial.coverage.elements += contents.call().buffer(index).extent.rows * contents.call().buffer(index).extent.columns;
+  emulator::Outcome outcome{};
+  try {
+    outcome = make_call(trial, runner, contents, seconds);
+  } catch (CannotRun& obstacle) {
+    obstacle.finding.case_name = case_name;
+    throw;
   }
-  const std::span<const std::byte> output = runner.arena().buffer(contents.call().output_index());
-  Comparison comparison(*lab.problem, contents);
-  if (cache == nullptr) {
-    comparison.add_all(output);
-  } else {
-    comparison.add_all(output, *cache->answers_for(*lab.problem, contents, runner.stop_token()));
+  if (outcome == emulator::Outcome::whole) {
+    compare_whole(trial, runner, *lab.problem, contents, comparing.cache);
+  } else if (!trial.ended) {
+    if (outcome == emulator::Outcome::sampled)
+      compare_sample(trial, runner, *lab.problem, contents, comparing.most_sampled);
+    // The emulator itself reports each write out of place, and warns of one to an input.
+    const auto suspicious = [](const Finding& fault) { return fault.kind == Kind::input_modified; };
+    if (std::any_of(trial.faults.begin(), trial.faults.end(), suspicious)) {
+      if (const auto stray = find_stray_write(runner.arena(), contents)) trial.faults.push_back(*stray);
+    }
   }
-  trial.wrong = comparison.finding();
+  for (Finding& fault : trial.faults) fault.case_name = case_name;
   if (trial.wrong) trial.wrong->case_name = case_name;
   return trial;
-}
-
-Findings run_blind_trial(Runner& runner, const std::string& case_name, const Call& call, double seconds) {
-  const auto steps = [&] {
-    runner.lay_out(call);
-    return runner.call(call, 0, seconds);
-  };
-  return attempt(runner, case_name, steps).faults;
 }
 
 std::optional<Finding> excess_transfer(const Measurement& measurement) {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "grader/report/invocation.h"
 
@@ -37,11 +38,14 @@ class CommandLine {
 
  private:
   void add_student_commands();
+  void add_server_commands();
+  void add_exec_command();
   void add_machine_commands();
   void complete(const std::vector<std::string>& typed, const Invocation& invocation) const;
 
   CLI::App app_{"CUDA and SIMD labs with an autograder", "warplab"};
   Action chosen_;
+  std::vector<std::string> program_arguments_;  // what follows --, for a whole program
 };
 
 inline void add_json_flag(CLI::App& command, bool& json) {

@@ -1,19 +1,16 @@
 // The whole program: a student's commands, and those of instructors and authors.
+#include <unistd.h>
+
 #include "common/input_error.h"
 #include "grader/author/commands.h"
 #include "grader/cli/command_line.h"
+#include "grader/cli/encoding_option.h"
 #include "grader/cli/run_program.h"
+#include "grader/cli/server_help.h"
 #include "grader/course/commands.h"
 
 namespace warplab {
 namespace {
-
-void add_encoding_option(CLI::App& command, Encoding& encoding) {
-  command.add_option("--encoding", encoding, "Of CSV files and zip names that are not Unicode, such as windows-1252")
-      ->check([](const std::string& name) {
-        return is_encoding(name) ? "" : "'" + name + "' is no encoding; iconv -l lists them, such as windows-1252";
-      });
-}
 
 void add_class_options(CLI::App& command, ClassOptions& options) {
   command.add_option("SUBMISSIONS", options.submissions, "A course system's download, or a folder of students' files");
@@ -28,6 +25,23 @@ void add_launcher_command(CommandLine& line, const std::string& name, const std:
   line.add(name, description, [name](const Invocation& /*invocation*/) -> ExitCode {
     throw InputError(name + " is run by the launcher: ./warplab " + name);
   });
+}
+
+// The server's program takes this process's place, and reads the options itself.
+void hand_to_server(CommandLine& line, const CommandHelp& help) {
+  const auto words = std::make_shared<std::vector<std::string>>();
+  CLI::App& command = line.add(help.name, help.description, [=](const Invocation& invocation) -> ExitCode {
+    std::string program = invocation.installation.programs / "warplab_server";
+    std::string name = help.name;
+    std::vector<char*> arguments{program.data(), name.data()};
+    for (std::string& word : *words) arguments.push_back(word.data());
+    arguments.push_back(nullptr);
+    execv(program.c_str(), arguments.data());
+    throw GraderError("the server is not built; the launcher does that: ./warplab " + name);
+  });
+  command.prefix_command()
+      ->parse_complete_callback([words, &command] { *words = command.remaining(); })
+      ->set_help_flag();
 }
 
 void add_grade_command(CommandLine& line) {
@@ -115,6 +129,7 @@ void add_author_commands(CommandLine& line) {
 void add_instructor_commands(CommandLine& line) {
   add_grade_command(line);
   add_results_commands(line);
+  for (const CommandHelp& command : server_commands) hand_to_server(line, command);
   add_author_commands(line);
 }
 

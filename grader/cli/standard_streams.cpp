@@ -30,9 +30,10 @@ std::string one_line(std::string_view text) { return replace_all(printable(text)
 
 void print(std::string_view text) { write_to(stdout, text); }
 
-bool wants_colour() {
-  return isatty(STDOUT_FILENO) != 0 && environment_variable("NO_COLOR").empty() &&
-         environment_variable("TERM") != "dumb";
+void print_aside(std::string_view text) { write_to(stderr, text); }
+
+bool wants_colour(int stream) {
+  return isatty(stream) != 0 && environment_variable("NO_COLOR").empty() && environment_variable("TERM") != "dumb";
 }
 
 std::string bar_text(double done) {
@@ -56,6 +57,8 @@ void print_error(std::string_view message) { write_to(stderr, "warplab: " + one_
 
 }  // namespace
 
-Console standard_streams() { return {print, print_error, show_progress, wants_colour()}; }
+Console standard_streams() {
+  return {print, print_error, show_progress, wants_colour(STDOUT_FILENO), print_aside, wants_colour(STDERR_FILENO)};
+}
 
 }  // namespace warplab

@@ -1,23 +1,14 @@
 #include "grader/compile/build.h"
 
-#include <algorithm>
-
 #include "common/text.h"
+#include "grader/compile/architecture.h"
 #include "grader/compile/diagnostics.h"
 #include "grader/compile/peer.h"
-#include "grader/compile/rules.h"
 #include "grader/compile/steps.h"
-#include "grader/compile/tampering.h"
 #include "grader/config/installation.h"
 
 namespace warplab {
 namespace {
-
-// By itself, -arch=sm_90a would compile everything a second time, for plain sm_90.
-Words architecture_flags(const std::string& architecture) {
-  if (!architecture.ends_with('a')) return {"-arch=" + architecture};
-  return {"-arch=" + replace_all(architecture, "sm_", "compute_"), "-code=" + architecture};
-}
 
 Words compile_line(const Lab& lab, const Testbed& testbed) {
   return Words{lab.cuda() ? testbed.installation.nvcc : testbed.installation.compiler} + compile_flags(lab, testbed);
@@ -26,19 +17,6 @@ Words compile_line(const Lab& lab, const Testbed& testbed) {
 Completed compile(const Lab& lab, const BuildFolder& build_folder, const Words& compiler, const std::string& name) {
   return build_folder.run_tool(compiler + include_flags(lab) +
                                Words{"-c", "source/" + build_folder.source().main, "-o", name + ".o"});
-}
-
-void check_object(const Lab& lab, Program& program, Build& built) {
-  const BuildFolder& build_folder = *program.build_folder;
-  const auto [object, entries] = read_compiled(lab, build_folder);
-  if (!entries.findings.empty()) return built.add(entries.findings);
-  const std::string ptx = lab.cuda() ? read_file(build_folder.path("submission.ptx")) : "";
-  const std::vector<Kernel> kernels = read_kernels(build_folder.source(), ptx);
-  program.tensor_cores =
-      std::any_of(kernels.begin(), kernels.end(), [](const Kernel& kernel) { return kernel.tensor_cores; });
-  built.add(check_rules(lab, {object, reachable_sections(object, entries.symbols), kernels}));
-  built.add(find_tampering(lab, object));
-  seal_object(build_folder, "program", entries.symbols);
 }
 
 Findings link_with_real_runtime(const Lab& lab, Program& program, Purpose purpose) {
@@ -82,7 +60,9 @@ void Build::add(const Findings& findings) {
 }
 
 Words compile_flags(const Lab& lab, const Testbed& testbed) {
-  if (lab.cuda()) return architecture_flags(testbed.machine.architecture) + lab.flags + testbed.installation.cuda_flags;
+  if (lab.cuda())
+    return architecture_flags(nvcc_architecture(testbed, lab.settings.architecture).name) + lab.flags +
+           testbed.installation.cuda_flags;
   return lab.flags + (lab.settings.threads > 1 ? Words{"-fopenmp"} : Words{}) + testbed.installation.cpp_flags;
 }
 
@@ -98,7 +78,8 @@ Build build(const Lab& lab, const Source& source, const Testbed& testbed, Purpos
     built.errors = compile_errors(lab, *build_folder, compile(lab, *build_folder, compiler, "program"));
   }
   Program program{build_folder, build_folder->path("program"), purpose == Purpose::peer ? lab.peer.slack : 0};
-  if (built.errors.empty() && purpose == Purpose::submission) check_object(lab, program, built);
+  if (lab.cuda()) program.ptx = build_folder->path("submission.ptx");
+  if (built.errors.empty() && purpose == Purpose::submission) built.add(check_and_seal(lab, program));
   if (built.errors.empty()) built.errors = link(lab, program, purpose);
   if (built.errors.empty()) built.program = program;
   return built;
@@ -116,13 +97,6 @@ Program with_real_runtime(const Lab& lab, Program program) {
   return program;
 }
 
-Findings nvcc_errors(const Lab& lab, const Source& source, const Testbed& testbed) {
-  const BuildFolder build_folder(lab, source, testbed);
-  return compile_errors(
-      lab, build_folder,
-      build_folder.run_tool(compile_line(lab, testbed) + include_flags(lab) + Words{"--ptx", "source/" + source.main}));
-}
-
 std::variant<SanitizedProgram, Finding> build_sanitized(const Lab& lab, const Program& plain, SanitizedFor use) {
   // An intrinsic's immediate may become a constant only by inlining or unrolling. The sanitizers' checks make loops and
   // functions larger, so the lab's own optimisation then needs wider limits to do the same.
@@ -133,7 +107,6 @@ std::variant<SanitizedProgram, Finding> build_sanitized(const Lab& lab, const Pr
       {{"-O1"}, true}, {optimised, true}, {optimised + Words{"-fno-sanitize-address-use-after-scope"}, false}};
   if (use == SanitizedFor::debugging) tries.insert(tries.begin(), {{{"-O0"}, true}, {{"-Og"}, true}});
   const BuildFolder& build_folder = *plain.build_folder;
-  const Words entry_points = read_compiled(lab, build_folder).entries.symbols;
   Completed step;
   for (const auto& [optimisation, has_ubsan] : tries) {
     // Only when linked statically do the two write to one log. Without the macro, the same lines are compiled as for
@@ -145,7 +118,7 @@ std::variant<SanitizedProgram, Finding> build_sanitized(const Lab& lab, const Pr
                 compile_line(lab, build_folder.testbed()) + optimisation + sanitizers + Words{"-U__SANITIZE_ADDRESS__"},
                 "sanitized");
     if (!step.succeeded()) continue;
-    seal_object(build_folder, "sanitized", entry_points);
+    seal_object(build_folder, "sanitized", plain.entry_points);
     step = link_runner(lab, build_folder, "sanitized", RunnerKind::host, sanitizers);
     if (step.succeeded()) return SanitizedProgram{{plain.build_folder, build_folder.path("sanitized")}, has_ubsan};
     // Unless the file itself is at fault, this machine lacks the sanitizers' libraries.

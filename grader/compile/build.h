@@ -33,9 +33,6 @@ Program with_real_runtime(const Lab& lab, Program program);
 // The flags that a file is compiled with.
 std::vector<std::string> compile_flags(const Lab& lab, const Testbed& testbed);
 
-// What nvcc says of a CUDA file, in half the time of a build.
-Findings nvcc_errors(const Lab& lab, const Source& source, const Testbed& testbed);
-
 struct SanitizedProgram {
   Program program;
   bool has_ubsan;

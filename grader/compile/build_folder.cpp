@@ -22,7 +22,8 @@ std::vector<Mount> kit_files_for(const Installation& installation, const Lab& la
   std::vector<Mount> mounts = program_mounts(installation, "inspect");
   mounts.insert(mounts.end(), {{installation.root / "common"},
                                {installation.root / "grader/emulator/include"},
-                               {caller_of(installation, lab)}});
+                               {caller_of(installation, lab)},
+                               {engine_library(installation)}});
   for (const RunnerKind runner : runner_kinds) mounts.push_back({runner_library(installation, runner)});
   for (const fs::directory_entry& entry : fs::directory_iterator(lab.folder)) {
     const fs::path& file = entry.path();
@@ -36,8 +37,9 @@ std::vector<Mount> kit_files_for(const Installation& installation, const Lab& la
 bool was_killed(int status, std::string_view output) {
   const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - 128;
   if (signal == SIGKILL || signal == SIGTERM) return true;
-  static const std::regex report(R"(^[\w+.-]+:? (fatal |internal compiler )?error *: .*)"
-                                 R"(((Killed|Terminated) signal terminated|(with|due to) signal (9|15)\b).*)");
+  static const std::regex report(
+      R"(^[\w+.-]+:? (fatal |internal compiler )?error *: .*)"
+      R"(((Killed|Terminated) signal terminated|(with|due to) signal (9|15)\b|command: (Killed|Terminated)).*)");
   const std::vector<std::string_view> lines = split(output, '\n');
   return std::any_of(lines.begin(), lines.end(), [](std::string_view line) {
     return line == "Killed" || (line.size() < 200 && std::regex_match(line.begin(), line.end(), report));

@@ -52,12 +52,17 @@ constexpr std::array missing_members{
            "m256i_u32 m256i_i32 m256_f32",
            "only in Visual Studio has a vector such members. Store it into an array, and index that."}};
 
+constexpr std::array other_types{Advice{
+    "atomicAdd",
+    "{} takes a pointer to an int, unsigned, unsigned long long, float or double, and then a value. For a signed "
+    "64-bit integer, cast the pointer to unsigned long long*."}};
+
 bool says_any(std::string_view message, std::initializer_list<std::string_view> phrases) {
   return std::any_of(phrases.begin(), phrases.end(),
                      [&](std::string_view phrase) { return contains(message, phrase); });
 }
 
-// nvcc puts a name in double quotes, and g++ in single ones. What g++ only suggests is left out.
+// nvcc puts a name in double quotes, and the others in single ones. What they only suggest is left out.
 bool quotes(std::string_view message, const std::string& name) {
   message = message.substr(0, message.find("did you mean"));
   return says_any(message, {'"' + name + '"', '\'' + name + '\''}) || message.starts_with(name + " is not a template");
@@ -74,15 +79,20 @@ std::string first_advice(const Table& table, Test is_meant) {
 }
 
 std::string on_a_name(const std::string& message) {
-  if (contains(message, ": No such file")) {
-    const std::string path =
-        "/" + lower_case(replace_all(std::string(between(message, "", ": No such file")), "\\", "/"));
+  if (says_any(message, {": No such file", "' file not found"})) {
+    const std::string_view header =
+        message.starts_with('\'') ? between(message, "'", "'") : between(message, "", ": No such file");
+    const std::string path = "/" + lower_case(replace_all(header, "\\", "/"));
     return first_advice(missing_headers, [&](const std::string& name) { return path.ends_with("/" + name); });
   }
   const auto is_quoted = [&](const std::string& name) { return quotes(message, name); };
-  if (says_any(message, {"has no member", "request for member"})) return first_advice(missing_members, is_quoted);
-  const bool unknown = says_any(
-      message, {"is undefined", "not declared", "does not name a type", "is not a template", "no arguments to"});
+  if (says_any(message, {"has no member", "request for member", "no member named"}))
+    return first_advice(missing_members, is_quoted);
+  if (says_any(message, {"no instance of overloaded function", "no matching function"}))
+    return first_advice(other_types, is_quoted);
+  const bool unknown =
+      says_any(message, {"is undefined", "not declared", "does not name a type", "is not a template", "no arguments to",
+                         "undeclared identifier", "unknown type name", "no template named"});
   return unknown ? first_advice(unknown_names, is_quoted) : "";
 }
 
@@ -90,15 +100,25 @@ std::string on_a_launch(const std::string& message, std::string line) {
   std::erase(line, ' ');
   if (contains(message, "a host function call cannot be configured"))
     return "only a kernel can be launched: put __global__ before the function.";
-  if (contains(message, "a device function call cannot be configured"))
+  // clang does not tell what else the function is.
+  if (contains(message, "kernel call to non-global function"))
+    return "only a kernel can be launched: put __global__ before the function, and not __device__.";
+  const std::string_view callee = contains(message, "'") ? between(message, "'", "'") : between(message, "(\"", "(");
+  const bool launches_it = !callee.empty() && contains(line, std::string(callee) + "<<<");
+  const bool calls_device =
+      says_any(message, {"calling a __device__ function", "call to __device__ function from __host__",
+                         "reference to __device__ function"});
+  if (says_any(message, {"a device function call cannot be", "a __device__ function call cannot be"}) ||
+      (calls_device && launches_it))
     return "only a kernel can be launched: make the function __global__, not __device__.";
-  if (contains(message, "must be configured"))
+  if (says_any(message, {"must be configured", "not configured"}))
     return "a kernel is started with a launch: kernel<<<blocks, threads>>>(arguments).";
-  if (contains(message, "must have a void return type")) return "a kernel gives its results through a pointer.";
-  if (contains(message, "calling a __host__ function"))
+  if (says_any(message, {"must have a void return type", "must have void return type"}))
+    return "a kernel gives its results through a pointer.";
+  if (says_any(message, {"calling a __host__ function", "calling a constexpr __host__ function",
+                         "call to __host__ function from", "reference to __host__ function"}))
     return "a kernel can call only functions that are marked __device__.";
-  if (contains(message, "calling a __device__ function"))
-    return "the host cannot call it: launch a kernel that does, or mark it __host__ __device__.";
+  if (calls_device) return "the host cannot call it: launch a kernel that does, or mark it __host__ __device__.";
   const std::string_view configuration = between(line, "<<", ">>");
   const bool looks_launched = contains(line, "<<") && contains(line, ">>(") && contains(configuration, ",");
   if (looks_launched && !(contains(line, "<<<") && contains(line, ">>>(")))
@@ -109,7 +129,10 @@ std::string on_a_launch(const std::string& message, std::string line) {
 
 std::string on_a_declaration(const std::string& message, const std::string& line) {
   if (contains(line, "__declspec(align")) return "__declspec is Visual Studio's; write alignas(16) or the like.";
-  if (!says_any(message, {"must have a constant value", "isn't constant"}) || !contains(line, "[")) return "";
+  if (!says_any(message,
+                {"must have a constant value", "isn't constant", "variable-length array", "variable length array"}) ||
+      !contains(line, "["))
+    return "";
   if (contains(line, "__shared__"))
     return "its size must be constexpr. For one known only at the launch, declare it extern __shared__ with [], and "
            "give the bytes as the launch's third argument.";

@@ -6,7 +6,8 @@
 
 namespace warplab {
 
-// Goes by the compiler's words, which may be nvcc's or g++'s, and by the line. Empty if they show no known cause.
+// Goes by the compiler's words, which may be nvcc's, clang's or g++'s, and by the line. Empty if they show no known
+// cause.
 std::string hint_for_compile_error(const Finding& error);
 
 }  // namespace warplab

@@ -16,7 +16,7 @@ std::string shown(const Source& source, std::string_view message) {
   return replace_all(to_utf8(trim(message).substr(0, longest_message)), source.main, source.name);
 }
 
-// g++ writes file:12:5: and nvcc writes file(12):
+// g++ and clang write file:12:5: and nvcc writes file(12):
 std::optional<Place> place_in(const Source& source, std::string_view line) {
   for (const std::string_view lead : {"In file included from ", "from "}) {
     if (trim(line).starts_with(lead)) line = trim(line).substr(lead.size());
@@ -42,16 +42,30 @@ Finding describe(const Lab& lab, const Source& source, std::string_view message)
     return {Kind::forbidden_instruction, fmt::format("{} needs instructions that {} does not allow",
                                                      declaration.empty() ? "this" : declaration.back(), lab.name)};
   }
-  if (contains(message, "is undefined in device code")) {
-    return {Kind::host_pointer, "a kernel uses the host variable " + shown(source, between(message, "\"", "\"")),
-            "copy it to a __device__ or __constant__ variable, or pass it as an argument."};
-  }
+  if (contains(message, "is undefined in device code"))
+    return host_variable_in_kernel(shown(source, between(message, "\"", "\"")));
+  if (message.starts_with("reference to __host__ variable"))
+    return host_variable_in_kernel(shown(source, between(message, "'", "'")));
   if (contains(message, "uses too much shared data"))
     return {Kind::launch_failed, shown(source, message), "use smaller tiles."};
   return {Kind::compile_error, shown(source, message)};
 }
 
+// clang says only in a note why no function matches. A candidate for the other side is the reason only if it is alone.
+void add_reason(Finding& error, const Source& source, std::string_view line) {
+  const std::string_view reason = between(between(line, "note: candidate ", "\n"), "not viable: ", "\n");
+  if (reason.empty() || !error.message.starts_with("no matching ")) return;
+  const std::size_t earlier = error.message.find('\n');
+  if (earlier != std::string::npos && !contains(error.message, "\ncall to __")) return;
+  error.message = error.message.substr(0, earlier) + "\n" + shown(source, reason);
+}
+
 }  // namespace
+
+Finding host_variable_in_kernel(const std::string& name) {
+  return {Kind::host_pointer, "a kernel uses the host variable " + name,
+          "copy it to a __device__ or __constant__ variable, or pass it as an argument."};
+}
 
 Findings compiler_errors(const Lab& lab, const Source& source, std::string_view output) {
   // An error inside a header is blamed on the student's line that is named next or, failing that, was named last.
@@ -66,6 +80,8 @@ Findings compiler_errors(const Lab& lab, const Source& source, std::string_view 
       errors.push_back(describe(lab, source, message));
       if (last_named) errors.back().places = {*last_named};
       blame_next = true;
+    } else if (!errors.empty()) {
+      add_reason(errors.back(), source, line);
     }
     if (place && std::exchange(blame_next, false)) errors.back().places = {*place};
     if (place) last_named = message.empty() && !contains(line, "warning") ? place : std::nullopt;

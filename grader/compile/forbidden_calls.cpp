@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/text.h"
+#include "grader/base/demangle.h"
 #include "grader/compile/lines.h"
 
 namespace warplab {

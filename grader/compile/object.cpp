@@ -1,21 +1,13 @@
 #include "grader/compile/object.h"
 
-#include <cxxabi.h>
-
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
 
 #include "common/text.h"
+#include "grader/base/demangle.h"
 #include "grader/compile/inspector.h"
 
 namespace warplab {
 namespace {
-
-// nvcc's constructor names every kernel, used or not.
-bool registers_kernels(const std::string& section) {
-  return contains(section, "__sti____cudaRegisterAll") || contains(section, "__nv_cudaEntityRegisterCallback");
-}
 
 std::vector<std::pair<std::string, Symbol>> symbols_in(std::string_view listing) {
   std::vector<std::pair<std::string, Symbol>> symbols;
@@ -46,6 +38,11 @@ Object read_object(const BuildFolder& build_folder, const std::filesystem::path&
   return object;
 }
 
+bool registers_kernels(const std::string& section) {
+  return contains(section, "__sti____cudaRegisterAll") || contains(section, "__nv_cudaEntityRegisterCallback") ||
+         contains(section, "__cuda_module_ctor") || contains(section, "__cuda_register_globals");
+}
+
 std::set<std::string> reachable_sections(const Object& object, const std::vector<std::string>& roots) {
   std::vector<std::string> pending = roots;
   for (const auto& entry : object.references) {
@@ -64,20 +61,18 @@ std::set<std::string> reachable_sections(const Object& object, const std::vector
 }
 
 bool is_kernel(const Object& object, const std::string& symbol) {
-  // nvcc gives a kernel's host function a stub that is named after it. An emulated kernel starts with a call.
-  const auto [first, last] = object.references.equal_range(object.symbols.at(symbol).section);
-  return std::any_of(first, last,
-                     [](const auto& entry) { return contains(entry.second.target, "3emu12enter_kernel"); }) ||
+  // nvcc gives a kernel's host function a stub that is named after it. With clang, the stub is the host function.
+  return kernel_name(symbol) != demangle(symbol) ||
          std::any_of(object.symbols.begin(), object.symbols.end(), [&](const auto& entry) {
            return contains(entry.first, "__device_stub_") && contains(entry.first, "__device_stub_" + symbol);
          });
 }
 
-std::string demangle(const std::string& symbol) {
-  if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
-                                                    std::free);
-  return name ? name.get() : symbol;
+std::string kernel_name(const std::string& symbol) {
+  const std::string name = demangle(symbol);
+  // nvcc's stubs go on with a mangled name, and its templates' start with a word of their own.
+  const bool of_nvcc = contains(name, "__device_stub__Z") || contains(name, "__wrapper_");
+  return of_nvcc ? name : replace_all(name, "__device_stub__", "");
 }
 
 }  // namespace warplab

@@ -52,11 +52,14 @@ Object read_object(const BuildFolder& build_folder, const std::filesystem::path&
 std::vector<std::pair<std::string, Symbol>> read_symbols(const BuildFolder& build_folder,
                                                          const std::filesystem::path& path);
 
+// The compiler's constructor names every kernel and device variable, used or not.
+bool registers_kernels(const std::string& section);
+
 // The sections that the given symbols and the static constructors lead to. What only `main` uses is not among them.
 std::set<std::string> reachable_sections(const Object& object, const std::vector<std::string>& roots);
 
 bool is_kernel(const Object& object, const std::string& symbol);
-
-std::string demangle(const std::string& symbol);
+// Demangled, and for the host function that clang makes of a kernel, as the kernel was written.
+std::string kernel_name(const std::string& symbol);
 
 }  // namespace warplab

@@ -18,6 +18,9 @@ struct Program {
       identical_source{};                    // another student's copy of the file, whose name findings then give
   bool forwarded = false;                    // it has the stand-in runtime, and a GPU process carries out its orders
   std::optional<std::string> unforwarded{};  // what it needs that keeps it from that
+  std::filesystem::path ptx{};               // of a CUDA file that was compiled here
+  std::optional<std::string> caveat{};       // for the result, if it was compiled for another architecture than wanted
+  std::vector<std::string> entry_points{};   // the symbols by which the runner calls a submission
 
   const Source& source() const { return identical_source ? *identical_source : build_folder->source(); }
   const Testbed& testbed() const { return build_folder->testbed(); }

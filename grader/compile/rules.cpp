@@ -6,6 +6,8 @@
 #include <map>
 #include <optional>
 
+#include "grader/base/demangle.h"
+#include "grader/compile/declared_rules.h"
 #include "grader/compile/forbidden_calls.h"
 #include "grader/compile/lines.h"
 #include "grader/compile/x86.h"
@@ -30,16 +32,14 @@ const Rule& find_rule(const std::string& name) {
       {"nothing_past_sse2", {"no vector instruction past SSE2", false, is_past_sse2}},
       {"avx2_multiply", {"multiplies in 256 bits", true, is_256_bit_multiply, "the code has no 256-bit multiply"}},
       {"nothing_past_avx2", {"no vector instruction past AVX2 and FMA", false, is_past_avx2}}};
-  const auto rule = rules.find(name);
-  if (rule == rules.end()) throw GraderError(fmt::format("lab.toml names a rule '{}' that does not exist", name));
-  return rule->second;
+  return rules.at(name);
 }
 
 // A kernel has a host function of the same name, which a launch refers to. The mangled names may differ.
 std::vector<Kernel> launched_kernels(const CompiledCode& code) {
   std::set<std::string> unreached;
   for (const auto& [name, symbol] : code.object.symbols) {
-    if (symbol.function && !code.sections.contains(symbol.section)) unreached.insert(demangle(name));
+    if (symbol.function && !code.sections.contains(symbol.section)) unreached.insert(kernel_name(name));
   }
   std::vector<Kernel> kernels = code.kernels;
   std::erase_if(kernels, [&](const Kernel& kernel) { return unreached.contains(demangle(kernel.name)); });
@@ -71,6 +71,13 @@ Findings check_rules(const Lab& lab, const CompiledCode& code) {
   Findings findings = forbidden_calls(lab, code, kernels);
   for (const std::string& name : lab.settings.rules) {
     if (name == "frees_memory") continue;  // it shows only when the file runs
+    if (lab.declared_rules.contains(name)) {
+      if (std::optional<Finding> breach = breach_of(lab.declared_rules.at(name), code, kernels, instructions)) {
+        breach->hint = rule_hint(lab, name);
+        findings.push_back(*breach);
+      }
+      continue;
+    }
     const Rule& rule = find_rule(name);
     std::optional<Finding> use =
         rule.matches == nullptr ? shared_memory_use(kernels) : instruction_use(code, instructions, rule);
@@ -86,9 +93,11 @@ Findings check_rules(const Lab& lab, const CompiledCode& code) {
 }
 
 std::string rule_hint(const Lab& lab, const std::string& name) {
-  return fmt::format("the rule of {} is: {}.", lab.name, rule_text(name));
+  return fmt::format("the rule of {} is: {}.", lab.name, rule_text(lab, name));
 }
 
-std::string_view rule_text(const std::string& name) { return find_rule(name).text; }
+std::string_view rule_text(const Lab& lab, const std::string& name) {
+  return lab.declared_rules.contains(name) ? lab.declared_rules.at(name).text : find_rule(name).text;
+}
 
 }  // namespace warplab

@@ -11,7 +11,7 @@ namespace warplab {
 Findings check_rules(const Lab& lab, const CompiledCode& code);
 
 // The rule as a student reads it.
-std::string_view rule_text(const std::string& name);
+std::string_view rule_text(const Lab& lab, const std::string& name);
 std::string rule_hint(const Lab& lab, const std::string& name);
 
 }  // namespace warplab

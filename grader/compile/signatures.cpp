@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "common/text.h"
+#include "grader/base/demangle.h"
 #include "grader/compile/lines.h"
 
 namespace warplab {
@@ -33,7 +34,7 @@ std::string wanted_symbol(const Object& caller, const std::string& signature) {
 std::optional<std::string> look_alike(const Object& object, const std::string& wanted, std::size_t allowed) {
   std::optional<std::string> best;
   for (const auto& [name, symbol] : object.symbols) {
-    const std::string found = demangle(name);
+    const std::string found = kernel_name(name);
     if (!symbol.function || contains(found, "__device_stub") || contains(found, "[clone")) continue;
     std::size_t distance = edits_between(lower_case(name_in(found)), name_in(wanted));
     if (symbol.exported && parameters_in(found) == parameters_in(wanted) && !is_kernel(object, name)) {
@@ -53,7 +54,7 @@ Finding not_defined(const Object& object, const std::string& signature, const st
     const Symbol& symbol = object.symbols.at(*similar);
     const char* const linkage = symbol.exported ? "" : "static ";
     finding.message +=
-        fmt::format("\nfound:  {}{}", is_kernel(object, *similar) ? "__global__ " : linkage, demangle(*similar));
+        fmt::format("\nfound:  {}{}", is_kernel(object, *similar) ? "__global__ " : linkage, kernel_name(*similar));
     finding.places = places_of(object, {symbol.section, 0});
     finding.hint = "the name and every parameter's type must match, and it must be an ordinary host function.";
   } else if (object.symbols.contains("main")) {

@@ -2,9 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "common/text.h"
 #include "grader/compile/compile_hints.h"
 #include "grader/compile/diagnostics.h"
+#include "grader/compile/rules.h"
+#include "grader/compile/tampering.h"
 #include "grader/config/installation.h"
 
 namespace warplab {
@@ -15,9 +19,17 @@ std::filesystem::path caller_of(const Installation& installation, const Lab& lab
   return installation.libraries / fmt::format("libcall_{}.a", lab.folder.filename().string());
 }
 
+RunnerKind emulated_runner(const Installation& installation) {
+  return emulator_compiler(installation) == CudaCompiler::nvcc ? RunnerKind::emulated_nvcc : RunnerKind::emulated;
+}
+
 std::filesystem::path runner_library(const Installation& installation, RunnerKind runner) {
-  constexpr std::array names{"host", "cuda", "stand_in", "emulated"};
+  constexpr std::array names{"host", "cuda", "stand_in", "emulated", "emulated_nvcc"};
   return installation.libraries / fmt::format("librunner_{}.a", names.at(static_cast<std::size_t>(runner)));
+}
+
+std::filesystem::path engine_library(const Installation& installation) {
+  return installation.libraries / "libemulator.a";
 }
 
 Compiled read_compiled(const Lab& lab, const BuildFolder& build_folder) {
@@ -27,17 +39,32 @@ Compiled read_compiled(const Lab& lab, const BuildFolder& build_folder) {
   return compiled;
 }
 
-void seal_object(const BuildFolder& build_folder, const std::string& name, const Words& entry_points,
-                 const Words& more) {
+void seal_object(const BuildFolder& build_folder, const std::string& name, const Words& entry_points) {
   Words line{"objcopy", "--remove-section=.group"};
   for (const std::string& symbol : entry_points) line.push_back("--keep-global-symbol=" + symbol);
-  build_folder.output_of(line + more + Words{name + ".o"});
+  build_folder.output_of(line + Words{name + ".o"});
+}
+
+Findings check_and_seal(const Lab& lab, Program& program) {
+  const BuildFolder& build_folder = *program.build_folder;
+  const auto [object, entries] = read_compiled(lab, build_folder);
+  if (!entries.findings.empty()) return entries.findings;
+  const std::vector<Kernel> kernels = read_kernels(build_folder.source(), lab.cuda() ? read_file(program.ptx) : "");
+  program.tensor_cores =
+      std::any_of(kernels.begin(), kernels.end(), [](const Kernel& kernel) { return kernel.tensor_cores; });
+  Findings findings = check_rules(lab, {object, reachable_sections(object, entries.symbols), kernels});
+  for (const Finding& finding : find_tampering(lab, object)) findings.push_back(finding);
+  program.entry_points = entries.symbols;
+  seal_object(build_folder, "program", program.entry_points);
+  return findings;
 }
 
 Completed link_runner(const Lab& lab, const BuildFolder& build_folder, const std::string& name, RunnerKind runner,
                       const Words& more, const std::optional<std::string>& executable) {
   const Installation& installation = build_folder.installation();
-  const Words libraries{runner_library(installation, runner), caller_of(installation, lab)};
+  Words libraries{runner_library(installation, runner), caller_of(installation, lab)};
+  if (runner == RunnerKind::emulated || runner == RunnerKind::emulated_nvcc)
+    libraries.push_back(engine_library(installation));
   Words line = Words{installation.compiler, "-o", executable.value_or(name), name + ".o", "-Wl,--start-group"} +
                libraries + Words{"-Wl,--end-group"};
   if (lab.settings.threads > 1) line.emplace_back("-fopenmp");

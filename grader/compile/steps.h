@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "grader/compile/build_folder.h"
+#include "grader/compile/program.h"
 #include "grader/compile/signatures.h"
 #include "grader/model/lab.h"
 
@@ -22,11 +23,15 @@ Words include_flags(const Lab& lab);
 // The library that holds the problem's call.cpp.
 std::filesystem::path caller_of(const Installation& installation, const Lab& lab);
 
-enum class RunnerKind { host, cuda, stand_in, emulated };
-inline constexpr std::array runner_kinds{RunnerKind::host, RunnerKind::cuda, RunnerKind::stand_in,
-                                         RunnerKind::emulated};
+enum class RunnerKind { host, cuda, stand_in, emulated, emulated_nvcc };
+inline constexpr std::array runner_kinds{RunnerKind::host, RunnerKind::cuda, RunnerKind::stand_in, RunnerKind::emulated,
+                                         RunnerKind::emulated_nvcc};
 
+// The one that suits the emulator's compiler.
+RunnerKind emulated_runner(const Installation& installation);
 std::filesystem::path runner_library(const Installation& installation, RunnerKind runner);
+// The emulator's engine, which the two emulated runners need.
+std::filesystem::path engine_library(const Installation& installation);
 
 // Reads program.o, and finds the lab's functions in it.
 struct Compiled {
@@ -36,8 +41,11 @@ struct Compiled {
 Compiled read_compiled(const Lab& lab, const BuildFolder& build_folder);
 
 // Makes all symbols of `name`.o local but the entry points, so that none can stand in for one that the runner uses.
-void seal_object(const BuildFolder& build_folder, const std::string& name, const Words& entry_points,
-                 const Words& more = {});
+void seal_object(const BuildFolder& build_folder, const std::string& name, const Words& entry_points);
+
+// Checks program.o for the lab's signatures and rules and for tampering, notes whether it uses tensor cores, and seals
+// it.
+Findings check_and_seal(const Lab& lab, Program& program);
 
 // Links `name`.o into `executable`, or else into `name`, with the runner and the problem's call.cpp.
 Completed link_runner(const Lab& lab, const BuildFolder& build_folder, const std::string& name, RunnerKind runner,

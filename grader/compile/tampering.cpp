@@ -1,6 +1,7 @@
 #include "grader/compile/tampering.h"
 
 #include "common/text.h"
+#include "grader/base/demangle.h"
 
 namespace warplab {
 namespace {

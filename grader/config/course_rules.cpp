@@ -69,12 +69,43 @@ Limits read_limits(const Table& table) {
   return limits;
 }
 
+// It may be written as "sm_86", "compute_86", 86 or 8.6.
+std::optional<std::string> read_architecture(const Table& table) {
+  if (!table.has("architecture")) return std::nullopt;
+  const std::vector<std::string> known =
+      words("50 52 53 60 61 62 70 72 75 80 86 87 88 89 90 90a 100 100a 101 103 103a 110 120 120a 121");
+  std::string name = lower_case(trim(table.written("architecture")));
+  // TOML writes 8.6 with all the digits of the nearest double.
+  if (contains(name, ".") && name.size() > 8 && name.find_first_not_of("0123456789.") == std::string::npos)
+    name = fmt::format("{}", table.number("architecture"));
+  for (const char* const part : {"compute", "sm", "_", "."}) name = replace_all(name, part, "");
+  if (std::count(known.begin(), known.end(), name) == 0) {
+    table.refuse("architecture", R"(must be the GPUs' compute capability, such as 8.6 or "sm_86"; )"
+                                 "nvidia-smi --query-gpu=compute_cap --format=csv tells it");
+  }
+  // On a Hopper card files are compiled with its own instructions too.
+  return "sm_" + (name == "90" ? "90a" : name);
+}
+
+ServerRules read_server(const Table& table) {
+  table.allow_only({"url", "benches_per_hour", "hand_ins_per_hour", "freeze_minutes"});
+  ServerRules server;
+  server.benches_per_hour = table.integer("benches_per_hour", 0, 100'000, server.benches_per_hour);
+  server.hand_ins_per_hour = table.integer("hand_ins_per_hour", 1, 100'000, server.hand_ins_per_hour);
+  server.freeze_minutes = table.integer("freeze_minutes", 0, 1'000'000, server.freeze_minutes);
+  if (!table.has("url")) return server;
+  server.url = trim(table.text("url"));
+  if (!starts_with_any(lower_case(*server.url), {"https://", "http://"}) || words(*server.url).size() != 1)
+    table.refuse("url", R"(must be the server's address, such as "https://warplab.example.edu")");
+  return server;
+}
+
 void change_size(Lab& lab, const Table& table) {
   const Table size = table.table("size");
   std::vector<std::string> names;
   for (auto& [name, value] : lab.settings.parameters.size) {
     names.push_back(name);
-    value = size.integer(name, 1, largest_size, value);
+    value = size.integer(name, 1, std::max(largest_size, value), value);
   }
   size.allow_only(names);
   if (const auto objection = objection_to_size(lab)) table.refuse("size", *objection);
@@ -111,6 +142,10 @@ void keep_assigned(CourseRules& course, const Table& table) {
   for (const std::string& name : assigned) require_lab(table, "assigned", name, course.known_labs);
   std::erase_if(course.labs,
                 [&](const Lab& lab) { return std::count(assigned.begin(), assigned.end(), lab.name) == 0; });
+  std::erase_if(course.faults, [&](const LabFault& fault) {
+    return std::find_first_of(assigned.begin(), assigned.end(), fault.names.begin(), fault.names.end()) ==
+           assigned.end();
+  });
 }
 
 }  // namespace
@@ -129,19 +164,24 @@ CourseFile course_file(const Installation& installation, const std::optional<std
 }
 
 CourseRules read_course_rules(const Installation& installation, const Table& table) {
-  table.allow_only({"title", "assigned", "time_zone", "encoding", "pseudonyms", "score", "limits", "labs", "extensions",
-                    "overrides", "slurm"});
-  CourseRules course{.title = table.text("title", "warplab"),
-                     .scoring = read_scoring(table.table("score"), {}),
-                     .labs = load_labs(installation)};
+  table.allow_only({"title", "assigned", "time_zone", "encoding", "pseudonyms", "architecture", "score", "limits",
+                    "labs", "extensions", "overrides", "slurm", "server"});
+  CourseRules course{read_catalogue(installation), table.text("title", "warplab"),
+                     read_scoring(table.table("score"), {})};
+  course.architecture = read_architecture(table);
+  course.server = read_server(table.table("server"));
+  for (const LabFault& fault : course.faults)
+    course.known_labs.insert(course.known_labs.end(), fault.names.begin(), fault.names.end());
   const Table labs = table.table("labs");
   for (Lab& lab : course.labs) {
     course.known_labs.push_back(lab.name);
     lab.settings.limits = read_limits(table.table("limits"));
+    if (lab.cuda()) lab.settings.architecture = course.architecture;
     change_lab(lab, labs.table(lab.name), course.scoring);
   }
   labs.allow_only(course.known_labs);
   keep_assigned(course, table);
+  if (course.labs.empty() && !course.faults.empty()) throw InputError(course.faults.front().cause);
   return course;
 }
 

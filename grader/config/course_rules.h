@@ -7,16 +7,27 @@
 #include <vector>
 
 #include "grader/config/installation.h"
+#include "grader/config/labs.h"
 #include "grader/config/toml_table.h"
 #include "grader/model/lab.h"
 
 namespace warplab {
 
-struct CourseRules {
+// The names are those of [server] in course.toml.
+struct ServerRules {
+  std::optional<std::string> url{};  // where students reach it
+  int benches_per_hour = 30;
+  int hand_ins_per_hour = 20;
+  int freeze_minutes = 0;  // before each lab's deadline
+};
+
+// Its labs and faults are those that are assigned.
+struct CourseRules : Catalogue {
   std::string title;
-  Scoring scoring;                        // of the labs that have none of their own
-  std::vector<Lab> labs;                  // those that are assigned
-  std::vector<std::string> known_labs{};  // assigned or not
+  Scoring scoring;                            // of the labs that have none of their own
+  std::vector<std::string> known_labs{};      // assigned or not
+  std::optional<std::string> architecture{};  // of the class's GPUs, such as sm_86
+  ServerRules server{};
 };
 
 struct CourseFile {

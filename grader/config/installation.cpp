@@ -1,8 +1,33 @@
 #include "grader/config/installation.h"
 
+#include <cstdlib>
+
+#include "common/input_error.h"
 #include "common/text.h"
+#include "grader/base/process.h"
 
 namespace warplab {
+namespace {
+
+std::string wanted_compiler() {
+  const char* const variable = std::getenv("WARPLAB_CUDA_COMPILER");
+  return variable == nullptr ? "" : variable;
+}
+
+}  // namespace
+
+CudaCompiler emulator_compiler(const Installation& installation) {
+  const std::string wanted = wanted_compiler();
+  if (wanted.starts_with("clang")) return CudaCompiler::clang;
+  if (!wanted.empty() && wanted != "nvcc")
+    throw InputError("WARPLAB_CUDA_COMPILER must be nvcc or the name of a clang, not '" + to_utf8(wanted) + "'");
+  return installation.has_toolkit() ? CudaCompiler::nvcc : CudaCompiler::clang;
+}
+
+std::optional<std::filesystem::path> find_clang() {
+  const std::string wanted = wanted_compiler();
+  return find_program(wanted.starts_with("clang") ? wanted : "clang");
+}
 
 // CMake writes kit.txt, or the launcher does for a prebuilt checker. It has one `name=value` a line, with `;` between
 // the items of a list.
@@ -23,14 +48,15 @@ Installation read_installation() {
           .gpu_process = programs / "gpu_process",
           .compiler = std::string(value("compiler")),
           .nvcc = std::string(value("nvcc")),
+          .nvcc_folder = value("nvcc_folder"),
           .nvcc_complaint =
               value("nvcc_complaint").empty() ? std::nullopt : std::optional<std::string>(value("nvcc_complaint")),
           .toolkit_release = std::string(value("toolkit_release")),
+          .gpu_codes = list("gpu_codes"),
           .cpp_flags = list("cpp_flags"),
           .cuda_flags = list("cuda_flags"),
           .link_flags = list("link_flags"),
           .cuda_link_flags = list("cuda_link_flags"),
-          .emulator_link_flags = list("emulator_link_flags"),
           .prefixes = list("prefixes"),
           .triplet = std::string(value("triplet")),
           .cupti = value("cupti") == "ON",

@@ -1,15 +1,13 @@
 #include "grader/config/labs.h"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <climits>
+#include <set>
 
 #include "common/text.h"
 #include "grader/config/installation.h"
-#include "grader/config/toml_table.h"
-#include "grader/model/verdict.h"
+#include "grader/config/lab_toml.h"
 
 namespace warplab {
 namespace fs = std::filesystem;
@@ -17,119 +15,33 @@ namespace {
 
 constexpr std::size_t largest_case_bytes = 960 * mebibyte;
 
-const Problem* load_problem(const fs::path& path) {
-  void* const module = dlopen(path.c_str(), RTLD_NOW);
-  const void* const problem = module == nullptr ? nullptr : dlsym(module, "warplab_problem");
-  if (problem == nullptr) throw GraderError(dlerror());
-  return static_cast<const Problem*>(problem);
+// Without a lab.toml that can be read, the labs are known only by their folder and their starters.
+std::vector<std::string> likely_names(const fs::path& folder) {
+  std::vector<std::string> names{folder.filename()};
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const std::string stem = entry.path().stem();
+    const bool is_source = entry.path().extension() == ".cu" || entry.path().extension() == ".cpp";
+    if (is_source && stem != "call" && !stem.starts_with("judge") && stem != names.front()) names.push_back(stem);
+  }
+  return names;
 }
 
-std::map<std::string, int> read_size(const Table& table) {
-  std::map<std::string, int> size;
-  for (const std::string& key : table.keys()) size[key] = table.integer(key, 1, INT_MAX);
-  return size;
-}
-
-Parameters read_parameters(const Table& table) {
-  Parameters parameters{read_size(table.table("size")), {}};
-  for (const double variant : table.numbers("variants")) parameters.variants.push_back(static_cast<int>(variant));
-  return parameters;
-}
-
-Peer read_peer(const Table& table, const fs::path& yardsticks) {
-  if (!table.has("peer")) return {};
-  return {yardsticks / table.text("peer"), table.text("peer_needs", ""), table.text("peer_include_folder", ""),
-          table.texts("peer_libraries"), table.number("peer_slack", 0)};
-}
-
-std::vector<Target> read_targets(const Table& table) {
-  table.allow_only({"peer_without_tensor_cores", "peer", "ceiling"});
-  std::vector<Target> targets;
-  const auto add = [&](const std::string& key, Role against, bool without_tensor_cores) {
-    if (table.has(key)) targets.push_back({against, table.number(key), without_tensor_cores});
-  };
-  add("peer_without_tensor_cores", Role::peer, true);
-  add("peer", Role::peer, false);
-  add("ceiling", Role::ceiling, false);
-  return targets;
-}
-
-SweepPlan read_sweep(const Table& table) {
-  table.allow_only({"shapes", "sizes"});
-  SweepPlan plan{words(table.text("shapes", own_shape))};
-  for (const double size : table.numbers("sizes")) plan.sizes.push_back(static_cast<int>(size));
-  return plan;
-}
-
-Execution read_execution(const Table& table, const fs::path& starter) {
-  const std::string pointers = table.text("pointers", "device");
-  if (pointers != "device" && pointers != "host") table.refuse("pointers", R"(must be "device" or "host")");
-  if (starter.extension() != ".cu") return Execution::cpu;
-  return pointers == "host" ? Execution::gpu_host_pointers : Execution::gpu_device_pointers;
-}
-
-Lab read_lab(const Installation& installation, const fs::path& folder, const Table& problem, const std::string& name) {
-  const Table table = problem.table("labs").table(name);
-  table.allow_only({"order",
-                    "title",
-                    "starter",
-                    "scaffold",
-                    "flags",
-                    "rules",
-                    "cpu_features",
-                    "size",
-                    "variants",
-                    "calls",
-                    "plain",
-                    "reference",
-                    "ceiling",
-                    "peer",
-                    "peer_needs",
-                    "peer_include_folder",
-                    "peer_libraries",
-                    "peer_slack",
-                    "targets",
-                    "pointers",
-                    "optional_signatures",
-                    "tensor_core_gain",
-                    "ranked",
-                    "explained_size",
-                    "sweep"});
-  const bool ranked = table.boolean("ranked", true);
-  const fs::path starter = folder / table.text("starter");
-  const fs::path solutions =
-      exists(folder / "solutions") ? folder / "solutions" : installation.root / "solutions" / name;
-  const fs::path yardsticks = folder / "yardsticks";
-  const fs::path references = installation.root / "references";
-  const LabDeclaration declaration{
-      .name = name,
-      .title = table.text("title"),
-      .order = table.integer("order", 0, INT_MAX),
-      .folder = folder,
-      .starter = starter,
-      .scaffold = table.text("scaffold", ""),
-      .solutions = solutions,
-      .plain = solutions / table.text("plain"),
-      .ceiling = ranked ? yardsticks / table.text("ceiling") : fs::path(),
-      .one_core = installation.handed_out ? references / (name + ".cpu.o") : yardsticks / "one_core.cpp",
-      .tensor_core_gain = table.number("tensor_core_gain", 1),
-      .peer = read_peer(table, yardsticks),
-      .targets = read_targets(table.table("targets")),
-      .signatures = problem.texts("signatures"),
-      .optional_signatures = table.texts("optional_signatures"),
-      .flags = words(table.text("flags")),
-      .cpu_features = table.texts("cpu_features"),
-      .execution = read_execution(table, starter),
-      .ranked = ranked,
-      .unit = problem.text("unit"),
-      .explained_size = read_size(table.table("explained_size")),
-      .sweep = read_sweep(table.table("sweep")),
-      .problem = load_problem(judge_module(installation, folder))};
-  return {declaration,
-          {.reference = installation.handed_out ? references / (name + ".o") : solutions / table.text("reference"),
-           .rules = table.texts("rules"),
-           .calls = ranked ? table.integer("calls", 10, 100'000) : 10,
-           .parameters = read_parameters(table)}};
+void add_labs_of(const fs::path& folder, const Installation& installation, Catalogue& catalogue) try {
+  const Table problem = Table::read(folder / "lab.toml");
+  problem.allow_only({"unit", "signatures", "rules", "labs"});
+  if (problem.table("labs").keys().empty()) problem.refuse("labs", "must have a table for each lab, as in [labs.NAME]");
+  for (const std::string& name : problem.table("labs").keys()) {
+    try {
+      for (const Lab& lab : catalogue.labs) {
+        if (lab.name == name) problem.table("labs").refuse(name, "is already a lab of " + lab.folder.string());
+      }
+      catalogue.labs.push_back(read_lab(installation, folder, problem, name));
+    } catch (const InputError& error) {
+      catalogue.faults.push_back({{name}, error.what()});
+    }
+  }
+} catch (const InputError& error) {
+  catalogue.faults.push_back({likely_names(folder), error.what()});
 }
 
 }  // namespace
@@ -138,19 +50,31 @@ fs::path judge_module(const Installation& installation, const fs::path& problem_
   return installation.libraries / fmt::format("libjudge_{}.so", problem_folder.filename().string());
 }
 
-std::vector<Lab> load_labs(const Installation& installation) {
-  std::vector<Lab> labs;
+Catalogue read_catalogue(const Installation& installation) {
+  std::set<fs::path> folders;
   for (const fs::directory_entry& entry : fs::directory_iterator(installation.root / "labs")) {
-    const fs::path& folder = entry.path();
-    if (!fs::exists(folder / "lab.toml")) continue;
-    const Table problem = Table::read(folder / "lab.toml");
-    problem.allow_only({"unit", "signatures", "labs"});
-    for (const std::string& name : problem.table("labs").keys())
-      labs.push_back(read_lab(installation, folder, problem, name));
+    if (fs::exists(entry.path() / "lab.toml")) folders.insert(entry.path());
   }
-  std::sort(labs.begin(), labs.end(), [](const Lab& left, const Lab& right) { return left.order < right.order; });
-  return labs;
+  Catalogue catalogue;
+  for (const fs::path& folder : folders) add_labs_of(folder, installation, catalogue);
+  std::stable_sort(catalogue.labs.begin(), catalogue.labs.end(),
+                   [](const Lab& left, const Lab& right) { return left.order < right.order; });
+  return catalogue;
 }
+
+std::vector<Lab> load_labs(const Installation& installation) { return read_catalogue(installation).labs; }
+
+const Lab& Catalogue::find(const std::string& name) const {
+  const bool works =
+      std::any_of(labs.begin(), labs.end(), [&](const Lab& lab) { return lab.name == lower_case(name); });
+  for (const LabFault& fault : faults) {
+    if (!works && std::count(fault.names.begin(), fault.names.end(), lower_case(name)) > 0)
+      throw InputError(fault.cause);
+  }
+  return find_lab(labs, name);
+}
+
+std::string LabFault::notice() const { return fmt::format("the lab {} is left out: {}", names.front(), cause); }
 
 const Lab& find_lab(const std::vector<Lab>& labs, const std::string& name) {
   std::vector<std::string> names;

@@ -8,7 +8,25 @@
 
 namespace warplab {
 
-// Every lab that a lab.toml declares, in course order.
+// Why a lab, or a folder of labs, cannot be used.
+struct LabFault {
+  std::vector<std::string> names;
+  std::string cause;  // with its file and line
+
+  std::string notice() const;
+};
+
+// What the lab.toml files declare. A fault in one lab leaves the others working.
+struct Catalogue {
+  std::vector<Lab> labs;  // in course order
+  std::vector<LabFault> faults{};
+
+  // Throws InputError, with the lab's fault or with the names that exist.
+  const Lab& find(const std::string& name) const;
+};
+
+Catalogue read_catalogue(const Installation& installation);
+// Only those that work.
 std::vector<Lab> load_labs(const Installation& installation);
 
 // The shared library that is built from the problem's judge*.cpp.

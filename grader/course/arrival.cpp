@@ -11,6 +11,7 @@
 #include "grader/course/gradebook.h"
 #include "grader/course/groups.h"
 #include "grader/course/names.h"
+#include "grader/course/receipts.h"
 #include "grader/course/semester.h"
 #include "grader/course/strays.h"
 #include "grader/course/submissions.h"
@@ -136,7 +137,8 @@ void withdraw_renamed(Stored& stored, std::int64_t run, const std::string& origi
     if (file.first_run == run && file.form == Form::attempt) arrived[{file.lab, file.sha256}].push_back(&file);
   }
   for (Submission& file : stored.submissions) {
-    if (file.last_run == run || file.withdrawal != 0 || !arrived.contains({file.lab, file.sha256})) continue;
+    if (file.last_run == run || file.withdrawal != 0 || file.receipt || !arrived.contains({file.lab, file.sha256}))
+      continue;
     const bool of_a_stranger = !stored.roster.empty() && file.origin == origin && !file.senders.empty() &&
                                !file.owners().front().link && !stored.roster.find(file.senders[0].identity).sure();
     if (!file.senders.empty() && !of_a_stranger) continue;
@@ -174,7 +176,7 @@ std::set<std::string> add_arrival(const Installation& installation, Stored& stor
   std::int64_t run = 1;
   for (const Submission& submission : stored.submissions) run = std::max(run, submission.last_run + 1);
   std::set<std::string> labs;
-  if (arrival.lab) labs.insert(find_lab(course.labs, *arrival.lab).name);
+  if (arrival.lab) labs.insert(course.find(*arrival.lab).name);
   if (arrival.download) {
     const std::string origin = to_utf8(weakly_canonical(absolute(*arrival.download)).string());
     const Directory known = students_so_far(stored);
@@ -199,6 +201,7 @@ std::set<std::string> add_arrival(const Installation& installation, Stored& stor
   }
   apply_worksheet(stored, run, arrival.roster.has_value());
   bind_groups(stored, course, run, arrival.roster.has_value());
+  regroup_open_labs(stored, course);
   if (arrival.received) date_newest_files(stored, *arrival.received, run, course.time_zone);
   return labs;
 }

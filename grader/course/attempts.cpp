@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 
+#include "grader/course/contenders.h"
 #include "grader/course/deadlines.h"
 
 namespace warplab {
@@ -109,7 +110,9 @@ class Builder {
  private:
   void complete(Attempt& attempt, const Members& members, const std::vector<const Submission*>& unclear) const {
     const auto weight = [&](const Submission* copy) {
-      return std::pair(copy->source != nullptr, semester_.stored.results.contains(copy->id));
+      const auto stored = semester_.stored.results.find(copy->id);
+      const bool graded = stored != semester_.stored.results.end();
+      return std::tuple(copy->source != nullptr, graded, graded && is_decided(stored->second.result.verdict));
     };
     for (const Submission* copy : attempt.copies) {
       attempt.withdrawn = attempt.withdrawn || copy->withdrawal != 0;
@@ -174,7 +177,8 @@ std::vector<const Attempt*> Team::standing_attempts(const Lab& lab) const {
   for (const Attempt& attempt : attempts) {
     if (!attempt.withdrawn) standing.push_back(&attempt);
   }
-  if (lab.settings.scoring.attempt != Scoring::Attempt::latest || standing.empty()) return standing;
+  if (lab.settings.scoring.attempt != Scoring::Attempt::latest || standing.empty())
+    return contenders_among(standing, lab);
   // What only came along with another assignment was not handed in to replace anything, so it counts only if it is
   // better.
   const auto latest = std::find_if(standing.rbegin(), standing.rend(), [](const Attempt* attempt) {

@@ -17,6 +17,9 @@ struct Attempt {
   Stamp stamp{};                         // of the first copy whose time is known
   int days_late = 0;
   bool withdrawn = false;
+
+  bool is_queued() const { return stored == nullptr && submission->receipt; }
+  bool is_provisional() const { return stored != nullptr && stored->is_provisional(); }
 };
 
 // One student, or a group.

@@ -35,6 +35,11 @@ bool is_better(const Entry& late, const Entry& on_time) {
   return merit(late) > merit(on_time);
 }
 
+std::optional<Score> score_without_time(Entry entry, const Scoring& scoring) {
+  entry.result.timing.reset();
+  return score_of(entry, scoring, 1);
+}
+
 Result blank_for(const Lab& lab, Verdict verdict) {
   Result result;
   result.lab = lab.name;
@@ -50,7 +55,7 @@ Result result_of(const Attempt& attempt, const Lab& lab) {
   if (attempt.stored == nullptr) {
     result.file = attempt.submission->file;
     result.sha256 = attempt.submission->sha256;
-    result.reason = "it has not been graded yet";
+    result.reason = attempt.is_queued() ? "it waits in the server's queue" : "it has not been graded yet";
   } else if (lab.settings.scoring.counts_cases() && failed_when_run(result) && !result.cases) {
     result.leave_undecided(Verdict::not_run, "it was rejected, and its right cases have not been counted");
   }
@@ -62,6 +67,7 @@ std::vector<Entry> counted_attempts(const std::vector<Team>& teams, const Lab& l
   const double tie_factor = lab.settings.scoring.tie_factor(lab.host_pointers());
   std::vector<Entry> counted;
   std::vector<std::pair<std::size_t, Entry>> late_rivals;
+  bool ranks_may_move = false;
   for (const Team& team : teams) {
     std::vector<Entry> entries;
     for (const Attempt* attempt : team.standing_attempts(lab)) {
@@ -74,6 +80,9 @@ std::vector<Entry> counted_attempts(const std::vector<Team>& teams, const Lab& l
                                      .source = source,
                                      .days_late = attempt->days_late,
                                      .is_starter = source && failed_when_run(result) && is_starter(*source, lab)});
+      if (attempt->submission->receipt) entry.receipt = attempt->submission->receipt->id;
+      entry.provisional = attempt->is_provisional();
+      ranks_may_move = ranks_may_move || (attempt->days_late == 0 && (attempt->is_queued() || entry.provisional));
       entry.score = score_of(entry, lab.settings.scoring, tie_factor);
     }
     const std::optional<Entry> on_time = best_of(entries, false);
@@ -91,6 +100,10 @@ std::vector<Entry> counted_attempts(const std::vector<Team>& teams, const Lab& l
     if (!is_better(late, counted[team])) continue;
     counted[team] = late;
     rank_and_score(counted, lab.settings.scoring, tie_factor);
+  }
+  for (Entry& entry : counted) {
+    entry.provisional = entry.result.timing && (entry.provisional || ranks_may_move);
+    if (entry.provisional) entry.score = score_without_time(entry, lab.settings.scoring);
   }
   return counted;
 }

@@ -18,6 +18,11 @@ int days_between(const Moment& deadline, Moment sent, const std::string& zone, d
 
 }  // namespace
 
+bool is_before_deadline(const Lab& lab, const std::string& zone) {
+  const std::optional<Moment>& deadline = lab.settings.deadline;
+  return deadline && days_between(*deadline, moment_now(), zone, lab.settings.scoring.grace_minutes) == 0;
+}
+
 Deadlines::Deadlines(const Semester& semester, const Lab& lab) : lab_(lab), zone_(semester.course.time_zone) {
   for (const bool for_this_lab : {false, true}) {
     for (const Extension& extension : semester.course.extensions) {

@@ -9,6 +9,9 @@
 
 namespace warplab {
 
+// True if the lab has a deadline, and a file that is handed in now would meet it.
+bool is_before_deadline(const Lab& lab, const std::string& zone);
+
 class Deadlines {
  public:
   Deadlines(const Semester& semester, const Lab& lab);

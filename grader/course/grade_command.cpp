@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 #include "common/text.h"
 #include "grader/base/cores.h"
@@ -65,7 +66,9 @@ std::shared_ptr<const Sandbox> sandbox_for(const Semester& semester, const Grade
                                            const Invocation& invocation) {
   if (options.no_sandbox) return nullptr;
   std::set<fs::path> secrets{options.out};
-  for (const Submission& submission : semester.stored.submissions) secrets.insert(submission.origin);
+  for (const Submission& submission : semester.stored.submissions) {
+    if (!submission.origin.empty()) secrets.insert(submission.origin);
+  }
   try {
     return required_sandbox(invocation.installation, invocation.stop, {secrets.begin(), secrets.end()});
   } catch (const GraderError&) {
@@ -137,7 +140,17 @@ bool grade_here(const GradeOptions& options, ResultsFolder& folder, Semester& se
                 const Testbed& testbed, const Console& console) {
   const Seed seed = folder.seed();
   use_every_gpu(options, testbed, labs, console);
-  return judge_labs(semester, folder.store(), labs, {testbed, seed, console.progress}, folder.path() / ledger_name);
+  // If a student's best hand-in fails when it is run again, their next best has to be timed too.
+  std::map<const Lab*, std::set<std::int64_t>> awaiting;
+  const auto is_settled = [&](const Lab* lab) {
+    const std::set<std::int64_t> now = awaiting_final_timing(semester, *lab);
+    return std::exchange(awaiting[lab], now) == now || now.empty() || obstacle_to(*lab, testbed.machine);
+  };
+  bool faultless = true;
+  for (Labs due = labs; !due.empty(); std::erase_if(due, is_settled))
+    faultless &=
+        judge_labs(semester, folder.store(), due, {testbed, seed, console.progress}, folder.path() / ledger_name);
+  return faultless;
 }
 
 std::string outputs_text(const fs::path& out) {
@@ -160,6 +173,7 @@ ExitCode grade(const GradeOptions& options, const Invocation& invocation) {
   std::set<std::string> asked_for = add_arrival(installation, earlier.stored, arrival);
   asked_for.insert(options.due.begin(), options.due.end());
   Semester semester(installation, std::move(earlier.stored));
+  for (const LabFault& fault : semester.course.faults) console.print_error(fault.notice());
   if (options.marks)
     add_hand_marks(semester, *options.marks, arrival.encoding ? arrival.encoding : semester.course.encoding);
   const Labs labs = labs_due(semester, asked_for);

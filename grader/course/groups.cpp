@@ -84,7 +84,7 @@ Turnout turnout_of(const Stored& stored, const std::string& lab, std::int64_t ru
   std::map<std::string, std::int64_t> first_runs;
   std::set<std::string> read;
   for (const Submission& file : stored.submissions) {
-    if (file.lab != lab || file.stray || file.senders.empty() || !file.counts_for_mark()) continue;
+    if (file.lab != lab || file.stray || file.receipt || file.senders.empty() || !file.counts_for_mark()) continue;
     if (is_of_another_section(file, stored.roster, run)) {
       turnout.of_other_sections = true;
       continue;
@@ -197,7 +197,7 @@ void bind_groups(Stored& stored, const Course& course, std::int64_t run, bool gi
     if (file.names_lab && !file.stray) lab_of_run.try_emplace(file.last_run, file.lab);
   }
   for (Submission& file : stored.submissions) {
-    if (file.senders.size() != 1 || file.stray || file.kept) continue;
+    if (file.senders.size() != 1 || file.stray || file.kept || file.receipt) continue;
     const auto lab = stored.labs.find(file.lab.empty() ? lab_of_run[file.last_run] : file.lab);
     if (lab == stored.labs.end()) continue;
     const auto& [groups, is_new] = chosen[lab->first];

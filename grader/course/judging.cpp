@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <atomic>
 #include <deque>
+#include <mutex>
 
 #include "grader/base/parallel.h"
 #include "grader/check/case_survey.h"
 #include "grader/course/attempts.h"
+#include "grader/course/deadlines.h"
 #include "grader/course/ledger.h"
 #include "grader/course/scoring.h"
 #include "grader/machine/gpu_health.h"
@@ -32,7 +34,7 @@ struct Job {
     checked     // its result is new, and it may still have to be timed
   };
 
-  const LabWork& work;
+  LabWork& work;
   const Submission& submission;
   std::optional<StoredResult> stored;
   std::string owner;  // for showing progress
@@ -60,18 +62,33 @@ bool is_trusted(const Team& team, const std::set<std::string>& trusted) {
 // A verdict from the lab's own hardware must not give way to the emulator's, or to none.
 bool still_holds(const StoredResult& stored, const LabWork& work, const Testbed& testbed) {
   const bool on_hardware = is_decided(stored.result.verdict) && stored.result.device != Device::emulated;
-  if (on_hardware && obstacle_to(work.lab, testbed.machine)) return true;
+  const bool lacks_hardware = obstacle_to(work.lab, testbed.machine).has_value();
+  if (on_hardware && lacks_hardware) return true;
+  if (stored.is_from_server()) {
+    return stored.rules == rules_fingerprint(work.lab) && is_decided(stored.result.verdict) &&
+           !stored.is_provisional() && (on_hardware || lacks_hardware);
+  }
   return stored.conditions == work.ledger.conditions() && stored.result.verdict != Verdict::grader_error;
 }
 
-Job job_for(const LabWork& work, const Team& team, const Attempt& attempt, bool trusted, const Testbed& testbed) {
+// While the deadline has not passed, a better file may come at any time.
+bool is_left_to_server(const Attempt& attempt, const Lab& lab, const Semester& semester) {
+  return attempt.is_queued() || (attempt.is_provisional() && is_before_deadline(lab, semester.course.time_zone));
+}
+
+// A regraded hand-in must not find its earlier verdict in the ledger.
+std::string name_in_ledger(const Submission& submission) {
+  return std::to_string(submission.id) + (submission.receipt ? fmt::format(".{}", submission.receipt->revision) : "");
+}
+
+Job job_for(LabWork& work, const Team& team, const Attempt& attempt, bool trusted, const Testbed& testbed) {
   const Submission& submission = *attempt.submission;
   Job job{work,
           submission,
           attempt.stored == nullptr ? std::nullopt : std::optional(*attempt.stored),
           team.group ? team.group->name : *team.members.begin(),
           attempt.days_late > 0,
-          {.source = *submission.source, .attempt = std::to_string(submission.id), .trusted = trusted}};
+          {.source = *submission.source, .attempt = name_in_ledger(submission), .trusted = trusted}};
   if (job.stored && still_holds(*job.stored, work, testbed)) {
     job.result() = job.stored->result;
   } else if (const std::optional<LedgerEntry> entry = work.ledger.read(job.checked.attempt, job.checked.source)) {
@@ -83,15 +100,16 @@ Job job_for(const LabWork& work, const Team& team, const Attempt& attempt, bool 
   return job;
 }
 
-std::vector<Job> jobs_for(const Semester& semester, const std::deque<LabWork>& works, const Testbed& testbed,
+std::vector<Job> jobs_for(const Semester& semester, std::deque<LabWork>& works, const Testbed& testbed,
                           const Share& share) {
   std::vector<Job> jobs;
   int turn = 0;
-  for (const LabWork& work : works) {
+  for (LabWork& work : works) {
     const std::set<std::string> trusted = trusted_in(semester, work.lab);
     for (const Team& team : teams_of(semester, work.lab)) {
       for (const Attempt* attempt : team.standing_attempts(work.lab)) {
-        if (attempt->submission->source && turn++ % share.count == share.index)
+        if (attempt->submission->source && !is_left_to_server(*attempt, work.lab, semester) &&
+            turn++ % share.count == share.index)
           jobs.push_back(job_for(work, team, *attempt, is_trusted(team, trusted), testbed));
       }
     }
@@ -156,10 +174,17 @@ void check_together(const std::vector<Job*>& jobs, const TimingContext& context)
     passes.at(is_new ? 0 : 1).push_back(job);
   }
   std::atomic<int> done{0};
+  std::mutex yardsticks_mutex;
+  // A lab's first accepted file shows that it will be timed.
+  const auto prepare_once = [&](LabWork& work) {
+    const std::lock_guard lock(yardsticks_mutex);
+    if (work.yardsticks.empty()) work.yardsticks = prepare_timing(work.lab, context.testbed);
+  };
   for (const std::vector<Job*>& pass : passes) {
     for_each_parallel(pass.size(), workers_for(context.testbed), [&](std::size_t index) {
       Job& job = *pass[index];
       if (!originals.contains(&job) || !take_result_of(*originals.at(&job), job)) check(job, context, false);
+      if (job.checked.evaluation.program) prepare_once(job.work);
       const int count = ++done;
       context.progress({fmt::format("checked {} of {}: {}, {}: {}", count, jobs.size(), job.work.lab.name, job.owner,
                                     name_of(job.result().verdict)),
@@ -258,16 +283,15 @@ std::deque<LabWork> works_for(const std::vector<const Lab*>& labs, const TimingC
 }
 
 // Checks share the machine. Timing has it alone, so it starts only when they are all done.
-void check_all(std::vector<Job>& jobs, std::deque<LabWork>& works, const TimingContext& context) {
+void check_all(std::vector<Job>& jobs, const TimingContext& context) {
   const Testbed& testbed = context.testbed;
   const std::vector<Job*> unchecked = jobs_where(jobs, is_unchecked);
+  if (unchecked.empty()) return;
   // The GPU has nothing to do while the first files compile.
-  for (LabWork& work : works) {
-    if (unchecked.empty() || &unchecked.front()->work != &work || obstacle_to(work.lab, testbed.machine)) continue;
-    work.yardsticks = prepare_timing(work.lab, testbed);
-    if (!work.lab.host_pointers())
-      testbed.gpu_pool->start_ahead(testbed, {}, std::min<int>(workers_for(testbed), unchecked.size()));
-  }
+  const Lab& first = unchecked.front()->work.lab;
+  if (!first.host_pointers() && !obstacle_to(first, testbed.machine))
+    testbed.gpu_pool->start_ahead(
+        testbed, {}, std::min({workers_for(testbed), most_checks_on_gpu, static_cast<int>(unchecked.size())}));
   check_together(unchecked, context);
   check_alone(jobs_where(jobs, is_unchecked), context);
 }
@@ -284,8 +308,9 @@ std::vector<const Lab*> labs_due(const Semester& semester, const std::set<std::s
     for (const Team& team : teams_of(semester, *lab)) {
       for (const Attempt* attempt : team.standing_attempts(*lab)) {
         const StoredResult* const stored = attempt->stored;
-        if (!attempt->submission->source) continue;
+        if (!attempt->submission->source || is_left_to_server(*attempt, *lab, semester)) continue;
         if (stored == nullptr || stored->rules != rules) return false;
+        if (stored->is_provisional() && lab->settings.deadline) return false;
         const bool trust_changed = stored->result.timing && stored->trusted != is_trusted(team, trusted);
         if (!kept && (stored->retry || trust_changed || lacks_case_count(stored->result, *lab))) return false;
       }
@@ -293,6 +318,17 @@ std::vector<const Lab*> labs_due(const Semester& semester, const std::set<std::s
     return true;
   });
   return labs;
+}
+
+std::set<std::int64_t> awaiting_final_timing(const Semester& semester, const Lab& lab) {
+  std::set<std::int64_t> submissions;
+  for (const Team& team : teams_of(semester, lab)) {
+    for (const Attempt* attempt : team.standing_attempts(lab)) {
+      if (attempt->is_provisional() && !is_left_to_server(*attempt, lab, semester))
+        submissions.insert(attempt->submission->id);
+    }
+  }
+  return submissions;
 }
 
 bool judge_labs(Semester& semester, Store& store, const std::vector<const Lab*>& labs, const TimingContext& context,
@@ -303,7 +339,7 @@ bool judge_labs(Semester& semester, Store& store, const std::vector<const Lab*>&
     return TimingContext{context.testbed, context.seed, part_of(context.progress, from, to)};
   };
   double done = share_of_checks;
-  check_all(jobs, works, phase(0, done));
+  check_all(jobs, phase(0, done));
   const auto is_fresh = [](const Job& job) { return job.state != Job::State::finished; };
   for (const LabWork& work : works) {
     StoredLab& lab = semester.stored.labs.at(work.lab.name);
@@ -329,7 +365,7 @@ void judge_share(const Semester& semester, const std::vector<const Lab*>& labs, 
                  const std::filesystem::path& ledgers, const Share& share) {
   std::deque<LabWork> works = works_for(labs, context, ledgers, share);
   std::vector<Job> jobs = jobs_for(semester, works, context.testbed, share);
-  check_all(jobs, works, context);
+  check_all(jobs, context);
   for (const LabWork& work : works) {
     for (const bool late : {false, true}) time_files(jobs, work, late, context, std::nullopt);
   }

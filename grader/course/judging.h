@@ -15,6 +15,9 @@ namespace warplab {
 // whatever machine a later week is graded.
 std::vector<const Lab*> labs_due(const Semester& semester, const std::set<std::string>& asked_for);
 
+// The submissions that count with a time that the server took, though the lab's deadline has passed or it has none.
+std::set<std::int64_t> awaiting_final_timing(const Semester& semester, const Lab& lab);
+
 // Adds each lab's results to the store and the semester, all at once when the lab is finished. Work that the folder of
 // ledgers holds is not done again. Returns false if some file ended in grader_error.
 bool judge_labs(Semester& semester, Store& store, const std::vector<const Lab*>& labs, const TimingContext& context,

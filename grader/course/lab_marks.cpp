@@ -104,7 +104,9 @@ class LabMarker {
   // Something of the team's that may be better than what has been judged.
   std::optional<Question> open_question(const Team& team, bool earns_points) const {
     for (const Attempt* attempt : team.standing_attempts(lab_)) {
-      if (const Result result = result_of(*attempt, lab_); !is_decided(result.verdict)) return question_about(result);
+      const Result result = result_of(*attempt, lab_);
+      if (attempt->is_queued()) return Question{result.file + ": " + result.reason, "let serve finish its work"};
+      if (!is_decided(result.verdict)) return question_about(result);
     }
     if (team.unclear.empty()) return earns_points ? std::nullopt : question_about_rivals(team);
     const Submission& file = *team.unclear.back();
@@ -200,6 +202,8 @@ class LabMarker {
     }
     if (!is_missing(entry)) return std::nullopt;
     const std::string& zone = semester_.course.time_zone;
+    if (is_served_ && is_before_deadline(lab_, zone))
+      return Question{"it can be handed in until " + moment_text(*lab_.settings.deadline), "wait for that"};
     const std::optional<Moment> extension = deadlines_.extension_of({entry.student});
     if (extension && utc_minutes(*extension, zone) > utc_minutes(moment_now(), zone) &&
         (!lab_.settings.deadline || utc_minutes(*extension, zone) > utc_minutes(*lab_.settings.deadline, zone)))
@@ -328,6 +332,8 @@ class LabMarker {
   std::vector<std::string>& notes_;
   std::vector<Team> teams_;
   Deadlines deadlines_;
+  bool is_served_ = std::any_of(semester_.stored.submissions.begin(), semester_.stored.submissions.end(),
+                                [&](const Submission& file) { return file.receipt && file.lab == lab_.name; });
   std::map<std::string, Entry> entries_;  // by student
   std::vector<Counted> counted_;
 };
@@ -339,6 +345,8 @@ Standings standings_of(const Semester& semester, const Lab& lab, bool of_the_cla
   Standings standings{
       lab.name,    lab.title, stored.reference, stored.ceiling, LabMarker(semester, lab, notes).mark(of_the_class),
       of_the_class};
+  standings.provisional = std::any_of(standings.entries.begin(), standings.entries.end(),
+                                      [](const Entry& entry) { return entry.provisional; });
   if (!of_the_class) {
     notes.push_back(fmt::format(
         "{0} came only with other labs in {1} students' archives or kits, so it counts in no total, and nobody else "

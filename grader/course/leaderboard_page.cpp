@@ -50,11 +50,6 @@ class Axis {
   double highest_ = 1;
 };
 
-const std::string& shown_name(const Entry& entry) {
-  if (entry.group) return entry.group->pseudonym.empty() ? entry.group->name : entry.group->pseudonym;
-  return entry.pseudonym.empty() ? entry.name : entry.pseudonym;
-}
-
 // The class's labs, with one entry for each group.
 std::vector<Standings> shown_labs(const Leaderboard& leaderboard) {
   std::vector<Standings> labs = leaderboard.labs;
@@ -132,6 +127,11 @@ std::vector<View> unranked_table(const Standings& standings) {
 
 }  // namespace
 
+const std::string& shown_name(const Entry& entry) {
+  if (entry.group) return entry.group->pseudonym.empty() ? entry.group->name : entry.group->pseudonym;
+  return entry.pseudonym.empty() ? entry.name : entry.pseudonym;
+}
+
 std::string leaderboard_page(const Templates& templates, const Leaderboard& leaderboard) {
   View page{{{"title", leaderboard.title}, {"page", "leaderboard"}, {"machine", machine_text(leaderboard.machine)}}};
   for (const Standings& standings : shown_labs(leaderboard)) {
@@ -155,7 +155,8 @@ Leaderboard public_part(const Leaderboard& leaderboard) {
     // The order of the real names would give them away.
     const auto unranked = std::find_if(entries.begin(), entries.end(), [](const Entry& entry) { return !entry.rank; });
     std::sort(unranked, entries.end(), [](const Entry& left, const Entry& right) { return left.name < right.name; });
-    shown.labs.push_back({standings.lab, standings.title, standings.reference, standings.ceiling, entries});
+    shown.labs.push_back(
+        {standings.lab, standings.title, standings.reference, standings.ceiling, entries, true, standings.provisional});
   }
   return shown;
 }

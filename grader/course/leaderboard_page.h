@@ -6,6 +6,9 @@
 
 namespace warplab {
 
+// The pseudonym or name of the student, or of their group.
+const std::string& shown_name(const Entry& entry);
+
 // One file that needs no network and no script, from the templates in assets/page.
 std::string leaderboard_page(const Templates& templates, const Leaderboard& leaderboard);
 

@@ -4,6 +4,7 @@
 
 #include "grader/base/outputs.h"
 #include "grader/base/sha256.h"
+#include "grader/compile/emulated/command_lines.h"
 #include "grader/compile/read_source.h"
 #include "grader/compile/steps.h"
 #include "grader/config/installation.h"
@@ -35,8 +36,9 @@ std::string kit_fingerprint(const Lab& lab, const Testbed& testbed) {
   const Installation& installation = testbed.installation;
   static const std::string grader = sha256(read_file(testbed.installation.programs / "warplab"));
   std::set<fs::path> files{caller_of(installation, lab), judge_module(installation, lab.folder),
-                           installation.programs / "inspect", installation.gpu_process};
+                           installation.programs / "inspect", installation.gpu_process, lab.folder / "lab.toml"};
   for (const RunnerKind runner : runner_kinds) files.insert(runner_library(installation, runner));
+  for (const fs::path& library : emulator_libraries(installation)) files.insert(library);
   for (const fs::path& folder :
        {lab.folder, testbed.installation.root / "common", testbed.installation.root / "grader/emulator/include"}) {
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
@@ -69,6 +71,9 @@ JsonValue hardware_for(const Lab& lab, const Testbed& testbed) {
   const Gpu gpu = testbed.machine.gpu.value_or(Gpu{});
   return {hardware,
           testbed.machine.toolkit.value_or(""),
+          testbed.machine.architecture,
+          lab.settings.architecture.value_or(""),
+          testbed.machine.clang ? testbed.machine.clang->version : 0,
           obstacle_to(lab, testbed.machine).value_or(""),
           gpu.name,
           gpu.multiprocessors,

@@ -61,21 +61,34 @@ std::string comparison(const Result& graded, const Result& result) {
   return text + inputs + (graded.verdict == result.verdict ? "  The verdict stands.\n" : "  The verdict DIFFERS.\n");
 }
 
-ExitCode replay(const ReplayOptions& options, const Lab& lab, const Entry& entry, const Invocation& invocation) {
+// True if the entry's result is still the one that the course server made.
+bool has_own_seed(const Entry& entry, const Stored& stored) {
+  return std::any_of(stored.submissions.begin(), stored.submissions.end(), [&](const Submission& file) {
+    return file.receipt && file.receipt->id == entry.receipt && stored.results.contains(file.id) &&
+           stored.results.at(file.id).is_from_server();
+  });
+}
+
+ExitCode replay(const ReplayOptions& options, const Semester& semester, const Entry& entry,
+                const Invocation& invocation) {
+  const Lab& lab = find_lab(semester.course.labs, entry.result.lab);
   const fs::path folder = options.results;
   Testbed testbed = invocation.testbed(probe_for(lab));
   if (!options.no_sandbox) testbed.sandbox = required_sandbox(invocation.installation, invocation.stop, {folder});
   if (!exists(folder / seed_name)) throw InputError(options.results + " has lost its " + seed_name);
-  const Seed seed = Seed::stored_in(folder / seed_name);
+  Seed seed = Seed::stored_in(folder / seed_name);
+  if (has_own_seed(entry, semester.stored)) seed = seed.for_attempt(*entry.receipt);
   const TimedFile timed = check_and_time(lab, *entry.source, {testbed, seed, invocation.console.progress});
   invocation.console.print(result_text(timed.result, timed.reference) +
                            printable(comparison(entry.result, timed.result)));
   return exit_code(timed.result);
 }
 
-// Reads a download as grade would, but stores nothing.
+// Reads a results folder, or a download as grade would, but stores nothing.
 Semester class_in(const std::string& download, const std::optional<std::string>& roster, const ClassOptions& options,
                   const Invocation& invocation) {
+  if (holds_results(download))
+    return {invocation.installation, Store(invocation.installation, download, Store::Access::read).load()};
   Stored stored;
   add_arrival(invocation.installation, stored,
               {.download = download,
@@ -121,7 +134,7 @@ ExitCode replay_command(const ReplayOptions& options, const Invocation& invocati
                           Store(invocation.installation, options.results, Store::Access::read).load());
   ExitCode code = exit_accepted;
   for (const Entry& entry : entries_to_replay(semester, options))
-    code = std::max(code, replay(options, find_lab(semester.course.labs, entry.result.lab), entry, invocation));
+    code = std::max(code, replay(options, semester, entry, invocation));
   return code;
 }
 
@@ -136,7 +149,8 @@ ExitCode similar_command(const SimilarOptions& options, const Invocation& invoca
       invocation.console.print_error(empty.what());  // that class may not have had the lab
     }
   }
-  const std::vector<const Lab*> labs = now.labs();
+  std::vector<const Lab*> labs = now.labs();
+  if (options.lab) labs = {&find_lab(now.course.labs, *options.lab)};
   std::vector<SimilarPair> pairs;
   std::vector<std::vector<std::string>> rows{{"lab", "alike", "file", "other file"}};
   for (const Lab* lab : labs) {

@@ -5,12 +5,14 @@
 #include "grader/base/cores.h"
 #include "grader/base/parallel.h"
 #include "grader/base/sha256.h"
+#include "grader/course/contest.h"
 #include "grader/course/feedback.h"
 #include "grader/course/format_1.h"
 #include "grader/course/leaderboard_page.h"
 #include "grader/course/marks.h"
 #include "grader/course/moodle_feedback.h"
 #include "grader/course/pseudonyms.h"
+#include "grader/course/receipts.h"
 #include "grader/course/results_layout.h"
 #include "grader/course/summary.h"
 #include "grader/course/tables.h"
@@ -26,13 +28,16 @@ constexpr std::array constant_names{"summary.html",           "grades.csv",     
                                     "leaderboard.html",       "leaderboard.json", "public/leaderboard.html",
                                     "public/leaderboard.json"};
 
-Files files_for(const Templates& templates, const Semester& semester, const Leaderboard& leaderboard) {
+Files files_for(const Installation& installation, const Semester& semester, const Leaderboard& leaderboard) {
+  const Templates templates(installation);
   Files files = moodle_feedback_zips(templates, semester, leaderboard);
-  const Leaderboard shown = public_part(leaderboard);
+  const Leaderboard for_class =
+      semester.course.server.freeze_minutes > 0 ? contests_of(installation, semester).shown : leaderboard;
+  const Leaderboard shown = public_part(for_class);
   files["summary.html"] = summary_page(templates, leaderboard);
   files["grades.csv"] = grades_csv(leaderboard);
   files["totals.csv"] = totals_csv(leaderboard);
-  files["leaderboard.html"] = leaderboard_page(templates, leaderboard);
+  files["leaderboard.html"] = leaderboard_page(templates, for_class);
   files["leaderboard.json"] = leaderboard_json(leaderboard);
   files["public/leaderboard.html"] = leaderboard_page(templates, shown);
   files["public/leaderboard.json"] = leaderboard_json(shown);
@@ -64,8 +69,12 @@ bool is_among(const FileHashes& written, const std::string& name, const std::str
   return known != written.end() && known->second.contains(hash);
 }
 
-Lock prepare_and_claim(const fs::path& folder) {
+Lock wait_for_turn(const fs::path& folder) {
   prepare_folder(folder);
+  return Lock(folder / ".turn", Lock::making_it, Lock::waiting);
+}
+
+Lock claim_and_tidy(const fs::path& folder) {
   Lock lock = claim_folder(folder);
   for (const char* const part : {".", "public", "feedback"}) remove_drafts(folder / part);
   for (const char* const part : {"results", ledger_name}) {
@@ -89,15 +98,19 @@ void require_results(const fs::path& folder) {
 Lock claim_folder(const fs::path& folder) {
   Lock lock(folder / ".lock");
   if (lock.held_by_another())
-    throw InputError(fmt::format("another grade is writing to {}; run this again when it has ended", folder.string()));
+    throw FolderInUse(fmt::format("another grade is writing to {}; run this again when it has ended", folder.string()));
   return lock;
 }
 
-ResultsFolder::ResultsFolder(const Installation& installation, const fs::path& path)
+ResultsFolder::ResultsFolder(const Installation& installation, const fs::path& path, Stay stay)
     : installation_(installation),
       path_(path),
-      lock_(prepare_and_claim(path)),
-      store_(installation, path, Store::Access::write) {}
+      turn_(wait_for_turn(path)),
+      lock_(claim_and_tidy(path)),
+      store_(installation, path, Store::Access::write) {
+  if (stay == Stay::long_one) turn_.reset();
+  take_in_receipts(installation, path, store_);
+}
 
 Seed ResultsFolder::seed() const { return Seed::stored_in(path_ / seed_name); }
 
@@ -125,7 +138,7 @@ void ResultsFolder::save(Semester& semester) {
 
 Leaderboard ResultsFolder::publish(const Semester& semester) {
   Leaderboard leaderboard = leaderboard_of(semester);
-  const Files files = files_for(Templates(installation_), semester, leaderboard);
+  const Files files = files_for(installation_, semester, leaderboard);
   const FileHashes before = store_.written_files();
   FileHashes after;
   FileHashes either = before;

@@ -2,6 +2,7 @@
 #pragma once
 #include <filesystem>
 
+#include "common/input_error.h"
 #include "grader/base/lock.h"
 #include "grader/base/outputs.h"
 #include "grader/check/seed.h"
@@ -15,14 +16,24 @@ bool holds_results(const std::filesystem::path& folder);
 // Throws InputError unless it does.
 void require_results(const std::filesystem::path& folder);
 
-// Keeps any other command out of the folder while the lock lives. Throws InputError when another has it.
+// Keeps any other command out of the folder while the lock lives. Throws FolderInUse.
 Lock claim_folder(const std::filesystem::path& folder);
+
+// Another command holds the folder.
+class FolderInUse : public InputError {
+ public:
+  using InputError::InputError;
+};
 
 // Everything here throws InputError.
 class ResultsFolder {
  public:
-  // Makes the folder or migrates it, claims it, and clears away what a killed command was writing.
-  ResultsFolder(const Installation& installation, const std::filesystem::path& path);
+  // Other commands wait for the end of a short stay, such as the server's, and give up during a long one.
+  enum class Stay { long_one, short_one };
+
+  // Makes the folder or migrates it, claims it, and clears away what a killed command was writing. The store then has
+  // all that the course server has given receipts for.
+  ResultsFolder(const Installation& installation, const std::filesystem::path& path, Stay stay = Stay::long_one);
 
   const std::filesystem::path& path() const { return path_; }
   Store& store() { return store_; }
@@ -44,6 +55,7 @@ class ResultsFolder {
 
   const Installation& installation_;
   std::filesystem::path path_;
+  std::optional<Lock> turn_;
   Lock lock_;
   Store store_;
 };

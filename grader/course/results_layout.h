@@ -9,6 +9,7 @@ namespace warplab {
 
 inline constexpr const char* seed_name = "secret.seed";
 inline constexpr const char* ledger_name = "ledger";
+inline constexpr const char* queue_name = "server.sqlite";
 
 // The student's key, unless that cannot be a file's name.
 inline std::string file_stem_for(const std::string& student) {

@@ -44,11 +44,6 @@ auto sort_key(const Entry& entry) {
 
 }  // namespace
 
-bool failed_when_run(const Result& result) {
-  return result.verdict == Verdict::wrong_answer || result.verdict == Verdict::runtime_error ||
-         result.verdict == Verdict::timeout;
-}
-
 std::optional<Score> score_of(const Entry& entry, const Scoring& scoring, double tie_factor) {
   const Result& result = entry.result;
   if (!is_decided(result.verdict)) return std::nullopt;

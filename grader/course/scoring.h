@@ -1,13 +1,11 @@
 #pragma once
 #include <vector>
 
+#include "grader/check/case_survey.h"
 #include "grader/model/leaderboard.h"
 #include "grader/model/scoring.h"
 
 namespace warplab {
-
-// Whether the file was built within the rules, and rejected when it ran. Only such a file earns partial points.
-bool failed_when_run(const Result& result);
 
 // By the entry's result, rank and lateness. Returns nothing for a file without a verdict.
 std::optional<Score> score_of(const Entry& entry, const Scoring& scoring, double tie_factor);

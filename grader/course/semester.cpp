@@ -16,7 +16,7 @@ bool has_lab(const Course& course, const std::string& name) {
 
 // The earlier course's exceptions go first, so that the present one's replace them.
 void add_earlier_lab(Course& course, const Course& earlier, const std::string& name) {
-  course.labs.push_back(find_lab(earlier.labs, name));
+  course.labs.push_back(earlier.find(name));
   if (course.time_zone.empty()) course.time_zone = earlier.time_zone;
   std::vector<Extension> extensions;
   for (const Extension& each : earlier.extensions) {

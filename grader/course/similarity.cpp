@@ -22,8 +22,9 @@ std::vector<ComparedFile> texts_of(const Lab& lab, const Semester& now, const st
   std::vector<ComparedFile> texts;
   const auto add_class = [&](const Semester& semester, FileOrigin kind) {
     for (const Team& team : teams_of(semester, lab)) {
-      if (!team.attempts.empty())
-        texts.push_back({kind, *team.members.begin(), *team.attempts.back().submission->source});
+      const std::vector<const Attempt*> standing = team.standing_attempts(lab);
+      if (!standing.empty() && standing.back()->submission->source)
+        texts.push_back({kind, *team.members.begin(), *standing.back()->submission->source});
     }
   };
   add_class(now, FileOrigin::student);

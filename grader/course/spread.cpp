@@ -17,9 +17,6 @@ namespace {
 constexpr double a_month_seconds = 30 * 24 * 3600;
 constexpr int most_tasks = 1000;  // Slurm's default limit
 
-// This runs after an interrupt, so it gets a token that never stops it.
-void cancel(const Words& selection) { run_to_end({Words{"scancel"} + selection}, StopToken(), 10); }
-
 // Slurm refuses these beside a --gres for GPUs.
 bool asks_for_gpus(const Words& options) {
   return std::any_of(options.begin(), options.end(), [](const std::string& option) {
@@ -36,12 +33,17 @@ void spread_over_gpus(const Words& grade, const Words& gpus, StopToken stop) {
   });
 }
 
+Words sbatch_line(const Cluster& cluster, bool needs_gpu) {
+  return Words{"sbatch", "--parsable", "--requeue", "--open-mode=append"} +
+         (needs_gpu && !asks_for_gpus(cluster.options) ? Words{"--gres=gpu:1"} : Words{}) + cluster.options;
+}
+
+void cancel_slurm_jobs(const Words& selection) { run_to_end({Words{"scancel"} + selection}, StopToken(), 10); }
+
 ClusterOutcome spread_over_cluster(const ClusterJob& job, const Cluster& cluster, const Invocation& invocation) {
   const int tasks = std::clamp((job.files + cluster.files_per_task - 1) / cluster.files_per_task, 1, most_tasks);
   const std::string logs = replace_all(job.logs.string(), "%", "%%");
-  const Words sbatch = Words{"sbatch", "--parsable", "--requeue", "--open-mode=append"} +
-                       (job.needs_gpu && !asks_for_gpus(cluster.options) ? Words{"--gres=gpu:1"} : Words{}) +
-                       cluster.options;
+  const Words sbatch = sbatch_line(cluster, job.needs_gpu);
   const Words script = Words{invocation.installation.root / "assets/slurm_task.sh"} + job.grade;
   const Words spread{"--job-name=warplab", fmt::format("--array=0-{}%{}", tasks - 1, cluster.tasks_at_once),
                      "--output=" + logs + "/task-%a.log"};
@@ -62,8 +64,8 @@ ClusterOutcome spread_over_cluster(const ClusterJob& job, const Cluster& cluster
   try {
     gathered = run_to_end({sbatch + gather + script}, invocation.stop, a_month_seconds);
   } catch (...) {
-    cancel({"--name=" + name});
-    cancel({array});
+    cancel_slurm_jobs({"--name=" + name});
+    cancel_slurm_jobs({array});
     throw;
   }
   const std::string text = exists(report) ? read_text(report, 256 * mebibyte) : "";

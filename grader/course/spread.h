@@ -12,6 +12,11 @@ namespace warplab {
 // `grade` is the command line that grades the whole class. What a worker leaves undone is left to the caller.
 void spread_over_gpus(const std::vector<std::string>& grade, const std::vector<std::string>& gpus, StopToken stop);
 
+// sbatch with the course's options.
+std::vector<std::string> sbatch_line(const Cluster& cluster, bool needs_gpu);
+// Takes scancel's arguments, and works after an interrupt too.
+void cancel_slurm_jobs(const std::vector<std::string>& selection);
+
 struct ClusterJob {
   std::vector<std::string> grade;
   int files;

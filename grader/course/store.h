@@ -32,12 +32,25 @@ class Store {
 
   void transaction(const std::function<void()>& work) { database_.transaction(work); }
 
-  Stored load();
-  std::map<std::int64_t, StoredResult> load_results();
+  // A busy server's hand-ins are mostly outdone by later ones. Marks and ranks are the same without those.
+  enum class Scope { all, without_outdone };
+
+  Stored load(Scope scope = Scope::all);
+  Stored load_settings();  // all but the submissions and results
+  std::map<std::int64_t, StoredResult> load_results(Scope scope = Scope::all);
   // The first saves all but the results, and the second leaves out the submissions too.
   void save(const Stored& stored);
   void save_settings(const Stored& stored);
   void add_result(std::int64_t submission, const StoredResult& result);
+
+  // The largest id and revision of all receipts.
+  Receipt last_receipt();
+  // Without its source.
+  std::optional<Submission> submission_with_receipt(std::int64_t receipt);
+  // Adds the submission and gives it its id, or replaces the one that has its id.
+  void save_with_receipt(Submission& submission);
+  // They stay outdone until something is saved that could bring one back.
+  void mark_outdone(const std::vector<std::int64_t>& submissions);
 
   // What warplab has written into the folder.
   FileHashes written_files();
@@ -48,6 +61,9 @@ class Store {
 
  private:
   void create(const Installation& installation, const std::filesystem::path& folder);
+  void add_receipts_table();
+  void save_submission(const Submission& submission, bool is_new);
+  void forget_outdone();
 
   std::string name_;
   Database database_;

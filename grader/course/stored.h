@@ -26,12 +26,19 @@ struct StoredLab {
   bool groups_in_doubt = false;  // a roster with groups came just after it had been graded without any
 };
 
+// In place of a ledger's conditions, for a result that the course server has made, with a seed of its own.
+inline constexpr const char* server_conditions = "server";
+
 struct StoredResult {
   Result result;
   std::string conditions{};  // see Ledger
   std::string rules{};       // see rules_fingerprint
   bool trusted = false;      // when it was timed
   bool retry = false;        // the last try ended in grader_error
+
+  bool is_from_server() const { return conditions == server_conditions; }
+  // Its time was taken alone, and may be the luckiest of many.
+  bool is_provisional() const { return is_from_server() && result.timing; }
 };
 
 // From Moodle's worksheet.

@@ -92,6 +92,16 @@ std::optional<KeptMark> kept_from(const Json& json) {
   return KeptMark{result_from(json.at("result")), optional_from<int>(json.at("rank")), score_from(json)};
 }
 
+Json receipt_json(const std::optional<Receipt>& receipt) {
+  return receipt ? Json{{"id", receipt->id}, {"revision", receipt->revision}, {"ratio", or_null(receipt->ratio)}}
+                 : Json();
+}
+
+std::optional<Receipt> receipt_from(const Json& json) {
+  if (json.is_null()) return std::nullopt;
+  return Receipt{json.at("id"), json.at("revision"), optional_from<double>(json.at("ratio"))};
+}
+
 Json person_json(const Person& person) {
   return {{"key", person.key},
           {"identity", json_of(person.identity)},
@@ -150,7 +160,8 @@ std::string submission_json(const Submission& submission) {
                        {"last_run", submission.last_run},
                        {"origin", submission.origin},
                        {"withdrawal", submission.withdrawal},
-                       {"kept", kept_json(submission.kept)}});
+                       {"kept", kept_json(submission.kept)},
+                       {"receipt", receipt_json(submission.receipt)}});
 }
 
 Submission submission_from(const std::string& text, std::map<std::string, std::string> files) {
@@ -174,7 +185,8 @@ Submission submission_from(const std::string& text, std::map<std::string, std::s
                         .last_run = json.at("last_run"),
                         .origin = json.at("origin"),
                         .withdrawal = json.at("withdrawal"),
-                        .kept = kept_from(json.at("kept"))};
+                        .kept = kept_from(json.at("kept")),
+                        .receipt = receipt_from(json.value("receipt", Json()))};
   if (!json.at("main").is_null())
     submission.source = std::make_shared<const Source>(Source{submission.file, json["main"], std::move(files)});
   return submission;

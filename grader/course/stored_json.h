@@ -1,4 +1,4 @@
-// How the store writes its values. This is format 2 of a results folder: a later release must still read all of it.
+// How the store writes its values. This is format 3 of a results folder: a later release must still read all of it.
 #pragma once
 #include <string>
 

@@ -13,7 +13,10 @@ std::string Submission::sender_text() const {
 
 std::string fingerprint_of(const Submission& submission) {
   return join({std::to_string(static_cast<int>(submission.form)), submission.sender_text(), submission.lab,
-               submission.file, submission.sha256, submission.kept ? "kept" : ""},
+               submission.file, submission.sha256,
+               submission.kept      ? "kept"
+               : submission.receipt ? "receipt"
+                                    : ""},
               std::string_view("\0", 1));
 }
 

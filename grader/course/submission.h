@@ -31,6 +31,13 @@ struct KeptMark {
   std::optional<Score> score;
 };
 
+// What the course server has noted of a file that it took.
+struct Receipt {
+  std::int64_t id;
+  std::int64_t revision;          // larger after each grading
+  std::optional<double> ratio{};  // to the reference, when the server timed it; absent unless that time was believed
+};
+
 struct Submission {
   enum class Form {
     attempt,   // a file for the lab
@@ -57,11 +64,12 @@ struct Submission {
   std::vector<Sender> members{};  // of that group, if a roster gave them
 
   std::int64_t id = 0;         // in the store; a later arrival has a larger one
-  std::int64_t first_run = 0;  // of the runs of grade that read it, which are counted from 1
+  std::int64_t first_run = 0;  // of the runs of grade that read it, which are counted from 1; 0 with a receipt
   std::int64_t last_run = 0;
   std::string origin{};         // the path of the download that the last of them read
   std::int64_t withdrawal = 0;  // 0 unless it is withdrawn; a later withdrawal has a larger one
   std::optional<KeptMark> kept{};
+  std::optional<Receipt> receipt{};
 
   bool counts_for_mark() const { return form == Form::attempt || form == Form::unclear; }
   std::vector<Sender>& owners() { return members.empty() ? senders : members; }

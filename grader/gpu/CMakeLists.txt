@@ -3,6 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(gpu_server OBJECT ${sources} ../protocol/orders.cpp)
 target_link_libraries(gpu_server PRIVATE cuda_headers)
 set_target_properties(gpu_server PROPERTIES UNITY_BUILD ${WARPLAB_UNITY} UNITY_BUILD_BATCH_SIZE 0 UNOPTIMISED ON)
+warplab_share_headers(gpu_server rooms)
 
 add_library(gpu_library STATIC)
 target_link_libraries(gpu_library PRIVATE gpu_server own_gpu_work ${WARPLAB_CUDA_LINK_FLAGS} Threads::Threads)

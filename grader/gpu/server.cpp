@@ -45,7 +45,7 @@ Reply Server::handle(const Request& request, std::vector<Descriptor> descriptors
       open_session(request, std::move(descriptors));
       break;
     case Action::lay_out:
-      if (request.transport != Transport::drawn) arena_.lay_out(request.call);
+      if (request.fills_from_arena()) arena_.lay_out(request.call);
       reply.pointers = buffers_.lay_out(request);
       session_->memory.set_lab_buffers(buffers_.allocations());
       break;
@@ -78,7 +78,7 @@ void Server::open_session(const Request& request, std::vector<Descriptor> descri
 }
 
 bool Server::close_session() {
-  if (sanitized_ || session_->leaves_traces) return false;
+  if (session_->leaves_traces) return false;
   runner_.reset();
   session_.reset();
   buffers_.wipe();
@@ -108,8 +108,8 @@ void Server::serve_orders(const Request& request) try {
   std::size_t printable = most_printed;
   bool idle = false;  // the last order has waited for all work
   while (const std::optional<orders::Received> received = runner_->next_order(request.eager)) {
-    if (std::holds_alternative<orders::EndRequest>(received->order)) break;
-    const bool waits = std::holds_alternative<orders::Synchronize>(received->order);
+    if (received->order.is<orders::EndRequest>()) break;
+    const bool waits = received->order.is<orders::Synchronize>();
     if (waits) clock_->mark_return();
     std::optional<Answer> answer = session_->answer(*received);
     idle = waits && answer && answer->header.code == cudaSuccess;

@@ -14,14 +14,13 @@ Session::~Session() {
 std::optional<Answer> Session::answer(const orders::Received& received) {
   Answer answer;
   try {
-    answer.result =
-        std::visit([&](const auto& order) { return carry_out(*this, order, received.payload); }, received.order);
+    received.order.visit([&](const auto& order) { answer.result = carry_out(*this, order, received.payload); });
   } catch (const Refused& refused) {
     answer.header.code = refused.code;
     cudaGetLastError();
     // The runtime keeps neither the driver's errors nor the news that work is still going on.
     const bool kept = refused.code != cudaErrorNotReady && refused.code != orders::cannot_forward &&
-                      !std::holds_alternative<orders::EncodeTensorMap>(received.order);
+                      !received.order.is<orders::EncodeTensorMap>();
     if (kept) answer.header.last_error = refused.code;
   }
   if (!received.wants_answer) {

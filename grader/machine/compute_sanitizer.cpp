@@ -19,8 +19,7 @@ ComputeSanitizer try_compute_sanitizer(const Installation& installation, StopTok
 }  // namespace
 
 std::optional<std::filesystem::path> find_compute_sanitizer(const Installation& installation) {
-  const std::filesystem::path beside_nvcc =
-      std::filesystem::path(installation.nvcc).replace_filename("compute-sanitizer");
+  const std::filesystem::path beside_nvcc = installation.nvcc_folder / "compute-sanitizer";
   return exists(beside_nvcc) ? beside_nvcc : find_program("compute-sanitizer");
 }
 

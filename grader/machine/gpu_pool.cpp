@@ -71,7 +71,13 @@ int GpuPool::settle() {
   return static_cast<int>(idle_.size());
 }
 
+const Presence& GpuPool::presence(const Testbed& testbed) {
+  std::call_once(announced_, [&] { presence_.emplace("gpu-" + testbed.machine.gpu.value_or(Gpu{}).bus_id); });
+  return *presence_;
+}
+
 std::unique_ptr<GpuProcess> GpuPool::start(const Testbed& testbed, const Tool& tool) {
+  presence(testbed);
   std::unique_lock lock(mutex_);
   if (!starter_.joinable()) starter_ = std::thread([this] { start_what_is_asked(); });
   auto started = starts_.emplace_back([&] { return std::make_unique<GpuProcess>(testbed, tool); }).get_future();

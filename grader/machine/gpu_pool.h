@@ -4,8 +4,10 @@
 #include <deque>
 #include <future>
 #include <mutex>
+#include <optional>
 #include <thread>
 
+#include "grader/base/lease.h"
 #include "grader/machine/gpu_process.h"
 
 namespace warplab {
@@ -26,11 +28,15 @@ class GpuPool {
   void start_ahead(const Testbed& testbed, const Tool& tool, int count = 1);
   // Ends all but those that timing needs, and returns how many of them have the GPU open. None may be in use.
   int settle();
+  // From the first call on, other processes can tell that this one may have the GPU open.
+  const Presence& presence(const Testbed& testbed);
 
  private:
   std::unique_ptr<GpuProcess> start(const Testbed& testbed, const Tool& tool);
   void start_what_is_asked();
 
+  std::once_flag announced_;
+  std::optional<Presence> presence_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<GpuProcess>> idle_;
   // A child is killed when the thread that started it ends, so one thread starts them all.

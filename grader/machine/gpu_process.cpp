@@ -12,6 +12,12 @@ constexpr double closing_seconds = 10;
 
 }  // namespace
 
+std::string take_report(const std::filesystem::path& file) {
+  std::string text = is_regular_file(file) && file_size(file) < 16 * mebibyte ? read_file(file) : "";
+  remove_all(file);
+  return text;
+}
+
 GpuProcess::GpuProcess(const Testbed& testbed, Tool tool) : tool_(std::move(tool)) {
   const std::filesystem::path log = folder_.path() / log_name;
   // The driver opens and closes one context at a time, and most of that time goes into its eight queues to the GPU.
@@ -47,9 +53,7 @@ void GpuProcess::send(const Request& request, std::span<const int> descriptors) 
 
 std::optional<Reply> GpuProcess::receive(Deadline deadline) {
   if (!process_->wait_for_input(socket(), deadline) && !process_->wait_for_exit(Clock::now())) return std::nullopt;
-  std::array<std::byte, sizeof(Reply) + 1> packet;
-  const ssize_t size = recv(socket(), packet.data(), packet.size(), MSG_DONTWAIT);
-  const std::optional<Reply> reply = read_reply(std::span(packet).first(std::max<ssize_t>(size, 0)));
+  const std::optional<Reply> reply = receive_reply(socket(), MSG_DONTWAIT).reply;
   if (!reply) {
     const std::string printed = to_utf8(trim(process_->output()).substr(0, 300));
     throw GraderError("the GPU process has ended" + (printed.empty() ? "" : ": " + printed));
@@ -62,8 +66,7 @@ std::string GpuProcess::close() {
   channel_.judge_end = Descriptor();
   process_->wait_for_exit(in_seconds(closing_seconds));
   process_.reset();
-  const std::filesystem::path log = folder_.path() / log_name;
-  return file_size(log) < 16 * mebibyte ? read_file(log) : "";
+  return take_report(folder_.path() / log_name);
 }
 
 }  // namespace warplab

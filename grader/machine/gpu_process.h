@@ -19,6 +19,9 @@ struct Testbed;
 // A program with its arguments, such as compute-sanitizer, that starts another. Empty for none.
 using Tool = std::vector<std::string>;
 
+// Reads and removes a file that a tool has written. Empty if there is none, or it is too large to be a report.
+std::string take_report(const std::filesystem::path& file);
+
 class GpuProcess {
  public:
   // Does not wait for it. It ends with the calling thread. A tool may write the file `log`, in its working folder.

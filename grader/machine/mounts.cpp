@@ -50,9 +50,10 @@ std::vector<Mount> system_mounts(const Installation& installation) {
   for (const std::string& path : words("/usr /bin /lib /lib64 /etc/ld.so.cache /etc/alternatives /etc/nvcc.profile")) {
     mounts.push_back({path});
   }
-  for (const fs::path tool : {installation.compiler, installation.nvcc}) {
+  for (const fs::path tool : {installation.compiler, installation.nvcc, find_clang().value_or("").string()}) {
     for (const fs::path& name : {tool, real_path(tool)}) add_prefix(mounts, name.parent_path().parent_path());
   }
+  if (installation.has_toolkit()) add_prefix(mounts, installation.nvcc_folder.parent_path());
   for (const std::string& prefix : installation.prefixes) add_prefix(mounts, prefix);
   for (const char* const variable : {"LD_LIBRARY_PATH", "LIBRARY_PATH"}) {
     const char* const folders = std::getenv(variable);

@@ -9,6 +9,7 @@
 #include "grader/base/cores.h"
 #include "grader/base/process.h"
 #include "grader/config/installation.h"
+#include "grader/machine/clang.h"
 #include "grader/machine/toolkit.h"
 
 namespace warplab {
@@ -56,10 +57,7 @@ Gpu read_gpu(const std::string& answer) {
 void probe_gpu(Machine& machine, const Installation& installation, StopToken stop) {
   machine.gpu_sought = true;
   const Toolkit toolkit = probe_toolkit(installation, stop);
-  if (toolkit.version != 0) {
-    machine.toolkit = cuda_version_text(toolkit.version);
-    machine.architecture = "sm_75";  // with no card to build for, one that both CUDA 12 and 13 know
-  }
+  if (toolkit.version != 0) machine.toolkit = cuda_version_text(toolkit.version);
   const Completed answer = run_to_end({{installation.programs / "gpu_probe"}}, stop, 30);
   if (!answer.succeeded()) {
     const std::string error(between(answer.output, "error=", "\n"));
@@ -82,6 +80,7 @@ Machine probe_machine(const Installation& installation, StopToken stop, Probe pr
   probe_cpu(machine);
   const Completed version = run_to_end({{installation.compiler, "--version"}}, stop);
   if (version.started()) machine.compiler = version.output.substr(0, version.output.find('\n'));
+  if (emulator_compiler(installation) == CudaCompiler::clang) machine.clang = probe_clang(installation, stop);
   if (probe == Probe::cpu_and_gpu) probe_gpu(machine, installation, stop);
   return machine;
 }

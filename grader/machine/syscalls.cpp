@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <seccomp.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -24,13 +25,13 @@ scmp_arg_cmp masked(unsigned argument, scmp_datum_t mask, scmp_datum_t value) {
 
 class Filter {
  public:
+  explicit Filter(std::uint32_t usual_action = SCMP_ACT_ALLOW)
+      : context_(seccomp_init(usual_action), seccomp_release) {}
+
   void ban(std::string_view names, const std::vector<scmp_arg_cmp>& when = {}, int error = EPERM) {
-    for (const std::string& name : words(names)) {
-      const int number = seccomp_syscall_resolve_name(name.c_str());
-      if (number < 0) continue;  // this architecture has no such call
-      require(seccomp_rule_add_array(context_.get(), SCMP_ACT_ERRNO(error), number, when.size(), when.data()));
-    }
+    add(SCMP_ACT_ERRNO(error), names, when);
   }
+  void allow(std::string_view names, const std::vector<scmp_arg_cmp>& when = {}) { add(SCMP_ACT_ALLOW, names, when); }
 
   std::string program() const {
     const Descriptor file(checked(memfd_create("filter", MFD_CLOEXEC), "make a seccomp filter"));
@@ -41,11 +42,19 @@ class Filter {
   }
 
  private:
+  void add(std::uint32_t action, std::string_view names, const std::vector<scmp_arg_cmp>& when) {
+    for (const std::string& name : words(names)) {
+      const int number = seccomp_syscall_resolve_name(name.c_str());
+      if (number < 0) continue;  // this architecture has no such call
+      require(seccomp_rule_add_array(context_.get(), action, number, when.size(), when.data()));
+    }
+  }
+
   static void require(int result) {
     if (result < 0) throw GraderError(std::string("cannot make a seccomp filter: ") + std::strerror(-result));
   }
 
-  std::unique_ptr<void, void (*)(void*)> context_{seccomp_init(SCMP_ACT_ALLOW), seccomp_release};
+  std::unique_ptr<void, void (*)(void*)> context_;
 };
 
 void ban_escapes(Filter& filter) {
@@ -83,6 +92,25 @@ std::string syscall_filter(const Bans& bans) {
     filter.ban("execve execveat personality");
     filter.ban("mmap mprotect pkey_mprotect", {masked(2, PROT_EXEC, PROT_EXEC)});
   }
+  return filter.program();
+}
+
+std::string rehearsal_filter(StandardInput input) {
+  Filter filter(SCMP_ACT_TRAP);
+  filter.allow(
+      "brk mmap munmap mremap mprotect madvise msync mincore mlock munlock "
+      "futex rseq set_robust_list sched_yield sched_getaffinity getcpu exit exit_group "
+      "rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall tgkill "
+      "clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage "
+      "getpid getppid gettid getuid geteuid getgid getegid getrandom sysinfo uname "
+      "stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getcwd chdir getdents64 "
+      "write writev sendto recvfrom shutdown lseek fsync fdatasync fcntl dup close");
+  filter.allow("read readv pread64", {{0, SCMP_CMP_GE, input == StandardInput::readable ? 0U : 1U, 0}});
+  filter.allow("openat", {masked(2, O_ACCMODE | O_CREAT | O_TRUNC, O_RDONLY)});
+  filter.allow("ioctl", {masked(1, whole_int, TCGETS)});
+  filter.allow("prlimit64", {{2, SCMP_CMP_EQ, 0, 0}});
+  filter.allow("clone", {masked(0, CLONE_THREAD, CLONE_THREAD)});
+  filter.ban("clone3", {}, ENOSYS);
   return filter.program();
 }
 

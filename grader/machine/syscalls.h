@@ -1,4 +1,4 @@
-// Seccomp filters. A call that one bans fails with an error, and the program goes on.
+// Seccomp filters, as BPF programs. Making one may throw GraderError.
 #pragma once
 #include <string>
 
@@ -13,7 +13,13 @@ struct Bans {
   bool new_code = false;  // only for a program that has loaded its libraries
 };
 
-// The BPF program. Throws GraderError.
+// A call that it bans fails with an error, and the program goes on.
 std::string syscall_filter(const Bans& bans);
+
+enum class StandardInput { readable, banned };
+
+// It lets a program compute, start threads, read files and use the descriptors that it has. Any other call raises
+// SIGSYS.
+std::string rehearsal_filter(StandardInput input);
 
 }  // namespace warplab

@@ -1,6 +1,7 @@
 #pragma once
 #include <memory>
 
+#include "grader/base/progress.h"
 #include "grader/base/stop_token.h"
 #include "grader/config/installation.h"
 #include "grader/machine/compute_sanitizer.h"
@@ -19,6 +20,7 @@ struct Testbed {
   bool use_emulator = true;                  // whether CUDA labs also run, or run instead, on the CPU
   std::shared_ptr<ComputeSanitizerSearch> sanitizer_search = std::make_shared<ComputeSanitizerSearch>();
   std::shared_ptr<GpuPool> gpu_pool = std::make_shared<GpuPool>();
+  Progress on_wait = [](const Step& /*step*/) {};  // told when another process holds the GPU or the cores
 
   const ComputeSanitizer& compute_sanitizer() const { return sanitizer_search->result(installation, stop); }
 };

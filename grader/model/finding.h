@@ -1,5 +1,6 @@
 #pragma once
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,10 +26,10 @@ struct Finding {
   std::vector<Place> places{};  // the first is the one to blame
   Severity severity = Severity::error;
   std::string case_name{};
-  std::size_t output_offset = 0;  // of the first wrong element, in bytes
-  std::string picture{};          // of a wrong output, as a PNG
+  std::size_t output_offset = 0;      // of the first wrong element, in bytes
+  std::optional<int> output_index{};  // of the buffer that holds it
+  std::string picture{};              // of a wrong output, as a PNG
   std::string picture_caption{};
-  bool at_ranked_size = false;   // its case is a ranked one
   bool nothing_written = false;  // in any case, as with a starter
 };
 

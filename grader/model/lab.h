@@ -10,6 +10,7 @@
 #include "grader/model/limits.h"
 #include "grader/model/moment.h"
 #include "grader/model/record.h"
+#include "grader/model/rule.h"
 #include "grader/model/scoring.h"
 #include "grader/model/sweep.h"
 
@@ -55,6 +56,7 @@ struct LabDeclaration {
   std::string unit;
   std::map<std::string, int> explained_size{};  // small enough for the emulator to run whole
   SweepPlan sweep{};
+  std::map<std::string, DeclaredRule> declared_rules{};
   const Problem* problem = nullptr;
 
   bool cuda() const { return execution != Execution::cpu; }
@@ -74,7 +76,8 @@ struct LabSettings {
   std::vector<std::string> trusted{};  // students whose times are never held
   bool individual = false;             // the roster's groups do not hold for it
   std::optional<Moment> deadline{};
-  std::optional<double> slowest_ms{};  // the longest call that still passes
+  std::optional<double> slowest_ms{};         // the longest call that still passes
+  std::optional<std::string> architecture{};  // of the class's GPUs, such as sm_86
 };
 
 struct Lab : LabDeclaration {

@@ -1,5 +1,6 @@
 // A graded class.
 #pragma once
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -48,6 +49,8 @@ struct Entry {
   bool is_starter = false;  // the file is the lab's starter, unchanged
   int attempts = 0;
   std::string advice{};  // why there is no mark, and what the instructor can do; it may name other students
+  std::optional<std::int64_t> receipt{};  // of the attempt that counts, if the course server took it
+  bool provisional = false;               // the final timing may still change its rank, so it has no bonus yet
 };
 
 struct Standings {
@@ -57,6 +60,7 @@ struct Standings {
   std::optional<Timing> ceiling{};
   std::vector<Entry> entries{};
   bool of_the_class = true;  // otherwise only a few students' zipped kits held it, and the others owe nothing
+  bool provisional = false;  // some entry is
 };
 
 // A file among the submissions that was not graded.

@@ -2,6 +2,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 namespace warplab {
 
@@ -29,14 +30,23 @@ struct Obstacle {
   std::string remedy{};
 };
 
+struct Clang {
+  std::string program;
+  int version = 0;  // such as 14
+  // Its own headers, among those of the g++ that links what it compiles.
+  std::vector<std::string> include_folders;
+};
+
 struct Machine {
   std::string cpu;
   std::set<std::string> cpu_features;
   int cores = 1;
   std::optional<std::string> compiler;  // its version line
   std::optional<std::string> toolkit;   // such as 13.0
+  std::optional<Clang> clang;           // only if it is the emulator's compiler
   std::optional<Gpu> gpu;
-  std::string architecture;  // for nvcc's -arch, if there is a toolkit
+  // The GPU's, for nvcc's -arch. Without one, the oldest that has asynchronous copies and the usual shapes of mma.
+  std::string architecture = "sm_80";
   bool gpu_sought = false;
   std::optional<Obstacle> gpu_obstacle = Obstacle{"no GPU was looked for"};  // absent when code can run on the GPU
 

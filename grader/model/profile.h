@@ -11,10 +11,10 @@
 
 namespace warplab {
 
-enum class Traffic { global_load, global_store, shared_load, shared_store, branch };
+enum class Traffic { global_load, global_store, global_atomic, shared_load, shared_store, shared_atomic, branch };
 
-inline constexpr std::array<std::string_view, 5> traffic_names{"global_load", "global_store", "shared_load",
-                                                               "shared_store", "branch"};
+inline constexpr std::array<std::string_view, 7> traffic_names{
+    "global_load", "global_store", "global_atomic", "shared_load", "shared_store", "shared_atomic", "branch"};
 
 // The requests of one kind that the warps make on one line.
 struct LineTraffic {
@@ -25,9 +25,22 @@ struct LineTraffic {
   std::uint64_t ideal = 0;
   std::uint64_t bytes = 0;  // that the threads asked for
 
-  bool global() const { return kind == Traffic::global_load || kind == Traffic::global_store; }
-  bool shared() const { return kind == Traffic::shared_load || kind == Traffic::shared_store; }
+  bool global() const { return kind <= Traffic::global_atomic; }
+  bool shared() const { return !global() && !branch(); }
+  bool atomic() const { return kind == Traffic::global_atomic || kind == Traffic::shared_atomic; }
   bool branch() const { return kind == Traffic::branch; }
+};
+
+// The PTX that one line has become, in one kernel.
+struct LineCode {
+  struct Instruction {
+    std::string text;
+    std::uint64_t executions = 0;  // by a warp
+  };
+
+  std::string kernel;
+  Place place;
+  std::vector<Instruction> instructions{};
 };
 
 struct KernelResources {
@@ -47,6 +60,7 @@ struct KernelProfile {
   double operations = 0;
   std::optional<std::string> architecture{};  // absent without the toolkit
   std::vector<KernelResources> kernels{};
+  std::vector<LineCode> code{};
 
   double sector_bytes() const {
     double bytes = 0;

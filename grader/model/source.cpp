@@ -9,10 +9,12 @@ namespace {
 
 // A header of the kit's or the toolkit's may have the name of one of the student's, so the folder decides.
 std::optional<std::string> file_meant(const Source& source, const std::filesystem::path& path) {
+  if (source.folder && source.files.contains(Source::name_from(*source.folder, path)))
+    return Source::name_from(*source.folder, path);
   const std::string whole = "/" + path.lexically_normal().string();
   std::vector<std::string> namesakes;
   for (const auto& [file, bytes] : source.files) {
-    if (whole.ends_with("/source/" + file)) return file;
+    if (!source.folder && whole.ends_with("/source/" + file)) return file;
     if (std::filesystem::path(file).filename() == path) namesakes.push_back(file);
   }
   // compute-sanitizer gives no folder.
@@ -21,7 +23,14 @@ std::optional<std::string> file_meant(const Source& source, const std::filesyste
 
 }  // namespace
 
+std::string Source::name_from(const std::filesystem::path& folder, const std::filesystem::path& file) {
+  const std::filesystem::path whole = (folder / file).lexically_normal();
+  const std::string relative = whole.lexically_proximate(folder);
+  return relative.size() < whole.native().size() ? relative : whole.string();
+}
+
 std::string Source::shown_name(const std::string& file) const {
+  if (folder) return file;
   return file == main ? name : (std::filesystem::path(name).parent_path() / file).string();
 }
 

@@ -1,4 +1,5 @@
 #pragma once
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
@@ -13,6 +14,11 @@ struct Source {
   std::string name;                          // as the user knows it
   std::string main;                          // the plain name that it is compiled under
   std::map<std::string, std::string> files;  // bytes by relative path, `main` among them
+  // Only for a whole program, whose files are compiled where they lie. Their paths start from here.
+  std::optional<std::filesystem::path> folder{};
+
+  // The path of such a file: relative if it lies in or near the folder.
+  static std::string name_from(const std::filesystem::path& folder, const std::filesystem::path& file);
 
   std::string shown_name(const std::string& file) const;
   // One of the files as it is shown and searched: UTF-8 with plain line ends.

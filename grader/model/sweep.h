@@ -17,10 +17,13 @@ struct SweepPlan {
 };
 
 struct SweepPoint {
+  // At a large size the emulator runs only some blocks.
+  enum class Compared { all, a_sample, nothing };
+
   std::string shape;
   std::optional<Finding> fault{};
   std::optional<Estimate> us{};  // absent after a fault, and in the emulator
-  bool compared = true;          // otherwise the size is too large for the emulator, which has checked only the launch
+  Compared compared = Compared::all;
 };
 
 struct SweepSize {

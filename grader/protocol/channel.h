@@ -16,10 +16,15 @@ struct Channel {
   Descriptor arena;
 };
 
-inline Channel open_channel() {
+// For a forwarded runner, whose buffers are in the arena of its GPU process.
+inline Channel open_channel_without_arena() {
   std::array<int, 2> ends{};
   checked(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()), "make a socket");
-  Channel channel{Descriptor(ends[0]), Descriptor(ends[1]), Descriptor()};
+  return {Descriptor(ends[0]), Descriptor(ends[1]), Descriptor()};
+}
+
+inline Channel open_channel() {
+  Channel channel = open_channel_without_arena();
   channel.arena = Descriptor(checked(memfd_create("warplab", MFD_CLOEXEC | MFD_ALLOW_SEALING), "make shared memory"));
   // A runner that could shrink the file would crash the judge.
   checked(fcntl(channel.arena.get(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_SEAL), "seal the shared memory");

@@ -16,7 +16,7 @@ Order read_as(std::string_view& bytes) {
 }
 
 template <class... Structures>
-constexpr std::array<OrderKind, sizeof...(Structures)> kinds_in(const std::variant<Structures...>* /*order*/) {
+constexpr std::array<OrderKind, sizeof...(Structures)> kinds_in(const OneOf<Structures...>* /*order*/) {
   return {{{sizeof(Structures), read_as<Structures>}...}};
 }
 
@@ -26,7 +26,7 @@ constexpr auto order_kinds = kinds_in(static_cast<const Order*>(nullptr));
 
 void write_order(std::string& queue, const Order& order, std::string_view payload, bool wants_answer) {
   queue += bytes_of(OrderHeader{static_cast<std::uint32_t>(order.index()), wants_answer ? 1U : 0U, payload.size()});
-  queue += std::visit([](const auto& structure) { return bytes_of(structure); }, order);
+  order.visit([&](const auto& structure) { queue += bytes_of(structure); });
   queue += payload;
 }
 

@@ -13,7 +13,8 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
-#include <variant>
+
+#include "grader/protocol/one_of.h"
 
 namespace warplab::orders {
 
@@ -239,13 +240,12 @@ struct Flush {};       // does nothing, but its answer tells of the orders befor
 struct EndRequest {};  // later orders wait for the judge's next request
 
 using Order =
-    std::variant<DeclareKernel, DeclareVariable, FindVariable, Launch, ParameterSizes, GetKernelAttributes,
-                 SetKernelAttribute, SetKernelCache, ActiveBlocks, AvailableShared, ActiveClusters, LargestCluster,
-                 Allocate, Free, MemoryInfo, Copy, Memset, CreateStream, DestroyStream, SynchronizeStream, QueryStream,
-                 SetStreamAttribute, WaitForEvent, PriorityRange, CreateEvent, DestroyEvent, RecordEvent,
-                 SynchronizeEvent, QueryEvent, ElapsedTime, CreateArray, DestroyArray, CreateTexture, DestroyTexture,
-                 EncodeTensorMap, GetAttribute, GetProperties, GetLimit, SetLimit, SetDeviceCache, ResetPersistingCache,
-                 DriverVersion, DescribeError, Synchronize, Flush, EndRequest>;
+    OneOf<DeclareKernel, DeclareVariable, FindVariable, Launch, ParameterSizes, GetKernelAttributes, SetKernelAttribute,
+          SetKernelCache, ActiveBlocks, AvailableShared, ActiveClusters, LargestCluster, Allocate, Free, MemoryInfo,
+          Copy, Memset, CreateStream, DestroyStream, SynchronizeStream, QueryStream, SetStreamAttribute, WaitForEvent,
+          PriorityRange, CreateEvent, DestroyEvent, RecordEvent, SynchronizeEvent, QueryEvent, ElapsedTime, CreateArray,
+          DestroyArray, CreateTexture, DestroyTexture, EncodeTensorMap, GetAttribute, GetProperties, GetLimit, SetLimit,
+          SetDeviceCache, ResetPersistingCache, DriverVersion, DescribeError, Synchronize, Flush, EndRequest>;
 
 struct OrderHeader {
   std::uint32_t kind;  // the index in Order

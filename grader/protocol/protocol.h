@@ -20,18 +20,21 @@ inline constexpr int filter_descriptor = 5;  // holds a seccomp filter for the r
 inline constexpr int samples_per_call = 64;
 
 using Positions = std::array<std::int64_t, samples_per_call>;
-using Samples = std::array<double, samples_per_call>;
+using Samples = std::array<std::uint64_t, samples_per_call>;  // each starts with the bytes of an element
 using Pointers = std::array<void*, max_buffers>;
 
 // Under AddressSanitizer, the runner's folder holds this file for it to fill.
 inline constexpr const char* sanitizer_log = "sanitizer.log";
+// The same for a request with `trace`, and for one with a trap that a kernel's thread may spring.
+inline constexpr const char* counters_report = "counters.txt";
+inline constexpr const char* debugger_report = "debugger.txt";
 
 enum class Action : std::uint32_t {
   lay_out,       // the calls that follow have these buffers
   claim_device,  // take the GPU over from whichever process used it last
   call,
-  sample,        // send these elements of the output
-  fetch_output,  // copy all of it into the arena
+  sample,        // send these elements of the output that the call is about
+  fetch_output,  // copy every output into the arena
   finish,
   // Only for a GPU process.
   open_session,  // comes with three descriptors: a runner's orders, its fat binary and its PTX
@@ -42,8 +45,28 @@ enum class Action : std::uint32_t {
 enum class Transport : std::uint32_t {
   guarded,  // buffers and guard zones come from the arena, and go back to it
   exact,    // the same, with each buffer an allocation of its own and no guards, for a sanitizer
-  drawn     // a GPU draws the buffers from the key and only samples go back; the emulator runs only some blocks
+  drawn     // a GPU draws all but the given buffers, and only samples go back. Not for the emulator
 };
+
+// How much of a call the emulator runs.
+struct Effort {
+  // Instructions of a warp, in all the launches of the call. Past it, a run ends with Kind::unsupported, unless it is
+  // sampled or is shown to be endless.
+  std::uint64_t instructions = UINT64_MAX;
+  bool may_sample = false;  // a launch that would pass the limit runs only some of its blocks
+  unsigned cores = 1;       // with more, races on global memory between blocks are not looked for
+};
+
+namespace emulator {
+
+// What became of the output of a call.
+enum class Outcome : std::uint32_t {
+  whole,      // every block has run
+  sampled,    // some were left out. What has been written to the output is final
+  unreliable  // some were left out, and the output says nothing
+};
+
+}  // namespace emulator
 
 // Where a runner under a debugger is to stop during a call.
 struct Trap {
@@ -51,7 +74,8 @@ struct Trap {
 
   At at = At::nowhere;
   Kind kind = Kind::crash;  // of the fault
-  std::size_t offset = 0;   // of the byte of the output
+  std::size_t offset = 0;   // of a byte of an output
+  int buffer = 0;           // that output
 };
 
 struct Request {
@@ -60,15 +84,21 @@ struct Request {
   bool host_pointers = true;
   bool prepare = false;
   bool must_free = false;  // all that a call has allocated; only the emulator checks it
-  bool trace = false;      // for the emulator
+  bool trace = false;      // the emulator counts the warps' requests, and writes them to `counters_report`
   bool lenient = false;    // the emulator lets a kernel run just past a buffer, as a GPU would
   bool eager = false;      // the next request may follow at once, so wait for it awake
   Call call{};
   Key key = 0;
   Trap trap{};
+  Effort effort{};
+  // For the emulator: the processor time that the host code may take, not counting its launches. Past it, the runner
+  // ends with Kind::timeout. 0 for no limit.
+  double host_seconds = 0;
   Positions positions{};
   Pointers pointers{};           // to the buffers, where a GPU process has made them
   std::size_t device_bytes = 0;  // the most that a session may allocate
+
+  bool fills_from_arena() const { return transport != Transport::drawn || call.has_given_buffers(); }
 };
 
 // Safe to read whatever bytes it holds.
@@ -108,6 +138,7 @@ struct Measurement {
   DeviceClock clock = DeviceClock::none;
   std::uint32_t shared_memory_read = 0;  // only the emulator knows
   std::uint32_t block_threads = 0;       // of one block of each launch, added up
+  emulator::Outcome outcome = emulator::Outcome::whole;
 };
 
 enum class Status : std::uint32_t {

@@ -15,6 +15,14 @@ namespace warplab {
 // Nothing, unless the packet is a whole reply in which every enumeration and time is within its range.
 std::optional<Reply> read_reply(std::span<const std::byte> packet);
 
+struct ReceivedReply {
+  std::optional<Reply> reply{};
+  bool malformed = false;  // a packet has come, but is no reply
+};
+
+// Takes one packet from the socket. The flags are those of recv.
+ReceivedReply receive_reply(int socket, int flags);
+
 // Finds the student's line in a call stack.
 using Locator = std::function<std::optional<Place>(const std::vector<std::uint64_t>&)>;
 

@@ -14,6 +14,9 @@ struct Console {
   std::function<void(std::string_view)> print_error;
   Progress progress;
   bool colour = false;
+  // To standard error, for results that must stay apart from what a program prints.
+  std::function<void(std::string_view)> print_aside{};
+  bool colour_aside = false;
 };
 
 struct Invocation {
@@ -22,11 +25,16 @@ struct Invocation {
   StopToken stop;
 
   // Probes this machine. The testbed has no sandbox.
-  Testbed testbed(Probe probe) const { return {installation, stop, probe_machine(installation, stop, probe)}; }
+  Testbed testbed(Probe probe) const {
+    Testbed made{installation, stop, probe_machine(installation, stop, probe)};
+    if (console.progress) made.on_wait = console.progress;
+    return made;
+  }
 };
 
-// What a command returns. It throws InputError for wrong usage or unreadable input.
-enum ExitCode { exit_accepted = 0, exit_rejected = 1, exit_usage = 2, exit_no_verdict = 3 };
+// What a command returns. It throws InputError for wrong usage or unreadable input. `exec` may return a
+// program's own code.
+enum ExitCode : int { exit_accepted = 0, exit_rejected = 1, exit_usage = 2, exit_no_verdict = 3 };
 
 inline ExitCode exit_code(const Result& result) {
   if (!is_decided(result.verdict)) return exit_no_verdict;

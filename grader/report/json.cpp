@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "common/text.h"
 #include "grader/report/json_values.h"
 #include "grader/report/terminal.h"
 
@@ -10,7 +11,13 @@ namespace {
 
 using Json = JsonValue;
 
-std::string dump(const Json& document) { return document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
+std::string dump(const Json& document) {
+  std::string text = document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  // JSON lets the controls from U+0080 to U+009F stand, but a terminal would obey them.
+  for (int code = 0x80; code < 0xa0; ++code)
+    text = replace_all(text, std::string{'\xc2', static_cast<char>(code)}, fmt::format("\\u{:04x}", code));
+  return text;
+}
 
 Json achievement_json(const Achievement& achievement) {
   return {{"lab", achievement.lab},
@@ -74,6 +81,7 @@ std::string leaderboard_json(const Leaderboard& leaderboard) {
                     {"title", standings.title},
                     {"reference", json_of(standings.reference)},
                     {"ceiling", json_of(standings.ceiling)},
+                    {"provisional", standings.provisional},
                     {"entries", entries}});
   }
   Json unused = Json::array();
@@ -150,13 +158,24 @@ std::string explain_json(const Result& result, const KernelProfile& profile, con
                        {"shared_bytes", kernel.shared_bytes},
                        {"occupancy", kernel.occupancy ? Json(rounded(*kernel.occupancy)) : Json()}});
   }
+  Json code = Json::array();
+  for (const LineCode& line : profile.code) {
+    Json instructions = Json::array();
+    for (const LineCode::Instruction& instruction : line.instructions)
+      instructions.push_back({{"text", instruction.text}, {"executions", instruction.executions}});
+    code.push_back({{"kernel", line.kernel},
+                    {"file", line.place.file},
+                    {"line", line.place.line},
+                    {"instructions", instructions}});
+  }
   return explanation_of(result, advice,
                         {{"cases", profile.cases},
                          {"least_bytes", profile.least_bytes},
                          {"sector_bytes", static_cast<std::uint64_t>(profile.sector_bytes())},
                          {"architecture", text_or_null(profile.architecture.value_or(""))},
                          {"lines", lines},
-                         {"kernels", kernels}});
+                         {"kernels", kernels},
+                         {"ptx", code}});
 }
 
 std::string explain_json(const Result& result, const CpuProfile& profile, const Timing& timing,

@@ -32,34 +32,15 @@ const Json& field_of(const Json& object, const char* field) {
   return found == object.end() ? null : *found;
 }
 
-Json finding_json(const Finding& finding, const std::string& file) {
-  Json places = Json::array();
-  for (const Place& place : finding.places) {
-    places.push_back({{"file", place.file}, {"line", place.line}, {"text", place.text}, {"remark", place.remark}});
-  }
-  return {{"kind", name_of(finding.kind)},
-          {"file", finding.places.empty() ? file : finding.places[0].file},
-          {"line", finding.places.empty() ? Json() : Json(finding.places[0].line)},
-          {"severity", finding.severity == Severity::error ? "error" : "warning"},
-          {"message", finding.message},
-          {"hint", finding.hint},
-          {"case", text_or_null(finding.case_name)},
-          {"places", places}};
-}
-
 Json check_json(const Check& check) {
   return {{"name", check.name},
           {"status", statuses.at(static_cast<std::size_t>(check.status))},
           {"reason", text_or_null(check.reason)}};
 }
 
-Finding finding_from(const Json& json) {
-  Finding finding{named(json.at("kind"), Kind::compile_error), json.at("message"), json.at("hint")};
-  for (const Json& place : json.at("places"))
-    finding.places.push_back({place.at("file"), place.at("line"), place.at("text"), place.at("remark")});
-  finding.severity = json.at("severity") == "error" ? Severity::error : Severity::warning;
-  finding.case_name = text_at(json, "case");
-  return finding;
+// A time without a reference has no ratio, which JSON writes as null.
+double ratio_at(const Json& timing, const char* field) {
+  return timing.at(field).is_null() ? NAN : timing.at(field).get<double>();
 }
 
 // From text such as 9.0 or 13.0.
@@ -109,9 +90,24 @@ Json json_of(const std::optional<Timing>& timing) {
           {"held", text_or_null(timing->held.value_or(""))}};
 }
 
+Json json_of(const Finding& finding, const std::string& file) {
+  Json places = Json::array();
+  for (const Place& place : finding.places) {
+    places.push_back({{"file", place.file}, {"line", place.line}, {"text", place.text}, {"remark", place.remark}});
+  }
+  return {{"kind", name_of(finding.kind)},
+          {"file", finding.places.empty() ? file : finding.places[0].file},
+          {"line", finding.places.empty() ? Json() : Json(finding.places[0].line)},
+          {"severity", finding.severity == Severity::error ? "error" : "warning"},
+          {"message", finding.message},
+          {"hint", finding.hint},
+          {"case", text_or_null(finding.case_name)},
+          {"places", places}};
+}
+
 Json json_of(const Result& result) {
   Json findings = Json::array();
-  for (const Finding& finding : result.findings) findings.push_back(finding_json(finding, result.file));
+  for (const Finding& finding : result.findings) findings.push_back(json_of(finding, result.file));
   Json checks = Json::array();
   for (const Check& check : result.checks) checks.push_back(check_json(check));
   return {{"format", json_format},
@@ -178,7 +174,7 @@ std::optional<Timing> timing_from(const Json& json) {
   if (json.is_null()) return std::nullopt;
   const Json& ceiling = json.at("percent_of_ceiling");
   return Timing{.us = {json.at("median_us"), json.at("low_us"), json.at("high_us")},
-                .ratio = {json.at("ratio"), json.at("ratio_low"), json.at("ratio_high")},
+                .ratio = {ratio_at(json, "ratio"), ratio_at(json, "ratio_low"), ratio_at(json, "ratio_high")},
                 .mean_us = json.at("mean_us"),
                 .wall_us = json.at("wall_us"),
                 .iterations = json.at("iterations"),
@@ -189,6 +185,15 @@ std::optional<Timing> timing_from(const Json& json) {
                 .percent_of_ceiling = ceiling.is_null() ? std::nullopt : std::optional(ceiling.get<double>()),
                 .flags = json.value("flags", std::vector<std::string>()),
                 .held = optional_text_at(json, "held")};
+}
+
+Finding finding_from(const Json& json) {
+  Finding finding{named(json.at("kind"), Kind::compile_error), json.at("message"), json.at("hint")};
+  for (const Json& place : json.at("places"))
+    finding.places.push_back({place.at("file"), place.at("line"), place.at("text"), place.at("remark")});
+  finding.severity = json.at("severity") == "error" ? Severity::error : Severity::warning;
+  finding.case_name = text_at(json, "case");
+  return finding;
 }
 
 Result result_from(const Json& json) {

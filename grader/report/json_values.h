@@ -23,6 +23,8 @@ std::optional<std::string> optional_text_at(const JsonValue& object, const char*
 std::string compact_text(const JsonValue& value);
 
 JsonValue json_of(const std::optional<Timing>& timing);
+// `file` is named if the finding has no line.
+JsonValue json_of(const Finding& finding, const std::string& file);
 JsonValue json_of(const Result& result);  // without its timing
 JsonValue json_of(const Machine& machine);
 JsonValue json_of(const Identity& identity);
@@ -32,6 +34,7 @@ JsonValue json_of(const std::optional<Score>& score);
 JsonValue stored_json_of(const Result& result);
 
 std::optional<Timing> timing_from(const JsonValue& json);
+Finding finding_from(const JsonValue& json);
 // A field that is absent keeps its default.
 Result result_from(const JsonValue& json);
 Machine machine_from(const JsonValue& json);

@@ -26,7 +26,22 @@ std::string measure_text(const LineTraffic& line) {
 }
 
 std::string heading(const Place& place) {
+  if (place.line == 0) return place.text + "\n";
   return printable(fmt::format("{}:{}: {}\n", place.file, place.line, trim(place.text)));
+}
+
+std::string code_text(const std::vector<LineCode>& code) {
+  std::string text;
+  std::string kernel;
+  for (const LineCode& line : code) {
+    if (std::exchange(kernel, line.kernel) != line.kernel)
+      text += printable(fmt::format("{}The PTX of {}, and how often a warp has executed each instruction\n\n",
+                                    text.empty() ? "" : "\n", kernel));
+    text += heading(line.place);
+    for (const LineCode::Instruction& instruction : line.instructions)
+      text += printable(fmt::format("  {:>8} × {}\n", instruction.executions, instruction.text));
+  }
+  return text.empty() ? "" : text + "\n";
 }
 
 std::string resources_text(const KernelProfile& profile) {
@@ -45,7 +60,8 @@ std::string resources_text(const KernelProfile& profile) {
 }  // namespace
 
 std::string profile_text(const KernelProfile& profile) {
-  std::string text = fmt::format("The warps' requests in the emulator, for {}\n\n", profile.cases);
+  std::string text =
+      code_text(profile.code) + fmt::format("The warps' requests in the emulator, for {}\n\n", profile.cases);
   std::string last_heading;
   for (const LineTraffic& line : profile.lines) {
     if (line.branch() && line.cost == 0) continue;
@@ -56,6 +72,7 @@ std::string profile_text(const KernelProfile& profile) {
   }
   const double moved = profile.sector_bytes();
   const auto least = static_cast<double>(profile.least_bytes);
+  if (least == 0) return text + "\n" + resources_text(profile);
   text += fmt::format(
       "\nGlobal memory: {:.0f} KiB of sectors, {:.1f}× the least possible {:.0f} KiB. Caches serve some of the "
       "repeats.\n\n",

@@ -11,17 +11,25 @@
 namespace warplab {
 namespace {
 
+using Compared = SweepPoint::Compared;
+
 constexpr double chart_width = 760;
 constexpr double row_height = 22;
 
 std::string outcome(const SweepPoint& point) {
-  if (!point.fault) return point.compared ? "right" : "launches";
+  if (!point.fault)
+    return point.compared == Compared::all ? "right" : point.compared == Compared::a_sample ? "sampled" : "launches";
+  if (point.fault->kind == Kind::unsupported) return "not run";
   if (point.fault->kind == Kind::launch_failed) return "cannot launch";
   return verdict_for(point.fault->kind) == Verdict::wrong_answer ? "wrong answer" : "fails";
 }
 
 std::string reason(const SweepPoint& point) {
-  if (!point.fault) return point.compared ? "" : "its values at this size were not compared";
+  if (!point.fault && point.compared == Compared::all) return "";
+  if (!point.fault) {
+    return point.compared == Compared::a_sample ? "only some blocks ran, and a sample of their values was compared"
+                                                : "its values at this size were not compared";
+  }
   const Finding& fault = *point.fault;
   return fault.message + (fault.places.empty() ? "" : fmt::format(", at line {}", fault.places.front().line)) +
          (fault.case_name.empty() ? "" : ", in case " + fault.case_name);
@@ -69,7 +77,8 @@ std::string sweep_text(const Sweep& sweep) {
   for (const SweepSize& size : sweep.sizes) {
     text += size_text(size, timed);
     for (const SweepPoint& point : size.points)
-      wrong = wrong || (point.fault && point.fault->kind != Kind::launch_failed);
+      wrong =
+          wrong || (point.fault && point.fault->kind != Kind::launch_failed && point.fault->kind != Kind::unsupported);
   }
   if (wrong) text += "hint: do the grid, the indices and any shared arrays follow from the block's shape?\n";
   return text;
@@ -80,7 +89,7 @@ std::string sweep_csv(const Sweep& sweep) {
   for (const SweepSize& size : sweep.sizes) {
     for (const SweepPoint& point : size.points) {
       text += fmt::format(
-          "{},{},{},{},{},{},{},{},{},{}\n", sweep.lab, csv_cell(size.cases), point.shape, outcome(point),
+          "{},{},{},{},{},{},{},{},{},{}\n", sweep.lab, csv_cell(size.cases), csv_cell(point.shape), outcome(point),
           point.us ? fmt::format("{:.2f},{:.2f},{:.2f}", point.us->median, point.us->low, point.us->high) : ",,",
           size.cpu_us ? fmt::format("{:.2f}", *size.cpu_us) : "", ratio(size, point),
           csv_cell(sweep.device.value_or("emulator")), csv_cell(sweep.cpu), csv_cell(reason(point)));

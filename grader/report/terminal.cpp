@@ -32,22 +32,6 @@ std::string indent_for(const Place& place) {
   return exact ? std::string(place.column - 1, ' ') : place.text.substr(0, place.text.find_first_not_of(" \t"));
 }
 
-std::string finding_text(const Finding& finding, const std::string& file, bool colour) {
-  const bool warning = finding.severity == Severity::warning;
-  const char* const tint = warning ? "1;33" : "1;31";
-  const std::string where =
-      finding.places.empty() ? file : fmt::format("{}:{}", finding.places[0].file, finding.places[0].line);
-  std::string text = painted(where + ": ", "1", colour) +
-                     painted((warning ? "warning: " : "") + std::string(name_of(finding.kind)), tint, colour);
-  text += printable(fmt::format("{}\n  {}\n", finding.case_name.empty() ? "" : ", in case " + finding.case_name,
-                                replace_all(finding.message, "\n", "\n  ")));
-  for (const Place& place : finding.places) {
-    text += printable(fmt::format("{:5} | {}\n      | {}", place.line, place.text, indent_for(place)));
-    text += painted(place.remark.empty() ? "^" : "^ " + place.remark, tint, colour) + "\n";
-  }
-  return text + (finding.hint.empty() ? "" : painted("hint: ", "36", colour) + printable(finding.hint) + "\n");
-}
-
 std::string printed_text(const std::string& printed) {
   const std::vector<std::string_view> lines = split(printed, '\n');
   std::string text = lines.empty() ? "" : "The file printed:\n";
@@ -104,6 +88,10 @@ std::string printable(std::string_view text) {
   for (char& byte : safe) {
     if (std::iscntrl(static_cast<unsigned char>(byte)) != 0 && byte != '\n' && byte != '\t') byte = '?';
   }
+  // In UTF-8 these are the controls from U+0080 to U+009F, some of which start an escape sequence.
+  for (std::size_t at = safe.find('\xc2'); at != std::string::npos; at = safe.find('\xc2', at + 1)) {
+    if ((safe[at + 1] & 0xe0) == 0x80) safe.replace(at, 2, "?");
+  }
   return safe;
 }
 
@@ -124,6 +112,22 @@ std::string table_text(const Rows& rows) {
     text += '\n';
   }
   return printable(text);
+}
+
+std::string finding_text(const Finding& finding, const std::string& file, bool colour) {
+  const bool warning = finding.severity == Severity::warning;
+  const char* const tint = warning ? "1;33" : "1;31";
+  const std::string where =
+      finding.places.empty() ? file : fmt::format("{}:{}", finding.places[0].file, finding.places[0].line);
+  std::string text = painted(where + ": ", "1", colour) +
+                     painted((warning ? "warning: " : "") + std::string(name_of(finding.kind)), tint, colour);
+  text += printable(fmt::format("{}\n  {}\n", finding.case_name.empty() ? "" : ", in case " + finding.case_name,
+                                replace_all(finding.message, "\n", "\n  ")));
+  for (const Place& place : finding.places) {
+    text += printable(fmt::format("{:5} | {}\n      | {}", place.line, place.text, indent_for(place)));
+    text += painted(place.remark.empty() ? "^" : "^ " + place.remark, tint, colour) + "\n";
+  }
+  return text + (finding.hint.empty() ? "" : painted("hint: ", "36", colour) + printable(finding.hint) + "\n");
 }
 
 std::string result_text(const Result& result, const std::optional<Timing>& reference, bool colour) {

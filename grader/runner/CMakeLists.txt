@@ -8,16 +8,22 @@ add_library(runner_loop STATIC)
 target_link_libraries(runner_loop PRIVATE runner_common)
 add_dependencies(warplab runner_host runner_loop)
 
-# The emulator's runtime.
-file(GLOB runtime CONFIGURE_DEPENDS emulated/*.cpp)
-add_library(runner_emulated STATIC ${runtime})
-target_include_directories(runner_emulated SYSTEM PRIVATE ../emulator/include)
-target_compile_options(runner_emulated PRIVATE -fno-omit-frame-pointer -fno-pie -fdata-sections -fno-stack-protector)
-target_link_libraries(runner_emulated PRIVATE runner_common warplab_options system::context)
-set_source_files_properties(emulated/builtins.cpp PROPERTIES COMPILE_OPTIONS -gdwarf-4)
-add_dependencies(warplab runner_emulated)
+# The emulated device, behind those parts of the stand-in that serve either device. An object needs the one that was
+# compiled with its own CUDA headers.
+file(GLOB emulated CONFIGURE_DEPENDS emulated/*.cpp)
+function(warplab_emulated_runner name)
+  add_library(${name} STATIC ${emulated} stand_in/copies.cpp stand_in/device.cpp stand_in/launches.cpp
+                             stand_in/streams.cpp stand_in/textures.cpp)
+  target_include_directories(${name} SYSTEM PRIVATE ${ARGN})
+  target_link_libraries(${name} PRIVATE runner_common warplab_options)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ${WARPLAB_UNITY} UNITY_BUILD_BATCH_SIZE 0 LIGHTLY_OPTIMISED ON)
+  add_dependencies(warplab ${name})
+endfunction()
+warplab_emulated_runner(runner_emulated ../emulator/include)
 
 if(WARPLAB_NVCC)
+  warplab_emulated_runner(runner_emulated_nvcc ${WARPLAB_CUDA_INCLUDES})
+
   add_library(cuda_headers INTERFACE)
   target_include_directories(cuda_headers SYSTEM INTERFACE ${WARPLAB_CUDA_INCLUDES})
   target_link_libraries(cuda_headers INTERFACE warplab_options)
@@ -38,6 +44,9 @@ if(WARPLAB_NVCC)
   target_link_libraries(runner_stand_in PRIVATE runner_common cuda_errors cuda_headers)
   set_target_properties(own_gpu_work runner_stand_in PROPERTIES UNITY_BUILD ${WARPLAB_UNITY} UNITY_BUILD_BATCH_SIZE 0)
   set_target_properties(own_gpu_work cuda_errors runner_cuda runner_stand_in PROPERTIES UNOPTIMISED ON)
+  foreach(target IN ITEMS cuda_errors runner_cuda runner_stand_in)
+    warplab_share_headers(${target} rooms)
+  endforeach()
   set_source_files_properties(cuda/kernels.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
   add_executable(known_good cuda/known_good.cu)
@@ -48,6 +57,7 @@ if(WARPLAB_NVCC)
   add_dependencies(warplab runner_cuda runner_stand_in known_good)
 endif()
 
-# The linker takes main.cpp only if a program has no entry of its own, so it stays an object by itself.
-set_target_properties(runner_common runner_emulated PROPERTIES UNITY_BUILD ${WARPLAB_UNITY} UNITY_BUILD_BATCH_SIZE 0)
-set_source_files_properties(main.cpp older_libstdcxx.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# The linker takes main.cpp only if a program has no entry of its own, and serve.cpp only if it has a lab. So each stays
+# an object by itself.
+set_target_properties(runner_common PROPERTIES UNITY_BUILD ${WARPLAB_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(main.cpp serve.cpp older_libstdcxx.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -19,12 +19,14 @@ constexpr std::uint64_t stack_reach = std::uint64_t{1} << 20;
 struct Registers {
   std::uint64_t instruction = 0;
   std::uint64_t stack = 0;
+  bool writing = false;
 };
 
 Registers registers_of([[maybe_unused]] const ucontext_t& context) {
 #if defined(__x86_64__)
   return {static_cast<std::uint64_t>(context.uc_mcontext.gregs[REG_RIP]),
-          static_cast<std::uint64_t>(context.uc_mcontext.gregs[REG_RSP])};
+          static_cast<std::uint64_t>(context.uc_mcontext.gregs[REG_RSP]),
+          (context.uc_mcontext.gregs[REG_ERR] & 2) != 0};
 #elif defined(__aarch64__)
   return {context.uc_mcontext.pc, context.uc_mcontext.sp};
 #else
@@ -71,8 +73,7 @@ Fault describe(const siginfo_t& signal, const Registers& registers) {
 void on_signal(int /*number*/, siginfo_t* signal, void* context) {
   const Registers registers = registers_of(*static_cast<const ucontext_t*>(context));
   Fault found = describe(*signal, registers);
-  found.site = here();
-  found.site.addresses[0] = registers.instruction;  // in place of a frame of our own
+  found.site = interrupted_site(context);
   annotate_crash(found);
   report_fatal_fault(found);
 }
@@ -110,7 +111,17 @@ void report_crashes() {
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
   for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGALRM}) sigaction(number, &action, nullptr);
   std::set_terminate(on_terminate);
-  std::atexit(on_exit_call);
 }
+
+void report_exit_calls() { std::atexit(on_exit_call); }
+
+Site interrupted_site(const void* context) {
+  Site site = here();
+  // In place of a frame of our own.
+  site.addresses[0] = registers_of(*static_cast<const ucontext_t*>(context)).instruction;
+  return site;
+}
+
+bool interrupted_a_write(const void* context) { return registers_of(*static_cast<const ucontext_t*>(context)).writing; }
 
 }  // namespace warplab

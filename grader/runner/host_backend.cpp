@@ -53,13 +53,14 @@ class HostBackend : public Backend {
     for (int index = 0; index < count; ++index) {
       std::memcpy(copies_[index].get(), arena.buffer(index).data(), arena.buffer(index).size());
     }
-    const bool fenced = count > 0 && &poison != nullptr;
-    if (fenced) poison_padding(request.call.output(), copies_.back().get());
+    const std::vector<int> fenced =
+        count > 0 && &poison != nullptr ? request.call.indices_where(&Buffer::is_output) : std::vector<int>{};
+    for (const int index : fenced) poison_padding(request.call.buffer(index), copies_[index].get());
     if (request.trap.at == Trap::At::entry) stop_for_debugger();
     const Clock::time_point start = Clock::now();
     work();
     const Measurement measurement{.busy_us = microseconds_since(start)};
-    if (fenced) unpoison(copies_.back().get(), request.call.output().bytes());
+    for (const int index : fenced) unpoison(copies_[index].get(), request.call.buffer(index).bytes());
     for (int index = 0; index < count; ++index) {
       std::memcpy(arena.buffer(index).data(), copies_[index].get(), arena.buffer(index).size());
     }

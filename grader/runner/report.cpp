@@ -12,6 +12,14 @@ namespace warplab {
 namespace {
 
 pid_t judge = 0;
+const char* reason_to_distrust = nullptr;
+
+void end_if_distrusted(const Fault& fault) {
+  if (reason_to_distrust == nullptr || fault.warning != 0) return;
+  send_reply({Status::unsupported,
+              {.kind = Kind::unsupported, .message = {reason_to_distrust}, .site = fault.site, .warning = 1}});
+  end_runner();
+}
 
 }  // namespace
 
@@ -30,9 +38,17 @@ Site here() {
   return site;
 }
 
-void report_fault(const Fault& fault) { send_reply({Status::fault, fault}); }
+void distrust_errors(const char* reason) { reason_to_distrust = reason; }
+
+void trust_errors() { reason_to_distrust = nullptr; }
+
+void report_fault(const Fault& fault) {
+  end_if_distrusted(fault);
+  send_reply({Status::fault, fault});
+}
 
 void report_fatal_fault(const Fault& fault) {
+  end_if_distrusted(fault);
   send_reply({Status::fatal_fault, fault});
   end_runner();
 }

@@ -16,6 +16,10 @@ void report_fault(const Fault& fault);
 [[noreturn]] void report_machine_fault(std::string_view message);
 
 [[noreturn]] void report_unsupported(std::string_view construct, const Site& site);
+// From one of these to the other, an error ends the runner as something that it cannot run, with these words. It is
+// here because every error passes this way, a crash's too.
+void distrust_errors(const char* reason);
+void trust_errors();
 // For a call that the GPU process cannot carry out.
 [[noreturn]] void report_unforwardable(std::string_view call);
 

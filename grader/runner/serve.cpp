@@ -38,6 +38,7 @@ std::optional<Request> next_request() {
 void start_runner() {
   std::setvbuf(stdout, nullptr, _IONBF, 0);  // so that a crash loses nothing that was printed
   report_crashes();
+  report_exit_calls();
   backend = make_backend().release();
   send_reply({Status::started});
 }
@@ -53,7 +54,7 @@ void serve() {
     Reply reply;
     switch (request->action) {
       case Action::lay_out:
-        if (request->transport != Transport::drawn) arena.lay_out(request->call);
+        if (request->fills_from_arena()) arena.lay_out(request->call);
         pointers = backend->lay_out(*request, arena);
         prepared = request->prepare;
         if (prepared) prepare_lab({request->call, pointers});

@@ -12,7 +12,7 @@ namespace warplab {
 namespace fs = std::filesystem;
 
 Assignment open_assignment(const Installation& installation, const FileOptions& options) {
-  const Lab lab = find_lab(load_course_rules(installation, options.course).labs, options.lab);
+  const Lab lab = load_course_rules(installation, options.course).find(options.lab);
   const fs::path file = options.file ? fs::path(*options.file) : fs::proximate(lab.starter);
   return {lab, file, read_source(lab, file, file)};
 }
@@ -44,7 +44,7 @@ std::string leave_traces(const Assignment& assignment, const Result& result) {
     } catch (const InputError& error) {
       return printable(std::string("  there is no picture: ") + error.what() + "\n");
     }
-    return "  " + name + " shows " + finding.picture_caption + "\n";
+    return printable("  " + name + " shows " + finding.picture_caption + "\n");
   }
   return "";
 }

@@ -1,3 +1,4 @@
+// bench and submit.
 #include <fmt/format.h>
 
 #include <array>
@@ -10,7 +11,8 @@
 #include "grader/report/wording.h"
 #include "grader/student/assignment.h"
 #include "grader/student/commands.h"
-#include "grader/timing/check_and_time.h"
+#include "grader/student/remote/remote_task.h"
+#include "grader/student/task.h"
 #include "grader/timing/ranks.h"
 
 namespace warplab {
@@ -34,22 +36,54 @@ std::string change_text(Change change, const Timing& best, const Timing& now) {
   return "No real change: the difference from your best, timed beside it, is within the noise.";
 }
 
+// A time from another day cannot tell a gain from noise, so the best version runs again.
+std::optional<Source> best_other_version(const Assignment& assignment) {
+  const History history = assignment.history();
+  return history.best_sha256 == sha256_of(assignment.source) ? std::nullopt : history.source_of(history.best_sha256);
+}
+
 // Adds the version to the history. Returns a line that compares it with the best so far.
-std::string remember(const Assignment& assignment, const TimedFile& timed) {
-  const Result& result = timed.result;
-  if (!timed.timing || timed.timing->held) return "";
+// `uncompared` is that line if the best is another version, which was not timed beside it.
+std::string remember(const Assignment& assignment, const TaskOutcome& outcome,
+                     const std::optional<std::string>& uncompared) {
+  const std::optional<Timing>& timing = outcome.timing();
+  if (!timing || timing->held) return "";
   History history = assignment.history();
+  const std::string& sha256 = outcome.result.sha256;
   history.versions.push_back(
-      {result.sha256, local_time_text(), timed.timing->us.median, timed.reference ? timed.timing->ratio.median : 0});
-  std::string text = "This is your best so far.";
+      {sha256, local_time_text(), timing->us.median, outcome.reference ? timing->ratio.median : 0});
+  std::string text = uncompared.value_or("This is your best so far.");
   Change change = Change::faster;
-  if (timed.rival) {
-    change = change_between(timed.rival->ratio, timed.timing->ratio,
+  if (outcome.rival) {
+    change = change_between(outcome.rival->ratio, timing->ratio,
                             assignment.lab.settings.scoring.tie_factor(assignment.lab.host_pointers()));
-    text = change_text(change, *timed.rival, *timed.timing);
+    text = change_text(change, *outcome.rival, *timing);
   }
-  if (change == Change::faster) history.best_sha256 = result.sha256;
+  if (change == Change::faster && !uncompared) history.best_sha256 = sha256;
   return history.keep(assignment.source) && history.save() ? text + "\n" : "";
+}
+
+ExitCode show_timed(const Assignment& assignment, const TaskOutcome& outcome, bool json, const Console& console,
+                    const std::optional<std::string>& uncompared = {}) {
+  const std::string change = remember(assignment, outcome, uncompared);
+  const Result& result = outcome.result;
+  const std::string picture = leave_traces(assignment, result);
+  console.print(json ? bench_json(result, outcome.reference)
+                     : result_text(result, outcome.reference, console.colour) + picture +
+                           (assignment.lab.ranked ? change : "This lab is not timed.\n"));
+  return exit_code(result);
+}
+
+ExitCode bench_on_server(const Task& task, const Assignment& assignment, const BenchOptions& options,
+                         const Invocation& invocation) {
+  const TaskOutcome outcome = outcome_from_server(task, assignment, options, invocation);
+  std::optional<std::string> uncompared;
+  if (task.rival && !outcome.rival) {
+    uncompared =
+        "The server could not time your best version beside this one, so that stays your best. It can once "
+        "you have sent that version: bench --best brings it back.";
+  }
+  return show_timed(assignment, outcome, options.json, invocation.console, uncompared);
 }
 
 ExitCode show_history(const Assignment& assignment, const Console& console) {
@@ -93,23 +127,25 @@ ExitCode bench_command(const BenchOptions& options, const Invocation& invocation
   const Assignment assignment = open_assignment(invocation.installation, options);
   if (options.history) return show_history(assignment, invocation.console);
   if (options.best) return bring_back_best(assignment, invocation.console);
-  const auto& [lab, file, source] = assignment;
-  const Testbed testbed = testbed_for(invocation, lab, options);
-  const Seed seed;
-  // A time from another day cannot tell a gain from noise, so the best version runs again.
-  const History history = assignment.history();
-  const std::optional<Source> best =
-      history.best_sha256 == sha256_of(source) ? std::nullopt : history.source_of(history.best_sha256);
-  const TimedFile timed =
-      check_and_time(lab, source, {testbed, seed, invocation.console.progress}, Baseline::reference, best);
-  const std::string change = remember(assignment, timed);
-  const Result& result = timed.result;
-  const std::optional<Timing>& reference = timed.reference;
-  const std::string picture = leave_traces(assignment, result);
-  invocation.console.print(options.json ? bench_json(result, reference)
-                                        : result_text(result, reference, invocation.console.colour) + picture +
-                                              (lab.ranked ? change : "This lab is not timed.\n"));
-  return exit_code(result);
+  const Task task{Task::Kind::bench, assignment.source, best_other_version(assignment)};
+  if (options.remote) return bench_on_server(task, assignment, options, invocation);
+  const Lab& lab = assignment.lab;
+  const TaskOutcome outcome =
+      outcome_of(task, lab, {testbed_for(invocation, lab, options), Seed(), invocation.console.progress});
+  const ExitCode code = show_timed(assignment, outcome, options.json, invocation.console);
+  const auto& print = options.json ? invocation.console.print_aside : invocation.console.print;
+  print(remote_advice(task.kind, outcome.result, options, invocation.installation));
+  return code;
+}
+
+ExitCode submit_command(const SubmitOptions& options, const Invocation& invocation) {
+  const Assignment assignment = open_assignment(invocation.installation, options);
+  const TaskOutcome outcome =
+      outcome_from_server({Task::Kind::submit, assignment.source}, assignment, options, invocation);
+  std::optional<std::string> uncompared;
+  if (best_other_version(assignment))
+    uncompared = "A hand-in is not timed beside your best version; bench --remote compares the two.";
+  return show_timed(assignment, outcome, options.json, invocation.console, uncompared);
 }
 
 }  // namespace warplab

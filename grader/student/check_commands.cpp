@@ -21,11 +21,22 @@ namespace fs = std::filesystem;
 namespace {
 
 Result check_and_show(const Assignment& assignment, const Testbed& testbed, const Seed& seed, bool json,
-                      const Console& console) {
-  Result result = evaluate(assignment.lab, assignment.source, testbed, seed).result;
+                      const Console& console, Depth depth = Depth::usual) {
+  Result result = evaluate(assignment.lab, assignment.source, testbed, seed, Company::alone, depth).result;
   const std::string picture = leave_traces(assignment, result);
   console.print(json ? check_json(result) : result_text(result, {}, console.colour) + picture);
   return result;
+}
+
+void debug(const Assignment& assignment, const Testbed& testbed, const Finding& finding, const Console& console) try {
+  const Lab& lab = assignment.lab;
+  const Program program = build_for_debugging(lab, assignment.source, testbed);
+  const std::string thread = describe_faulty_thread(lab, program, Seed(), finding);
+  if (!thread.empty()) return console.print(printable("\n" + thread));
+  if (find_program("gdb")) return open_gdb(lab, program, Seed(), finding);
+  console.print("No thread of a kernel shows the fault. To look at the host code, install gdb: sudo apt install gdb\n");
+} catch (const CannotRun& obstacle) {
+  console.print(printable(fmt::format("It cannot be debugged, because {}\n", obstacle.what())));
 }
 
 // Editors save in many ways, some of which leave the file absent or half written. So it is read until it holds still.
@@ -49,16 +60,17 @@ Source next_save(const Assignment& assignment, const Invocation& invocation) {
 
 ExitCode check_command(const CheckOptions& options, const Invocation& invocation) {
   const Assignment assignment = open_assignment(invocation.installation, options);
-  const auto& [lab, file, source] = assignment;
-  if (options.debug && !find_program("gdb")) throw InputError("--debug needs gdb: sudo apt install gdb");
+  const Lab& lab = assignment.lab;
+  if (options.debug && !lab.cuda() && !find_program("gdb")) throw InputError("--debug needs gdb: sudo apt install gdb");
   if (options.no_emulator && options.device == DeviceChoice::emulated)
     throw InputError("--device emulated and --no-emulator exclude each other");
   Testbed testbed = testbed_for(invocation, lab, options);
   if (options.no_emulator) testbed.use_emulator = false;
-  const Result result = check_and_show(assignment, testbed, Seed(), options.json, invocation.console);
+  const Result result = check_and_show(assignment, testbed, Seed(), options.json, invocation.console,
+                                       options.thorough ? Depth::thorough : Depth::usual);
   const Finding* const error = first_error(result.findings);
   if (options.debug && error != nullptr && !error->case_name.empty()) {
-    debug_finding(lab, source, testbed, Seed(), *error);
+    debug(assignment, testbed, *error, invocation.console);
   } else if (options.debug) {
     invocation.console.print("No case has failed, so there is nothing to debug.\n");
   }

@@ -36,7 +36,7 @@ std::string labs_for_cmake(const std::vector<Lab>& labs) {
 std::string compile_commands(const std::vector<Lab>& labs) {
   const Words for_cuda = words(
       "-xcuda --cuda-host-only -nocudainc -nocudalib --cuda-path=/nonexistent "
-      "-isystem ../../grader/emulator/include -include ../../grader/emulator/include/emu/for_editors.h");
+      "-isystem ../../grader/emulator/include -include cuda_runtime.h");
   nlohmann::json entries = nlohmann::json::array();
   for (const Lab& lab : labs) {
     const std::string file = lab.starter.lexically_relative(lab.folder);

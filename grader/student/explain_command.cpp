@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "grader/base/outputs.h"
+#include "grader/compile/emulated/build.h"
 #include "grader/report/json.h"
 #include "grader/report/profile_text.h"
 #include "grader/report/roofline_report.h"
@@ -50,7 +51,9 @@ ExitCode explain_kernels(const Assignment& assignment, const ExplainOptions& opt
   const auto& [lab, file, source] = assignment;
   const Evaluation evaluation = evaluate(lab, source, context.testbed, context.seed);
   if (evaluation.result.verdict != Verdict::accepted) return refuse_to_explain(evaluation.result, options, console);
-  const KernelProfile profile = profile_kernels(lab, source, context.testbed);
+  KernelProfile profile =
+      profile_kernels(lab, evaluation.emulated ? *evaluation.emulated : linked_for_emulator(lab, *evaluation.program));
+  if (!options.ptx) profile.code.clear();
   const std::string advice = advice_on(profile, lab.host_pointers());
   if (options.json) {
     console.print(explain_json(evaluation.result, profile, advice));
@@ -64,6 +67,7 @@ ExitCode explain_kernels(const Assignment& assignment, const ExplainOptions& opt
 ExitCode explain_loops(const Assignment& assignment, const ExplainOptions& options, const TimingContext& context,
                        const Console& console) {
   Lab lab = assignment.lab;
+  if (options.ptx) throw InputError(lab.name + " runs on the CPU, so it has no PTX");
   if (!lab.ranked) throw InputError(lab.name + " is not timed");
   lab.settings.calls = std::min(lab.settings.calls, 24);
   TimedFile timed = check_and_time(lab, assignment.source, context, Baseline::ceiling);
@@ -79,6 +83,8 @@ ExitCode explain_loops(const Assignment& assignment, const ExplainOptions& optio
 }  // namespace
 
 ExitCode explain_command(const ExplainOptions& options, const Invocation& invocation) {
+  if (options.lab.ends_with(".cu")) return explain_program(options, invocation);
+  if (!options.arguments.empty()) throw InputError("only a whole program takes arguments");
   const Assignment assignment = open_assignment(invocation.installation, options);
   const Testbed testbed = testbed_for(invocation, assignment.lab, options);
   const Seed seed;

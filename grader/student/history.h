@@ -32,6 +32,7 @@ class History {
   bool save() const;
   bool keep(const Source& source) const;
 
+  const std::filesystem::path& folder() const { return folder_; }
   const Version* version(const std::string& sha256) const;
   std::filesystem::path folder_of(const std::string& sha256) const { return folder_ / sha256.substr(0, 12); }
   // Nothing if it is gone or has been changed.

@@ -3,9 +3,11 @@
 
 #include "common/text.h"
 #include "grader/base/process.h"
+#include "grader/compile/architecture.h"
 #include "grader/compile/rules.h"
 #include "grader/config/course_rules.h"
 #include "grader/config/installation.h"
+#include "grader/machine/clang.h"
 #include "grader/machine/compute_sanitizer.h"
 #include "grader/machine/probe.h"
 #include "grader/machine/sandbox.h"
@@ -76,6 +78,19 @@ void describe_toolkit(Rows& rows, const Testbed& testbed) {
   }
 }
 
+void describe_emulator(Rows& rows, const Testbed& testbed, const std::optional<std::string>& of_class) {
+  const std::optional<Clang>& clang = testbed.machine.clang;
+  if (!clang && emulator_compiler(testbed.installation) == CudaCompiler::clang) {
+    return add_lack(rows, "emulator", fmt::format("it needs the CUDA Toolkit, or clang {} or later", oldest_clang),
+                    "sudo apt install clang");
+  }
+  const Architecture architecture =
+      clang ? clang_architecture(testbed, of_class, clang->version) : nvcc_architecture(testbed, of_class);
+  const std::string compiler = clang ? fmt::format("clang {}", clang->version) : "nvcc";
+  rows.push_back({"emulator", fmt::format("runs the PTX that {} makes for {}", compiler, architecture.name)});
+  if (architecture.caveat) rows.push_back({"", *architecture.caveat});
+}
+
 void describe_gpu(Rows& rows, const Machine& machine) {
   if (!machine.gpu) return add_lack(rows, "GPU", "none: " + machine.gpu_obstacle->why, machine.gpu_obstacle->remedy);
   const Gpu& gpu = *machine.gpu;
@@ -95,9 +110,11 @@ void describe_gpu(Rows& rows, const Machine& machine) {
 
 ExitCode list_command(const Invocation& invocation) {
   Rows rows{{"lab", "your file", "task"}};
-  for (const Lab& lab : load_course_rules(invocation.installation).labs) {
+  const CourseRules course = load_course_rules(invocation.installation);
+  for (const LabFault& fault : course.faults) invocation.console.print_error(fault.notice());
+  for (const Lab& lab : course.labs) {
     std::vector<std::string> rules;
-    for (const std::string& rule : lab.settings.rules) rules.emplace_back(rule_text(rule));
+    for (const std::string& rule : lab.settings.rules) rules.emplace_back(rule_text(lab, rule));
     rows.push_back({lab.name, std::filesystem::proximate(lab.starter),
                     lab.title + (rules.empty() ? "" : " (" + join(rules, "; ") + ")")});
   }
@@ -113,8 +130,10 @@ ExitCode doctor_command(const Invocation& invocation) {
   describe_sandbox(rows, testbed);
   describe_toolkit(rows, testbed);
   describe_gpu(rows, machine);
+  const CourseRules course = load_course_rules(invocation.installation);
+  describe_emulator(rows, testbed, course.architecture);
   Rows labs;
-  for (const Lab& lab : load_course_rules(invocation.installation).labs) {
+  for (const Lab& lab : course.labs) {
     const std::optional<std::string> obstacle = obstacle_to(lab, machine);
     labs.push_back({lab.name, !lab.ranked && (lab.cuda() || !obstacle) ? "can be checked"
                               : !obstacle                              ? "can be checked and timed"

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
-
 #include "grader/base/parallel.h"
 #include "grader/check/evaluate.h"
 #include "grader/check/program_checks.h"
@@ -26,34 +24,23 @@ std::optional<Finding> fault_in(Findings findings) {
   return error == nullptr ? std::nullopt : std::optional(*error);
 }
 
-std::optional<Finding> fault_in_small_cases(const Lab& lab, const Program& program, const Seed& seed) {
+// What the emulator cannot run is the point's fault here, so that the other points are still tried.
+CaseReport try_cases(const Lab& lab, const Program& program, const Seed& seed, Plan plan) try {
+  plan.middle = plan.diagnose = false;
+  plan.patience = emulated_plan.patience;
+  const std::optional<Lease> lease = lease_for_check(lab, program);
   Runner runner(lab, program);
-  const Plan plan{.repeated_cases = 0, .ranked = false, .patience = emulated_plan.patience, .diagnose = false};
-  return fault_in(run_cases(runner, lab, seed, plan).findings);
-}
-
-// The small cases are made to fit it.
-bool fits_emulator(const Lab& lab) {
-  const auto work_in = [](const std::vector<Case>& cases) {
-    return std::accumulate(cases.begin(), cases.end(), 0.0,
-                           [](double sum, const Case& each) { return sum + each.work; });
-  };
-  return work_in(lab.problem->ranked_cases(lab.settings.parameters, 0)) <=
-         2 * work_in(lab.problem->small_cases(lab.settings.parameters, 0));
+  return run_cases(runner, lab, seed, plan);
+} catch (CannotRun& obstacle) {
+  obstacle.finding.severity = Severity::error;
+  return {{obstacle.finding}};
 }
 
 SweepPoint try_size(const Lab& lab, const Program& program, const Seed& seed, const std::string& shape) {
-  SweepPoint point{shape};
-  if (program.emulated && !fits_emulator(lab)) {
-    point.compared = false;
-    Runner runner(lab, program, Launch{Transport::drawn});
-    point.fault = fault_in(run_ranked_unchecked(runner, lab, seed, emulated_plan));
-    return point;
-  }
-  {
-    Runner runner(lab, program);
-    point.fault = fault_in(run_cases(runner, lab, seed, {.small_cases = 0}).findings);
-  }
+  const CaseReport report = try_cases(lab, program, seed, {.small_cases = 0});
+  SweepPoint point{shape, fault_in(report.findings)};
+  if (!report.ranked.whole())
+    point.compared = report.ranked.compared > 0 ? SweepPoint::Compared::a_sample : SweepPoint::Compared::nothing;
   try {
     if (!point.fault && !program.emulated) point.us = time_quickly(lab, program, seed);
   } catch (const RunnerEnded& ended) {
@@ -95,10 +82,13 @@ std::vector<Lab> at_swept_sizes(const Lab& lab) {
 
 bool ignores_shape(const Lab& lab, Program program, const Seed& seed) {
   const Case largest = lab.problem->small_cases(lab.settings.parameters, 0).back();
+  const std::optional<Lease> lease = lease_for_check(lab, program);
   const auto threads_given = [&](const char* shape) {
     program.block_shape = shape;
     Runner runner(lab, program);
-    run_trial(runner, lab, largest.name, Contents(largest.call, seed.key("shapes")), lab.settings.limits.call_seconds);
+    runner.set_effort(effort_for_whole(largest));
+    run_trial(runner, lab, largest.name, lab.problem->contents_for(largest.call, seed.key("shapes")),
+              lab.settings.limits.call_seconds);
     return runner.block_threads();
   };
   // Nothing is counted when the call fails, or when it launches without <<< >>>.
@@ -119,7 +109,8 @@ Sweep sweep(const std::vector<Lab>& sized, const Program& program, const Testbed
     const std::string& shape = shapes[row];
     progress(fmt::format("shape {} of {}", row + 1, shapes.size()));
     const Program shaped = with_shape(program, shape);
-    const auto fault = shape == own_shape ? std::nullopt : fault_in_small_cases(lab, shaped, seed);
+    const Plan small{.repeated_cases = 0, .ranked = false};
+    const auto fault = shape == own_shape ? std::nullopt : fault_in(try_cases(lab, shaped, seed, small).findings);
     for (std::size_t index = 0; index < sized.size(); ++index)
       swept.sizes[index].points[row] = fault ? SweepPoint{shape, fault} : try_size(sized[index], shaped, seed, shape);
   });

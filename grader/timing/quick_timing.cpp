@@ -1,6 +1,7 @@
 #include "grader/timing/quick_timing.h"
 
 #include "grader/base/clock.h"
+#include "grader/machine/leases.h"
 #include "grader/timing/statistics.h"
 
 namespace warplab {
@@ -13,6 +14,7 @@ constexpr double enough_seconds = 2;
 }  // namespace
 
 Estimate time_quickly(const Lab& lab, const Program& program, const Seed& seed) {
+  const TimingLease lease(lab, program.testbed());
   Timer timer(lab, program, seed, OutputCheck::samples);
   timer.warm_up();
   const Deadline enough = in_seconds(enough_seconds);

@@ -4,9 +4,9 @@
 #include <random>
 #include <span>
 
-#include "grader/base/cores.h"
 #include "grader/base/parallel.h"
 #include "grader/machine/gpu_health.h"
+#include "grader/machine/leases.h"
 #include "grader/timing/series.h"
 
 namespace warplab {
@@ -160,7 +160,7 @@ void run_round(const Lab& lab, const Testbed& testbed, const Seed& seed, TimingS
   if (reference.grader_error) throw GraderError(*reference.grader_error);
   std::erase_if(states, std::mem_fn(&TimingState::failed));
   // The judge shares the runner's core: while one works, the other waits.
-  const Pinning pinning(lab.cuda() ? testbed.machine.cores : lab.settings.threads);
+  const TimingLease lease(lab, testbed);
   std::shuffle(states.begin(), states.end(), std::mt19937_64(seed.key("order", reference.subject.series.size())));
   RoundRunner(lab, testbed, reference).run(states);
 }

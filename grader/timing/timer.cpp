@@ -2,19 +2,20 @@
 
 #include <algorithm>
 #include <future>
+#include <random>
 
 #include "grader/base/cores.h"
-#include "grader/base/parallel.h"
 #include "grader/check/buffers.h"
 #include "grader/check/comparison.h"
 #include "grader/check/streaming.h"
 #include "grader/check/trial.h"
-#include "grader/timing/positions.h"
 
 namespace warplab {
 namespace {
 
 constexpr int most_attempts = 5;
+// To move its median, a file must skip half the calls of three rounds. That then goes unseen once in 160,000 times.
+constexpr double verified_calls_per_round = 8;
 
 std::vector<Case> whole_cases(const Lab& lab, const Seed& seed) {
   return lab.problem->ranked_cases(lab.settings.parameters, seed.key("whole timed cases"));
@@ -57,6 +58,7 @@ void Timer::begin_round(int calls) {
   const bool has_whole =
       check_ == OutputCheck::samples_and_some_whole && (seed_.key("whole rounds") % 3 + round_) % 3 == 0;
   calls_before_whole_ = has_whole ? std::optional<int>(seed_.key("whole call", round_) % calls) : std::nullopt;
+  verified_share_ = std::min(1.0, verified_calls_per_round / calls);
   ++round_;
 }
 
@@ -86,9 +88,11 @@ CallTime Timer::time_all_cases(bool whole) {
         if (++attempts > most_attempts) throw GraderError("CUPTI keeps dropping records");
         const bool is_whole = whole && attempts == 1;
         ++calls_;
-        const Contents contents(ranked.call, is_whole ? whole_key(ranked, seed_) : seed_.key("timed inputs", calls_));
+        const Contents contents = lab_.problem->contents_for(
+            ranked.call, is_whole ? whole_key(ranked, seed_) : seed_.key("timed inputs", calls_));
         measurement = measure(contents, trip_us);
         if (is_whole) compare_whole(contents);
+        if (check_ != OutputCheck::none) verify_by_chance(contents);
       } while (measurement.dropped_records != 0);
     } catch (RunnerEnded& ended) {
       ended.finding.case_name = ranked.name + " (a timed call)";
@@ -109,48 +113,68 @@ CallTime Timer::time_all_cases(bool whole) {
 void Timer::compare_whole(const Contents& contents) {
   if (!lab_.host_pointers()) runner_->fetch_output();
   runner_->stop();
-  Comparison comparison(*lab_.problem, contents);
-  comparison.add_all(runner_->arena().buffer(contents.call().output_index()),
-                     *seed_.answers().answers_for(*lab_.problem, contents, runner_->stop_token()));
-  if (const auto wrong = comparison.finding()) throw RunnerEnded{*wrong};
+  for (const int index : contents.call().indices_where(&Buffer::has_oracle)) {
+    const Contents judged = contents.about(index);
+    Comparison comparison(*lab_.problem, judged);
+    const std::span<const std::byte> output = runner_->arena().buffer(index);
+    const auto answers = seed_.answers().answers_for(*lab_.problem, judged, runner_->stop_token());
+    comparison.add_all(output, answers->mismatches_in(judged, output));
+    if (const auto wrong = comparison.finding()) throw RunnerEnded{*wrong};
+  }
 }
 
-// A matrix product's take milliseconds on one core, which is longer than a fast file's call.
-std::array<Expected, samples_per_call> Timer::expected_at(const Contents& contents, const Positions& positions) {
-  constexpr double us_for_a_thread = 300;  // starting one takes a fraction of that
-  const int spare_cores = std::max(1, static_cast<int>(allowed_cores().size()) - 4);  // the others busy-wait
-  const int threads = std::clamp(static_cast<int>(oracle_us_ / us_for_a_thread), 1, std::min(spare_cores, 8));
-  std::array<Expected, samples_per_call> expected;
-  for_each_parallel(threads, threads, [&](std::size_t first) {
-    const Clock::time_point start = Clock::now();
-    const Comparison comparison(*lab_.problem, contents);
-    for (std::size_t index = first; index < positions.size(); index += threads)
-      expected[index] = comparison.expected_at(positions[index]);
-    if (first == 0) oracle_us_ = threads * microseconds_since(start);
-  });
-  return expected;
+// The lot is drawn after the call, and not from the seed, so that nothing can tell a file which calls count.
+void Timer::verify_by_chance(const Contents& contents) {
+  if (lab_.problem->verify == nullptr) return;
+  std::random_device lots;
+  if (!std::bernoulli_distribution(verified_share_)(lots)) return;
+  if (!lab_.host_pointers()) runner_->fetch_output();
+  if (const auto wrong = verify_outputs(*lab_.problem, contents, runner_->arena())) throw RunnerEnded{*wrong};
+}
+
+void Timer::fill_arena(const Contents& contents) {
+  if (!lab_.host_pointers()) {
+    for (int index = 0; index < contents.call().buffer_count(); ++index) {
+      if (contents.call().is_given(index)) contents.copy(index, 0, runner_->arena().buffer(index));
+    }
+    return;
+  }
+  if (lab_.cuda()) runner_->claim_device();
+  runner_->stop();
+  if (lab_.cuda()) {
+    stream_buffers(runner_->arena(), contents, static_cast<int>(allowed_cores().size()));
+  } else {
+    fill_buffers(runner_->arena(), contents);
+  }
+}
+
+void Timer::compare_samples(const Contents& contents, const SampledAnswers& answers) {
+  const Contents judged = contents.about(answers.output_index);
+  const Type type = judged.call().output().type;
+  const Samples samples = lab_.host_pointers() ? Samples{} : runner_->sample(answers.output_index, answers.positions);
+  Comparison comparison(*lab_.problem, judged, program_.slack);
+  for (std::size_t at = 0; at < samples.size(); ++at) {
+    const long double got =
+        lab_.host_pointers()
+            ? exact_value(type, runner_->arena().buffer(answers.output_index).data(), answers.positions[at])
+            : exact_value(type, reinterpret_cast<const std::byte*>(&samples[at]), 0);
+    comparison.add(answers.positions[at], got, answers.expected[at]);
+  }
+  if (const auto wrong = comparison.finding()) throw RunnerEnded{*wrong};
 }
 
 Measurement Timer::measure(const Contents& contents, double& trip_us) {
   const Call& call = contents.call();
   runner_->lay_out(call);
-  if (lab_.host_pointers()) {
-    if (lab_.cuda()) runner_->claim_device();
-    runner_->stop();
-    if (lab_.cuda()) {
-      stream_buffers(runner_->arena(), contents, static_cast<int>(allowed_cores().size()));
-    } else {
-      fill_buffers(runner_->arena(), contents);
-    }
-  }
-  const auto positions = timed_positions(call.output().extent, seed_.key("timed positions", calls_));
-  Comparison comparison(*lab_.problem, contents, program_.slack);
-  const auto expect = [&] { return expected_at(contents, positions); };
+  fill_arena(contents);
+  std::future<std::vector<SampledAnswers>> expecting;
+  const auto pick_samples = [&](std::launch launch) {
+    expecting = std::async(launch, [&] { return sampler_.sample(contents, seed_.key("timed positions", calls_)); });
+  };
   // The answers can take longer than the call. They are worked out beside it, unless that could slow a wall clock's
   // call.
-  std::future<std::array<Expected, samples_per_call>> expecting;
   const Measurement measurement = runner_->call(call, contents.key(), lab_.settings.limits.call_seconds, [&] {
-    if (check_ != OutputCheck::none && !lab_.host_pointers()) expecting = std::async(std::launch::async, expect);
+    if (check_ != OutputCheck::none && !lab_.host_pointers()) pick_samples(std::launch::async);
   });
   trip_us = runner_->round_trip_us();
   if (lab_.host_pointers()) runner_->stop();
@@ -159,16 +183,8 @@ Measurement Timer::measure(const Contents& contents, double& trip_us) {
   if (check_ == OutputCheck::none) return measurement;
   if (const auto excess = excess_transfer(measurement)) throw RunnerEnded{*excess};
 
-  auto values = lab_.host_pointers() ? Samples{} : runner_->sample(positions);
-  const auto expected = expecting.valid() ? expecting.get() : expect();
-  for (std::size_t index = 0; index < positions.size(); ++index) {
-    if (lab_.host_pointers()) {
-      values[index] =
-          element_value(call.output().type, runner_->arena().buffer(call.output_index()).data(), positions[index]);
-    }
-    comparison.add(positions[index], values[index], expected[index]);
-  }
-  if (const auto wrong = comparison.finding()) throw RunnerEnded{*wrong};
+  if (lab_.host_pointers()) pick_samples(std::launch::deferred);
+  for (const SampledAnswers& answers : expecting.get()) compare_samples(contents, answers);
   return measurement;
 }
 

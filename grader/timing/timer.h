@@ -8,6 +8,7 @@
 #include "grader/check/seed.h"
 #include "grader/model/lab.h"
 #include "grader/model/timing.h"
+#include "grader/timing/sampled_answers.h"
 
 namespace warplab {
 
@@ -36,6 +37,7 @@ class Timer {
         program_(std::move(program)),
         seed_(seed),
         check_(check),
+        sampler_(*lab.problem),
         round_(earlier_rounds),
         calls_(earlier_rounds << 32) {}
 
@@ -58,19 +60,22 @@ class Timer {
  private:
   CallTime time_all_cases(bool whole);
   Measurement measure(const Contents& contents, double& trip_us);
-  std::array<Expected, samples_per_call> expected_at(const Contents& contents, const Positions& positions);
+  void fill_arena(const Contents& contents);
+  void compare_samples(const Contents& contents, const SampledAnswers& answers);
   void compare_whole(const Contents& contents);
+  void verify_by_chance(const Contents& contents);
 
   const Lab& lab_;
   Program program_;
   const Seed& seed_;
   OutputCheck check_;
+  AnswerSampler sampler_;
   std::uint64_t round_;
   std::optional<int> calls_before_whole_;
   std::unique_ptr<Runner> runner_;
   bool warm_ = false;
-  bool sound_ = false;    // its last call has passed
-  double oracle_us_ = 0;  // what the last call's expected values would have taken on one core
+  bool sound_ = false;         // its last call has passed
+  double verified_share_ = 1;  // of the calls, in a problem that has `verify`
   std::uint64_t calls_;
 };
 

@@ -83,6 +83,10 @@ std::vector<Case> small_cases(const Parameters& /*parameters*/, Key key) {
   return cases;
 }
 
+std::vector<Case> middle_cases(const Parameters& /*parameters*/, Key key) {
+  return {make_case(643, 521, unsaturated_taps(subkey(key, 0))), make_case(768, 512, unsaturated_taps(subkey(key, 1)))};
+}
+
 std::vector<Case> ranked_cases(const Parameters& parameters, Key key) {
   return {make_case(parameters.size.at("width"), parameters.size.at("height"), unsaturated_taps(key))};
 }
@@ -133,6 +137,11 @@ Call make_call(int width, int height, const Taps& taps, const Fill& pixels) {
 
 }  // namespace warplab::conv
 
-const warplab::Problem warplab_problem{
-    warplab::conv::small_cases,  warplab::conv::ranked_cases, warplab::conv::oracle, warplab::conv::position,
-    warplab::conv::read_picture, warplab::conv::suspicions,   warplab::conv::pixel};
+const warplab::Problem warplab_problem{.small_cases = warplab::conv::small_cases,
+                                       .ranked_cases = warplab::conv::ranked_cases,
+                                       .oracle = warplab::conv::oracle,
+                                       .position = warplab::conv::position,
+                                       .read_file = warplab::conv::read_picture,
+                                       .suspicions = warplab::conv::suspicions,
+                                       .pixel = warplab::conv::pixel,
+                                       .middle_cases = warplab::conv::middle_cases};

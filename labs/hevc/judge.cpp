@@ -46,6 +46,14 @@ std::vector<Case> small_cases(const Parameters& parameters, Key /*key*/) {
   return cases;
 }
 
+std::vector<Case> middle_cases(const Parameters& parameters, Key /*key*/) {
+  std::vector<Case> cases;
+  for (const int size : parameters.variants) cases.push_back(make_case(size, 512, dense(size)));
+  for (const int size : parameters.variants)
+    cases.push_back(make_case(size, (1 << 20) / (size * size) + 7, dense(size)));
+  return cases;
+}
+
 std::vector<Case> ranked_cases(const Parameters& parameters, Key /*key*/) {
   std::vector<Case> cases;
   for (const int size : parameters.variants) {
@@ -146,6 +154,11 @@ FileCase read_records(const Parameters& parameters, const FileRequest& request) 
 }  // namespace
 }  // namespace warplab
 
-const warplab::Problem warplab_problem{warplab::small_cases, warplab::ranked_cases, warplab::oracle,
-                                       warplab::position,    warplab::read_records, warplab::hevc::suspicions,
-                                       warplab::pixel};
+const warplab::Problem warplab_problem{.small_cases = warplab::small_cases,
+                                       .ranked_cases = warplab::ranked_cases,
+                                       .oracle = warplab::oracle,
+                                       .position = warplab::position,
+                                       .read_file = warplab::read_records,
+                                       .suspicions = warplab::hevc::suspicions,
+                                       .pixel = warplab::pixel,
+                                       .middle_cases = warplab::middle_cases};

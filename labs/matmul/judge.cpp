@@ -61,6 +61,11 @@ std::vector<Case> small_cases(const Parameters& /*parameters*/, Key /*key*/) {
           make_case(132, 136, 68)};
 }
 
+// Each is long in only one or two sides, so that the emulator can run it whole.
+std::vector<Case> middle_cases(const Parameters& /*parameters*/, Key /*key*/) {
+  return {make_case(256, 128, 512), make_case(512, 768, 64), make_case(1031, 1027, 5)};
+}
+
 std::vector<Case> ranked_cases(const Parameters& parameters, Key /*key*/) {
   return {make_case(parameters.size.at("m"), parameters.size.at("n"), parameters.size.at("k"))};
 }
@@ -112,6 +117,16 @@ std::vector<Suspicion> suspicions(const Contents& contents) {
       if (&one < &other) wrong_just_when(one.first + " ≠ " + other.first, one.second != other.second);
     }
   }
+  for (const int tile : {8, 16, 32, 64}) {
+    list.push_back(
+        {fmt::format("cases with k up to {} are right, and all others wrong: look at how the loop over k gets "
+                     "from one tile to the next.",
+                     tile),
+         [=](auto...) { return k > tile; },
+         Possible::anywhere,
+         {},
+         k > tile});
+  }
   return list;
 }
 
@@ -122,11 +137,10 @@ std::string position(const Call& /*call*/, std::int64_t row, std::int64_t column
 }  // namespace
 }  // namespace warplab
 
-const warplab::Problem warplab_problem{warplab::small_cases,
-                                       warplab::ranked_cases,
-                                       warplab::oracle,
-                                       warplab::position,
-                                       nullptr,
-                                       warplab::suspicions,
-                                       nullptr,
-                                       warplab::matmul::whole_rows};
+const warplab::Problem warplab_problem{.small_cases = warplab::small_cases,
+                                       .ranked_cases = warplab::ranked_cases,
+                                       .oracle = warplab::oracle,
+                                       .position = warplab::position,
+                                       .suspicions = warplab::suspicions,
+                                       .whole_rows = warplab::matmul::whole_rows,
+                                       .middle_cases = warplab::middle_cases};

@@ -25,6 +25,10 @@ std::vector<Case> small_cases(const Parameters& /*parameters*/, Key /*key*/) {
   return cases;
 }
 
+std::vector<Case> middle_cases(const Parameters& /*parameters*/, Key /*key*/) {
+  return {make_case(524'288), make_case(1'100'003)};
+}
+
 std::vector<Case> ranked_cases(const Parameters& parameters, Key /*key*/) {
   return {make_case(parameters.size.at("n"))};
 }
@@ -50,5 +54,9 @@ std::vector<Suspicion> suspicions(const Contents& contents) {
 }  // namespace
 }  // namespace warplab
 
-const warplab::Problem warplab_problem{
-    warplab::small_cases, warplab::ranked_cases, warplab::oracle, warplab::position, nullptr, warplab::suspicions};
+const warplab::Problem warplab_problem{.small_cases = warplab::small_cases,
+                                       .ranked_cases = warplab::ranked_cases,
+                                       .oracle = warplab::oracle,
+                                       .position = warplab::position,
+                                       .suspicions = warplab::suspicions,
+                                       .middle_cases = warplab::middle_cases};

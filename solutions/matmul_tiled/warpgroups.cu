@@ -8,7 +8,7 @@
 //
 //   producer, feed() ── full ──▶ consumers, compute() ── free ──▶ producer
 //
-// Up to `namespace hopper` this is split_halves.cu, which other GPUs and the emulator run instead.
+// Up to `namespace hopper` this is split_halves.cu, which other GPUs run instead.
 #include <algorithm>
 
 #include "async_copy.h"

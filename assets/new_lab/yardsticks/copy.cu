@@ -1,5 +1,5 @@
-// Ceiling: one copy that moves as many bytes as the sum reads.
+// Ceiling: one copy that moves as many bytes as the lab reads and writes.
 #include "device_copy.h"
 #include "new_lab.h"
 
-void reduce_sum(const int* /*values*/, int* /*sum*/, int n) { warplab::move_bytes(sizeof(int) * n); }
+void reverse_vector(const int* /*in*/, int* /*out*/, int n) { warplab::move_bytes(2 * sizeof(int) * n); }

@@ -1,77 +1,90 @@
 #include "grader/compile/emulated/build.h"
 
-#include <fmt/format.h>
+#include <future>
 
 #include "common/text.h"
-#include "grader/compile/emulated/rewrite.h"
-#include "grader/compile/emulated/symbol_table.h"
+#include "grader/compile/emulated/clang_checks.h"
+#include "grader/compile/emulated/respelling.h"
 #include "grader/compile/emulated/unsupported.h"
-#include "grader/compile/lines.h"
-#include "grader/compile/rules.h"
 #include "grader/compile/steps.h"
 #include "grader/config/installation.h"
 
 namespace warplab {
 namespace {
 
-// -O0 keeps every load and every barrier. Without elision, a struct that a function returns is stored by a call that
-// is instrumented.
-const Words checked_flags = words(
-    "-O0 -fsanitize=thread,alignment,bounds --param=tsan-instrument-func-entry-exit=0 "
-    "--param=tsan-distinguish-volatile=1 -fno-elide-constructors -fno-builtin-memcpy -fno-builtin-memmove "
-    "-fno-builtin-memset -fno-strict-aliasing -fwrapv -fno-omit-frame-pointer -fno-stack-protector "
-    "-fcf-protection=none -fsigned-char "
-    "-fno-gnu-unique -ffunction-sections -fdata-sections -gdwarf-4");
-
-// The student has written a launch, not what the rewriter made of it.
-std::string in_terms_of_cuda(const std::string& message) {
-  if (contains(message, "emu::Configuration"))
-    return "a launch takes <<<grid, block>>>, and then perhaps shared bytes and a stream";
-  if (!contains(message, "call to '(emu::Launch<")) return message;
-  return fmt::format("the launch's arguments do not fit the kernel\nwanted: ({})\ngiven:  ({})",
-                     between(message, "void (*)(", ")>)"), replace_all(between(message, ">) (", ")'"), "&", ""));
+// Returns the first that fails, or else the last.
+Completed run_side_by_side(const BuildFolder& build_folder, const std::vector<Words>& commands,
+                           const Words& more = {}) {
+  std::vector<std::future<Completed>> running;
+  running.reserve(commands.size());
+  for (const Words& command : commands)
+    running.push_back(std::async(std::launch::async, [&] { return build_folder.run_tool(command + more); }));
+  Completed completed;
+  for (std::future<Completed>& one : running) {
+    completed = one.get();
+    if (!completed.succeeded()) break;
+  }
+  return completed;
 }
 
-Findings compile(const Lab& lab, const BuildFolder& build_folder, EmulatedFor use) {
-  const Words compiler{build_folder.installation().compiler, "-std=c++20", "-w", "-fno-pie"};
-  Completed step =
-      build_folder.run_tool(compiler + include_flags(lab) +
-                            words("-E -ftrack-macro-expansion=0 -isystem kit/grader/emulator/include -include "
-                                  "cuda_runtime.h -x c++ -o cuda.ii") +
-                            Words{"source/" + build_folder.source().main});
-  if (step.succeeded()) {
-    write_file(build_folder.path("host.ii"), rewrite_cuda(read_file(build_folder.path("cuda.ii"))));
-    step = build_folder.run_tool(
-        compiler + checked_flags +
-        (use == EmulatedFor::tracing ? Words{"-fsanitize-coverage=trace-pc,trace-cmp"} : Words{}) +
-        Words{use == EmulatedFor::debugging ? "-g2" : "-g1", "-pipe", "-c", "host.ii", "-o", "program.o"});
-  }
-  Findings errors = compile_errors(lab, build_folder, step);
-  if (!errors.empty()) throw_if_unsupported(lab.kit_root(), build_folder.source(), errors);
-  for (Finding& error : errors) error.message = in_terms_of_cuda(error.message);
+[[noreturn]] void give_up(const Lack& lack, const Source& source, const Findings& errors) {
+  const std::optional<Place> place = source.place(lack.location);
+  throw lack.as_obstacle(place ? std::vector{*place} : errors.front().places);
+}
+
+CudaFile file_of(const Lab& lab, const Source& source) {
+  return {"source/" + source.main, ".", lab.flags + include_flags(lab), lab.settings.architecture};
+}
+
+Words flags_for_clang(const BuildFolder& build_folder) {
+  return Words{"-Iempty"} + respelling_flags(build_folder.source(), "source", build_folder.path());
+}
+
+// A lab ignores main, so it may use what only the toolkit has. These make it a template, which is then never parsed.
+Words without_main() {
+  return {"-fdelayed-template-parsing", "-Dmain=__before_main(); template <class> int __ignored_main"};
+}
+
+Findings compile_with_clang(const Lab& lab, const BuildFolder& build_folder, const Compilation& compilation) {
+  const Source& source = build_folder.source();
+  const Installation& installation = build_folder.installation();
+  std::string all_text;
+  for (const auto& [name, bytes] : source.files) all_text += source.text(name) + "\n";
+  const Words flags = flags_for_clang(build_folder);
+  Words empty_headers = write_empty_headers(installation, all_text, build_folder.path("empty"));
+  std::erase_if(empty_headers, [&](const std::string& name) { return source.files.contains(name); });
+  Completed compiled = run_side_by_side(build_folder, compilation.commands, flags);
+  if (!compiled.succeeded() && contains(all_text, "main") &&
+      lack_in_compiling(installation, source, compiled.output, empty_headers))
+    compiled = run_side_by_side(build_folder, compilation.commands, flags + without_main());
+  Findings errors = compile_errors(lab, build_folder, compiled);
+  if (errors.empty()) return {};
+  if (const auto lack = lack_in_compiling(installation, source, compiled.output, empty_headers))
+    give_up(*lack, source, errors);
   return errors;
 }
 
-std::vector<Kernel> kernels_for_rules(const Object& object, const DeviceCode& code) {
-  std::vector<Kernel> kernels;
-  for (const KernelCode& kernel : code.kernels) {
-    kernels.push_back({kernel.symbol});
-    if (kernel.shared_use) kernels.back().shared_use = places_of(object, *kernel.shared_use);
-  }
-  return kernels;
+Findings compile(const Lab& lab, const Program& program, const Compilation& compilation, EmulatedFor use) {
+  const BuildFolder& build_folder = *program.build_folder;
+  if (emulator_compiler(build_folder.installation()) == CudaCompiler::nvcc)
+    return compile_errors(lab, build_folder, run_side_by_side(build_folder, compilation.commands));
+  Findings errors = compile_with_clang(lab, build_folder, compilation);
+  // Unoptimised code also names constants whose values alone it needs.
+  if (!errors.empty() || use == EmulatedFor::debugging) return errors;
+  return errors_that_clang_misses(build_folder.source(), read_object(build_folder, build_folder.path("program.o")),
+                                  read_kernels(build_folder.source(), read_file(program.ptx)));
 }
 
-Findings link(const Lab& lab, const BuildFolder& build_folder, const Words& entry_points) {
-  seal_object(
-      build_folder, "program", entry_points,
-      words("--redefine-sym=memcpy=emu_memcpy --redefine-sym=memmove=emu_memmove --redefine-sym=memset=emu_memset"));
-  // Sorting by alignment puts the device's variables together, away from all else.
-  Findings errors = link_errors(build_folder, link_runner(lab, build_folder, "program", RunnerKind::emulated,
-                                                          build_folder.installation().emulator_link_flags +
-                                                              Words{"-Wl,--sort-section=alignment"}));
-  for (const Finding& error : errors) {
-    if (error.message.starts_with("__tsan")) throw_unsupported("this atomic operation of the host's", error.places);
-  }
+Findings link(const Lab& lab, Program& program) {
+  const BuildFolder& build_folder = *program.build_folder;
+  program.executable = build_folder.path("emulated");
+  program.emulated = true;
+  const Completed linked =
+      link_runner(lab, build_folder, "program", emulated_runner(build_folder.installation()), {}, "emulated");
+  Findings errors = link_errors(build_folder, linked);
+  if (errors.empty()) return {};
+  if (const auto lack = lack_in_linking(build_folder.installation(), linked.output))
+    give_up(*lack, build_folder.source(), errors);
   return errors;
 }
 
@@ -79,18 +92,15 @@ Findings link(const Lab& lab, const BuildFolder& build_folder, const Words& entr
 
 Build build_emulated(const Lab& lab, const Source& source, const Testbed& testbed, EmulatedFor use) {
   const auto build_folder = std::make_shared<const BuildFolder>(lab, source, testbed);
-  Build built{.errors = compile(lab, *build_folder, use)};
-  if (!built.errors.empty()) return built;
-  const auto [object, entries] = read_compiled(lab, *build_folder);
-  if (!entries.findings.empty()) return {.errors = entries.findings};
-  const std::set<std::string> sections = reachable_sections(object, entries.symbols);
-  const DeviceCode code = read_device_code(object, sections);
-  built.errors = code.errors;
-  built.add(check_rules(lab, {object, sections, kernels_for_rules(object, code)}));
-  if (built.errors.empty()) built.errors = link(lab, *build_folder, entries.symbols);
-  if (!built.errors.empty()) return built;
-  built.program = Program{.build_folder = build_folder, .executable = build_folder->path("program"), .emulated = true};
-  write_file(build_folder->path("symbols.txt"), symbol_table(object, code, built.program->executable));
+  const Compilation compilation = emulated_compilation(testbed, file_of(lab, source), use);
+  Program program{.build_folder = build_folder,
+                  .executable = {},
+                  .ptx = build_folder->path(compilation.ptx.filename()),
+                  .caveat = compilation.caveat};
+  Build built{.errors = compile(lab, program, compilation, use)};
+  if (built.errors.empty()) built.add(check_and_seal(lab, program));
+  if (built.errors.empty()) built.errors = link(lab, program);
+  if (built.errors.empty()) built.program = program;
   return built;
 }
 
@@ -98,6 +108,45 @@ Program emulated_program(const Lab& lab, const Source& source, const Testbed& te
   const Build built = build_emulated(lab, source, testbed, use);
   if (!built.program) throw GraderError("the emulator cannot build it: " + built.errors.front().message);
   return *built.program;
+}
+
+Program linked_for_emulator(const Lab& lab, const Program& native) {
+  Build built;
+  if (emulator_compiler(native.testbed().installation) == CudaCompiler::clang) {
+    built = build_emulated(lab, native.build_folder->source(), native.testbed());
+  } else {
+    built.program = Program{
+        .build_folder = native.build_folder, .executable = {}, .tensor_cores = native.tensor_cores, .ptx = native.ptx};
+    built.errors = link(lab, *built.program);
+  }
+  // It has been built once, so the fault is not the student's.
+  if (!built.errors.empty())
+    throw Lack{"the emulator cannot build this file: " + built.errors.front().message, ""}.as_obstacle(
+        built.errors.front().places);
+  built.program->block_shape = native.block_shape;
+  built.program->identical_source = native.identical_source;
+  return *built.program;
+}
+
+std::optional<Program> with_unoptimised_ptx(const Lab& lab, Program program) try {
+  const BuildFolder& build_folder = *program.build_folder;
+  const auto [command, ptx] = unoptimised_compilation(program.testbed(), file_of(lab, build_folder.source()));
+  const bool with_clang = emulator_compiler(build_folder.installation()) == CudaCompiler::clang;
+  const Words line = with_clang ? command + flags_for_clang(build_folder) : command;
+  const bool compiled = build_folder.run_tool(line).succeeded() ||
+                        (with_clang && build_folder.run_tool(line + without_main()).succeeded());
+  program.ptx = build_folder.path(ptx.filename());
+  return compiled ? std::optional(program) : std::nullopt;
+} catch (const ToolStopped&) {
+  return std::nullopt;
+}
+
+std::map<std::string, std::string> environment_of(const Program& program) {
+  if (!program.emulated) return {};
+  auto environment = emulator_environment(program.testbed().installation, {program.ptx});
+  // The names that the kit's headers have in a build folder.
+  environment["WARPLAB_LIBRARY_PATHS"] += ":kit/common/:kit/labs/";
+  return environment;
 }
 
 }  // namespace warplab

@@ -3,72 +3,117 @@
 #include <fmt/format.h>
 
 #include "common/text.h"
+#include "grader/compile/compile_hints.h"
 
 namespace warplab {
 namespace {
 
-bool is_cuda_header(std::string_view name) {
-  return starts_with_any(name, {"cuda",           "cub/",       "thrust/",   "cute/",
-                                "cutlass/",       "cublas",     "cudnn",     "cufft",
-                                "curand",         "cusparse",   "cuComplex", "cooperative_groups",
-                                "crt/",           "device_",    "driver_",   "math_constants",
-                                "math_functions", "mma.h",      "npp",       "nv/",
-                                "nvtx",           "nvToolsExt", "sm_",       "surface_",
-                                "texture_"});
+constexpr const char* toolkit_hint = "install the CUDA Toolkit, or check this file on a machine that has it.";
+
+bool is_listed(const Installation& installation, std::string_view name) {
+  static const std::string names = read_file(installation.root / "grader/emulator/cuda_names.txt");
+  return contains(names, fmt::format("\n{}\n", name));
 }
 
-void check_includes(const std::filesystem::path& kit_root, const Source& source) {
-  for (const auto& [file, bytes] : source.files) {
-    const std::string text = source.text(file);
-    int number = 0;
-    for (const std::string_view line : split(text, '\n')) {
-      ++number;
-      if (!trim(line).starts_with('#') || !contains(line, "include")) continue;
-      const std::string header(contains(line, "<") ? between(line, "<", ">") : between(line, "\"", "\""));
-      const bool present = source.files.contains(header) || exists(kit_root / "grader/emulator/include" / header) ||
-                           exists(kit_root / "common" / header);
-      if (is_cuda_header(header) && !present) throw_unsupported("<" + header + ">", {*source.place(file, number)});
-    }
+bool is_toolkit_header(const Installation& installation, const std::string& name) {
+  if (contains(name, "..")) return false;
+  return starts_with_any(name, {"cub/", "thrust/", "cuda/", "nv/", "nvtx3/", "cooperative_groups/", "crt/", "cublas",
+                                "cufft", "curand", "cusolver", "cusparse", "npp", "nvrtc"}) ||
+         (contains(name, ".h") && is_listed(installation, name));
+}
+
+bool is_cuda_name(const Installation& installation, std::string_view name) {
+  return is_listed(installation, name) ||
+         starts_with_any(name, {"cublas", "CUBLAS_", "cufft", "curand", "cusolver", "cusparse", "npp", "nvrtc", "nvtx",
+                                "CUDART_", "CUDA_ERROR_", "CU_"});
+}
+
+// Empty for any error but that of a name which clang does not know.
+std::string_view unknown_name(std::string_view message) {
+  const bool unknown = starts_with_any(message, {"use of undeclared identifier", "unknown type name", "no member named",
+                                                 "no type named", "no template named"});
+  return unknown ? between(message, "'", "'") : "";
+}
+
+// What clang refuses and nvcc may take. For clang, `free` and `sinf` are overloaded by their versions for the device.
+bool is_stricter_than_nvcc(const Source& source, std::string_view location, std::string_view message) {
+  // nvcc refuses an initialiser, but only leaves out a constructor.
+  if (message.starts_with("initialization is not supported for __shared__"))
+    return !contains(source.place(location).value_or(Place{}).text, "=");
+  return contains(message, "in __host__ __device__ function") || contains(message, "reference to local binding") ||
+         contains(message, "overloaded function could not be resolved") || contains(message, "needs target feature") ||
+         contains(message, "error in backend") || contains(message, "command failed") ||
+         contains(message, "needs the CUDA Toolkit") || contains(location, "/bits/ranges_") ||
+         contains(location, "/ranges:");
+}
+
+std::optional<Lack> lack_in_error(const Installation& installation, const Source& source, std::string_view location,
+                                  std::string_view message) {
+  const std::string_view name = unknown_name(message);
+  const std::string_view scope = between(message, "' in ", "\n");
+  const bool in_cuda_scope = contains(scope, "cooperative_groups") || contains(scope, "nvcuda");
+  // What has a hint, such as __shfl, is known to be an error for nvcc too.
+  if (!name.empty() && (in_cuda_scope || is_cuda_name(installation, name)) &&
+      hint_for_compile_error({Kind::compile_error, std::string(message)}).empty()) {
+    return Lack{fmt::format("without the CUDA Toolkit, the emulator lacks {}", to_utf8(name)), toolkit_hint,
+                std::string(location)};
   }
-}
-
-// The name that g++ does not know; empty for any other error.
-std::string unknown_name(const std::string& message) {
-  if (contains(message, "no member named '")) return std::string(between(message, "no member named '", "'"));
-  if (contains(message, "no arguments to '")) return std::string(between(message, "no arguments to '", "'"));
-  for (const std::string_view phrase :
-       {"' was not declared", "' has not been declared", "' does not name a", "' is not a member", "' in namespace"}) {
-    const std::size_t end = message.find(phrase);
-    if (end == std::string::npos || end == 0) continue;
-    const std::size_t start = message.find_last_of("':", end - 1) + 1;
-    return message.substr(start, end - start);
-  }
-  return "";
-}
-
-bool is_cuda_name(const std::filesystem::path& kit_root, const std::string& name) {
-  static const std::string names = read_file(kit_root / "grader/emulator/cuda_names.txt");
-  return starts_with_any(name, {"cublas", "CUBLAS_"}) || contains(names, "\n" + name + "\n");
+  if (!is_stricter_than_nvcc(source, location, message)) return std::nullopt;
+  return Lack{"clang cannot compile this, though nvcc may: " + to_utf8(message.substr(0, 200)), toolkit_hint,
+              std::string(location)};
 }
 
 }  // namespace
 
-void throw_unsupported(const std::string& construct, const std::vector<Place>& places) {
-  throw CannotRun({Kind::unsupported, "the emulator cannot run " + construct, "check this file on a GPU.", places,
-                   Severity::warning});
+CannotRun Lack::as_obstacle(const std::vector<Place>& places) const {
+  return CannotRun({Kind::unsupported, message, hint, places, Severity::warning});
 }
 
-void throw_if_unsupported(const std::filesystem::path& kit_root, const Source& source, const Findings& errors) {
-  check_includes(kit_root, source);
-  for (const Finding& error : errors) {
-    const std::string name = unknown_name(error.message);
-    const bool of_cuda = contains(error.message, "cooperative_groups") || contains(error.message, "'cg'") ||
-                         contains(error.message, "cudaDeviceProp");
-    if (name.empty() || !(of_cuda || is_cuda_name(kit_root, name))) continue;
-    const bool texture =
-        contains(lower_case(name), "texture") || starts_with_any(name, {"tex1", "tex2", "tex3", "cudaResource"});
-    throw_unsupported(texture ? fmt::format("textures ({})", name) : name, error.places);
+std::vector<std::string> write_empty_headers(const Installation& installation, std::string_view text,
+                                             const std::filesystem::path& folder) {
+  std::vector<std::string> headers;
+  for (const std::string_view whole_line : split(text, '\n')) {
+    const std::string_view line = trim(whole_line.substr(0, whole_line.find("//")));
+    if (!line.starts_with('#') || !trim(line.substr(1)).starts_with("include") || line.size() > 200) continue;
+    const std::string header(contains(line, "\"") ? between(line, "\"", "\"") : between(line, "<", ">"));
+    if (!is_toolkit_header(installation, header) || exists(installation.root / "grader/emulator/include" / header))
+      continue;
+    // A name may be that of another's folder.
+    std::error_code unusable;
+    create_directories((folder / header).parent_path(), unusable);
+    if (unusable || is_directory(folder / header)) continue;
+    write_file(folder / header, "");
+    headers.push_back(header);
   }
+  return headers;
+}
+
+std::optional<Lack> lack_in_compiling(const Installation& installation, const Source& source, std::string_view output,
+                                      const std::vector<std::string>& empty_headers) {
+  for (const std::string_view line : split(output, '\n')) {
+    if (!contains(line, "error: ")) continue;
+    const std::string_view location = line.substr(0, std::min(line.find(": error: "), line.find(": fatal error: ")));
+    const std::string_view message = between(line, "error: ", "\n");
+    if (!empty_headers.empty()) {
+      return Lack{
+          fmt::format("without the CUDA Toolkit, the emulator lacks <{}>, and here the file does not compile: {}",
+                      to_utf8(join(empty_headers, ">, <").substr(0, 200)), to_utf8(message.substr(0, 200))),
+          toolkit_hint, std::string(location)};
+    }
+    if (auto lack = lack_in_error(installation, source, location, message)) return lack;
+  }
+  return std::nullopt;
+}
+
+std::optional<Lack> lack_in_linking(const Installation& installation, std::string_view output) {
+  for (const std::string_view line : split(output, '\n')) {
+    std::string_view name = between(line, "undefined reference to `", "'");
+    name = name.substr(0, std::min(name.find("_v2"), name.find('(')));
+    if (name.empty() || !(name.starts_with("__cuda") || is_cuda_name(installation, name))) continue;
+    return Lack{"the emulator cannot run " + to_utf8(name), "check this file on a GPU.",
+                std::string(line.substr(0, line.find(": undefined")))};
+  }
+  return std::nullopt;
 }
 
 }  // namespace warplab

@@ -1,6 +1,11 @@
 // Enough for a file whose main compares itself with cuBLAS. None of it is defined: a lab's function may not call it.
 #pragma once
-#include "emu/launch.h"
+#include <stdint.h>
+
+#include "driver_types.h"
+#ifdef __CUDA__
+#include "cuda_bf16.h"
+#endif
 
 using cublasHandle_t = struct cublasContext*;
 enum cublasStatus_t { CUBLAS_STATUS_SUCCESS };

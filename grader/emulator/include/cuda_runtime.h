@@ -1,28 +1,37 @@
-// CUDA for a host compiler. The emulator includes this ahead of every file, as nvcc does its own.
-// `__global__`, `__shared__`, `__launch_bounds__` and <<< >>> are left for the rewriter.
+// What every CUDA file sees without asking. These headers stand in for the toolkit's where clang compiles for the
+// emulator. Their host half is plain C++, which the emulated runner is compiled against.
 #pragma once
-#include "emu/atomics.h"
-#include "emu/intrinsics.h"
-#include "emu/launch.h"
-#include "emu/runtime_api.h"
-#include "emu/vector_types.h"
-#include "emu/warp.h"
-
+#ifdef __CUDA__
 #define __CUDACC__ 1
-#define __CUDA_ARCH__ 750
-#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0
-#define CUDART_VERSION 12000
-#define WARPLAB_EMULATOR 1
 
-#ifndef __CUDA__  // see emu/for_editors.h
-#define __host__
-#define __device__ __attribute__((aligned(EMU_DEVICE_MARK)))
-#define __constant__ __attribute__((aligned(EMU_CONSTANT_MARK)))
-#define __managed__ __attribute__((aligned(EMU_MANAGED_MARK)))
+// It comes first, since it declares the device's overloads of what the standard headers then bring into std.
+#include "device/standard_library.h"
+// The rest, in any order.
+#include "device/atomics.h"
+#include "device/built_in_variables.h"
+#include "device/float_intrinsics.h"
+#include "device/integer_intrinsics.h"
+#include "device/memory.h"
+#include "device/min_max.h"
+#include "device/simd_intrinsics.h"
+#include "device/synchronization.h"
+#include "device/textures.h"
+#include "device/warp.h"
+#include "driver_types.h"
+
+// clang turns <<< >>> into a call of one of these, depending on the toolkit that it takes to be there.
+extern "C" unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared = 0,
+                                                cudaStream_t stream = nullptr);
+extern "C" unsigned cudaConfigureCall(dim3 grid, dim3 block, size_t shared = 0, cudaStream_t stream = nullptr);
 #endif
-#define __forceinline__ inline
-#define __grid_constant__
-#define __maxnreg__(count)
-#define __align__(bytes) __attribute__((aligned(bytes)))
-#define __builtin_assume(condition) static_cast<void>(0)
+
+#include "channel_descriptor.h"
+#include "cuda_runtime_api.h"
+#include "driver_functions.h"
+#include "host/occupancy.h"
+#include "host/overloads.h"
+#include "vector_functions.h"
+
+#define __CUDA_RUNTIME_H__

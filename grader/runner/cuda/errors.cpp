@@ -1,5 +1,7 @@
 #include "grader/runner/cuda/errors.h"
 
+#include <dlfcn.h>
+
 #include <cstdlib>
 #include <fstream>
 #include <string>
@@ -60,6 +62,13 @@ void save_memory_map() {
   if (file != nullptr) std::ofstream(file) << std::ifstream("/proc/self/maps").rdbuf();
 }
 
+// delete ends in the same function.
+bool lies_in_free(std::uint64_t instruction) {
+  Dl_info symbol{};
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return dladdr(reinterpret_cast<void*>(instruction), &symbol) != 0 && symbol.dli_saddr == dlsym(RTLD_NEXT, "free");
+}
+
 }  // namespace
 
 void begin_student_call() { launches = {}; }
@@ -77,7 +86,15 @@ void await_student_work() {
   report_fault(fault);
 }
 
-void annotate_crash(Fault& /*fault*/) {}
+// free reads the bytes before its argument. Before pinned memory these are reserved by the driver, as the device's are.
+void annotate_crash(Fault& fault) {
+  const bool bad_access = fault.kind == Kind::host_pointer || fault.kind == Kind::out_of_bounds;
+  if (!bad_access || !lies_in_free(fault.site.addresses[0])) return;
+  fault = {Kind::crash,
+           {"free or delete is given memory that is not from malloc or new, or is already freed"},
+           {"memory from cudaMallocHost goes back with cudaFreeHost, and memory from cudaMalloc with cudaFree."},
+           fault.site};
+}
 
 void report_backend_exception() {
   try {

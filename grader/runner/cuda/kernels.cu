@@ -21,11 +21,16 @@ __global__ void move_key(Key* from, Key* to) {
   from[threadIdx.x] = 0;
 }
 
-template <class T, bool dense>
+template <class T, bool plain>
 __global__ void draw_words(std::uint64_t* words, std::size_t count, Fill fill, const Key* key_cell) {
   const Key key = *key_cell;
-  if (dense) fill.kept_of_256 = 256;  // as it is already, but now the compiler knows
-#pragma unroll
+  if (plain) {  // as they are already, but now the compiler knows
+    fill.kept_of_256 = 256;
+    fill.squarings = 0;
+    fill.pattern = Pattern::independent;
+  }
+  constexpr unsigned unrolled = plain ? words_per_thread / 2 : 1;
+#pragma unroll unrolled
   for (unsigned step = 0; step < words_per_thread / 2; ++step) {
     // Two neighbouring words come from one block of the generator, which the compiler then computes once.
     const std::size_t pair = (std::size_t{blockIdx.x} * (words_per_thread / 2) + step) * threads + threadIdx.x;
@@ -47,9 +52,12 @@ struct Wanted {
   std::int64_t positions[samples_per_call];
 };
 
-template <class T>
-__global__ void gather_elements(const T* buffer, Wanted wanted, double* values) {
-  values[threadIdx.x] = buffer[wanted.positions[threadIdx.x]];
+__global__ void gather_elements(const std::uint8_t* buffer, std::size_t element_bytes, Wanted wanted,
+                                std::uint64_t* values) {
+  const std::uint8_t* const element = buffer + wanted.positions[threadIdx.x] * element_bytes;
+  std::uint64_t value = 0;
+  for (std::size_t at = 0; at < element_bytes; ++at) value |= std::uint64_t{element[at]} << 8 * at;
+  values[threadIdx.x] = value;
 }
 
 }  // namespace
@@ -58,9 +66,9 @@ void move_keys(Key* from, Key* to) { move_key<<<1, max_buffers>>>(from, to); }
 
 void draw_on_device(void* buffer, std::size_t bytes, Type type, const Fill& fill, const Key* key) {
   const std::size_t count = (bytes + 7) / 8;
+  const bool plain = fill.kept_of_256 == 256 && fill.squarings == 0 && fill.pattern == Pattern::independent;
   visit_type(type, [&](auto element) {
-    const auto draw =
-        fill.kept_of_256 == 256 ? draw_words<decltype(element), true> : draw_words<decltype(element), false>;
+    const auto draw = plain ? draw_words<decltype(element), true> : draw_words<decltype(element), false>;
     draw<<<blocks_for((count + words_per_thread - 1) / words_per_thread), threads>>>(
         static_cast<std::uint64_t*>(buffer), count, fill, key);
   });
@@ -73,12 +81,10 @@ void read_through(void* memory, std::size_t bytes) {
 
 void launch_marker(Key* keys) { warplab_marker<<<1, max_buffers>>>(keys); }
 
-void gather(const void* buffer, Type type, const Positions& positions, double* values) {
+void gather(const void* buffer, std::size_t element_bytes, const Positions& positions, std::uint64_t* values) {
   Wanted wanted{};
   std::copy(positions.begin(), positions.end(), wanted.positions);
-  visit_type(type, [&](auto element) {
-    gather_elements<<<1, samples_per_call>>>(static_cast<const decltype(element)*>(buffer), wanted, values);
-  });
+  gather_elements<<<1, samples_per_call>>>(static_cast<const std::uint8_t*>(buffer), element_bytes, wanted, values);
 }
 
 }  // namespace warplab

@@ -21,7 +21,7 @@ void read_through(void* memory, std::size_t bytes);
 void launch_marker(Key* keys = nullptr);
 inline constexpr std::string_view marker_name = "warplab_marker";
 
-// values[i] = buffer[positions[i]]
-void gather(const void* buffer, Type type, const Positions& positions, double* values);
+// Copies the bytes of buffer[positions[i]] to the start of values[i].
+void gather(const void* buffer, std::size_t element_bytes, const Positions& positions, std::uint64_t* values);
 
 }  // namespace warplab

@@ -39,7 +39,7 @@ std::vector<std::span<std::byte>> LabBuffers::allocations() const {
 
 void LabBuffers::fill(const Request& request, const Arena& arena) {
   if (request.transport == Transport::drawn) {
-    draw(request);
+    draw(request, arena);
   } else {
     copy(request, arena, cudaMemcpyHostToDevice);
   }
@@ -51,7 +51,7 @@ void LabBuffers::hand_back(const Request& request, const Arena& arena) {
 }
 
 Samples LabBuffers::sample(const Request& request) {
-  gather(pointers_.at(request.call.output_index()), request.call.output().type, request.positions,
+  gather(pointers_.at(request.call.output_index()), request.call.output().element_bytes(), request.positions,
          mailbox_->samples.data());
   ++own_kernels_;
   require(cudaDeviceSynchronize(), "sample");
@@ -59,9 +59,10 @@ Samples LabBuffers::sample(const Request& request) {
 }
 
 void LabBuffers::fetch_output(const Request& request, const Arena& arena) {
-  const int index = request.call.output_index();
-  const std::span<std::byte> output = arena.buffer(index);
-  require(cudaMemcpy(output.data(), pointers_.at(index), output.size(), cudaMemcpyDeviceToHost), "copy the output");
+  for (const int index : request.call.indices_where(&Buffer::is_output)) {
+    const std::span<std::byte> output = arena.buffer(index);
+    require(cudaMemcpy(output.data(), pointers_.at(index), output.size(), cudaMemcpyDeviceToHost), "copy the output");
+  }
 }
 
 void LabBuffers::wipe() {
@@ -96,7 +97,7 @@ void LabBuffers::prepare_drawing(const Request& request) {
 
 // A kernel can read all memory of its context, where the arguments of earlier launches and small copies linger. So the
 // keys pass only through two cells, and both are cleared before the call.
-void LabBuffers::draw(const Request& request) {
+void LabBuffers::draw(const Request& request, const Arena& arena) {
   if (!flush_) prepare_drawing(request);
   auto* const keys = reinterpret_cast<Key*>(keys_.get());
   const int count = request.call.buffer_count();
@@ -104,12 +105,18 @@ void LabBuffers::draw(const Request& request) {
   move_keys(mailbox_->keys.data(), keys);
   for (int index = 0; index < count; ++index) {
     const Buffer& buffer = request.call.buffer(index);
+    if (request.call.is_given(index)) {
+      require(cudaMemcpy(pointers_.at(index), arena.buffer(index).data(), buffer.bytes(), cudaMemcpyHostToDevice),
+              "copy the lab's buffers");
+      continue;
+    }
     draw_on_device(pointers_.at(index), buffer.bytes(), buffer.type, buffer.fill, keys + index);
+    ++own_kernels_;
   }
 
   if (can_persist_) require(cudaCtxResetPersistingL2Cache(), "release the L2 cache");
   read_through(flush_.get(), flush_bytes_);
-  own_kernels_ += count + 2;
+  own_kernels_ += 2;
   launch_marker(keys);
   require(cudaGetLastError(), "draw the lab's buffers");
 }

@@ -43,7 +43,7 @@ class LabBuffers {
   };
 
   void copy(const Request& request, const Arena& arena, cudaMemcpyKind direction);
-  void draw(const Request& request);
+  void draw(const Request& request, const Arena& arena);
   void prepare_drawing(const Request& request);
 
   std::vector<Allocation> allocations_;

@@ -1,103 +1,130 @@
-// The runtime's streams, events and device queries.
+// The device as a whole. Its settings are kept, and change nothing.
+#include <cstdio>
 #include <map>
 
-#include "grader/base/clock.h"
+#include "grader/runner/emulated/allocation.h"
+#include "grader/runner/emulated/carry_out.h"
 #include "grader/runner/emulated/errors.h"
-#include "grader/runner/emulated/symbols.h"
+#include "grader/runner/emulated/streams.h"
 
-struct CUstream_st {};
+namespace warplab::emulated {
+namespace {
 
-struct CUevent_st {
-  warplab::Clock::time_point recorded;
+constexpr Handle default_pool = 0x1000;
+
+struct DeviceSettings {
+  std::map<int, std::size_t> limits{{cudaLimitStackSize, 1024},           {cudaLimitPrintfFifoSize, 1 << 20},
+                                    {cudaLimitMallocHeapSize, 8 << 20},   {cudaLimitDevRuntimePendingLaunchCount, 2048},
+                                    {cudaLimitMaxL2FetchGranularity, 64}, {cudaLimitPersistingL2CacheSize, 0}};
+  cudaFuncCache cache = cudaFuncCachePreferNone;
+  unsigned flags = cudaDeviceMapHost;
 };
 
-using emu::set_error;
-
-cudaError_t cudaStreamCreate(cudaStream_t* stream) {
-  static CUstream_st only;
-  *stream = &only;
-  return cudaSuccess;
+std::size_t& limit_named(int limit) {
+  refuse_unless(the<DeviceSettings>().limits.contains(limit), cudaErrorUnsupportedLimit);
+  return the<DeviceSettings>().limits.at(limit);
 }
 
-cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned /*flags*/) {
-  *event = new CUevent_st;
-  return cudaSuccess;
+void require_device(int device) { refuse_unless(device == 0, cudaErrorInvalidDevice, "there is one device."); }
+
+}  // namespace
+
+Result carry_out(const orders::GetLimit& order, Payload /*none*/) { return result_of(limit_named(order.limit)); }
+
+Result carry_out(const orders::SetLimit& order, Payload /*none*/) {
+  limit_named(order.limit) = order.value;
+  return {};
 }
 
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t /*stream*/) {
-  if (event == nullptr) return set_error(cudaErrorInvalidResourceHandle, "create the event first.");
-  event->recorded = warplab::Clock::now();
-  return cudaSuccess;
+Result carry_out(const orders::SetDeviceCache& order, Payload /*none*/) {
+  the<DeviceSettings>().cache = static_cast<cudaFuncCache>(order.preference);
+  return {};
 }
 
-cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
-  if (start == nullptr || end == nullptr) return set_error(cudaErrorInvalidResourceHandle, "create the events first.");
-  *milliseconds = std::chrono::duration<float, std::milli>(end->recorded - start->recorded).count();
-  return cudaSuccess;
+Result carry_out(const orders::ResetPersistingCache& /*order*/, Payload /*none*/) { return {}; }
+
+Result carry_out(const orders::DriverVersion& /*order*/, Payload /*none*/) { return result_of(CUDART_VERSION); }
+
+Result carry_out(const orders::DescribeError& order, Payload /*none*/) {
+  const ErrorText text = text_of(static_cast<cudaError_t>(order.code));
+  return Result(text.name) + '\0' + text.description;
 }
 
-cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  delete event;
-  return cudaSuccess;
+extern "C" {
+
+cudaError_t cudaDeviceReset() {
+  return attempt([] {
+    wait_for_device();
+    free_all_allocations();
+    engine().textures().clear();
+    the<DeviceSettings>() = {};
+  });
 }
 
-cudaError_t cudaSetDevice(int device) {
-  return device == 0 ? cudaSuccess : set_error(cudaErrorInvalidDevice, "there is one device.");
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* /*wanted*/) { return cudaGetDevice(device); }
+
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+  return attempt([&] { the<DeviceSettings>().flags = flags | cudaDeviceMapHost; });
 }
 
-cudaError_t cudaGetDevice(int* device) {
-  *device = 0;
-  return cudaSuccess;
+cudaError_t cudaGetDeviceFlags(unsigned* flags) {
+  return give(flags, [] { return the<DeviceSettings>().flags; });
 }
 
-cudaError_t cudaGetDeviceCount(int* count) {
-  *count = 1;
-  return cudaSuccess;
+cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
+  return give(preference, [] { return the<DeviceSettings>().cache; });
 }
 
-cudaError_t cudaRuntimeGetVersion(int* version) {
-  *version = 12000;
-  return cudaSuccess;
+// Since Maxwell, every card has banks of four bytes.
+cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig /*banks*/) { return cudaSuccess; }
+
+cudaError_t cudaFuncSetSharedMemConfig(const void* /*kernel*/, cudaSharedMemConfig /*banks*/) { return cudaSuccess; }
+
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* banks) {
+  return give(banks, [] { return cudaSharedMemBankSizeFourByte; });
 }
 
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
-  *properties = {};
-  return cudaSetDevice(device);
+cudaError_t cudaDeviceGetPCIBusId(char* text, int length, int device) {
+  return attempt([&] {
+    require_device(device);
+    refuse_unless(text != nullptr && length > 0);
+    std::snprintf(text, length, "0000:00:00.0");
+  });
 }
 
-cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
-  const cudaDeviceProp has;
-  const std::map<cudaDeviceAttr, std::size_t> values{
-      {cudaDevAttrMaxThreadsPerBlock, has.maxThreadsPerBlock},
-      {cudaDevAttrMaxBlockDimX, has.maxThreadsDim[0]},
-      {cudaDevAttrMaxBlockDimY, has.maxThreadsDim[1]},
-      {cudaDevAttrMaxBlockDimZ, has.maxThreadsDim[2]},
-      {cudaDevAttrMaxGridDimX, has.maxGridSize[0]},
-      {cudaDevAttrMaxGridDimY, has.maxGridSize[1]},
-      {cudaDevAttrMaxGridDimZ, has.maxGridSize[2]},
-      {cudaDevAttrMaxSharedMemoryPerBlock, has.sharedMemPerBlock},
-      {cudaDevAttrMaxSharedMemoryPerBlockOptin, has.sharedMemPerBlockOptin},
-      {cudaDevAttrMaxSharedMemoryPerMultiprocessor, has.sharedMemPerMultiprocessor},
-      {cudaDevAttrTotalConstantMemory, has.totalConstMem},
-      {cudaDevAttrWarpSize, has.warpSize},
-      {cudaDevAttrMaxRegistersPerBlock, has.regsPerBlock},
-      {cudaDevAttrMultiProcessorCount, has.multiProcessorCount},
-      {cudaDevAttrMaxThreadsPerMultiProcessor, has.maxThreadsPerMultiProcessor},
-      {cudaDevAttrL2CacheSize, has.l2CacheSize},
-      {cudaDevAttrComputeCapabilityMajor, has.major},
-      {cudaDevAttrComputeCapabilityMinor, has.minor}};
-  if (!values.contains(attribute)) return set_error(cudaErrorInvalidValue);
-  *value = static_cast<int>(values.at(attribute));
-  return cudaSetDevice(device);
+cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
+  return give(can, [&] {
+    require_device(device);
+    require_device(peer);
+    return 0;
+  });
 }
 
-cudaError_t emu::set_attribute(const void* kernel, cudaFuncAttribute attribute, int value) {
-  KernelInfo* const info = kernel_at(reinterpret_cast<std::uintptr_t>(kernel));
-  if (info == nullptr) return set_error(cudaErrorInvalidValue, "the function is not a kernel.");
-  if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return cudaSuccess;
-  if (value < 0 || info->static_shared_bytes + value > cudaDeviceProp().sharedMemPerBlockOptin) {
-    return set_error(cudaErrorInvalidValue, "no card gives a block more than 227 KiB of shared memory.");
-  }
-  info->raised_limit = value;
-  return cudaSuccess;
+cudaError_t cudaDeviceEnablePeerAccess(int /*peer*/, unsigned /*flags*/) {
+  return stand_in::refuse(cudaErrorInvalidDevice);
 }
+
+cudaError_t cudaDeviceDisablePeerAccess(int /*peer*/) { return stand_in::refuse(cudaErrorInvalidDevice); }
+
+// The pool behind cudaMallocAsync. Its attributes change only how soon memory is used again.
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
+  return give(pool, [&] {
+    require_device(device);
+    return reinterpret_cast<cudaMemPool_t>(default_pool);
+  });
+}
+
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr /*attribute*/, void* value) {
+  return attempt([&] { refuse_unless(number_of(pool) == default_pool && value != nullptr); });
+}
+}
+
+// As when no profiler is attached. Their header is a package of its own, which a toolkit may lack.
+cudaError_t start_profiler() asm("cudaProfilerStart");
+cudaError_t stop_profiler() asm("cudaProfilerStop");
+
+cudaError_t start_profiler() { return cudaSuccess; }
+
+cudaError_t stop_profiler() { return cudaSuccess; }
+
+}  // namespace warplab::emulated

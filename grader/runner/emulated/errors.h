@@ -1,16 +1,28 @@
-// The runtime's last error.
+// The runtime's last error, and what becomes of one that nobody looks at.
 #pragma once
-#include "grader/emulator/include/emu/runtime_api.h"
+#include "grader/runner/emulated/runtime.h"
 
-namespace emu {
+namespace warplab::emulated {
 
-// Returns the code. `reason` says more than CUDA would.
-cudaError_t set_error(cudaError_t code, const char* reason = "");
+struct ErrorText {
+  const char* name;
+  const char* description;
+};
 
-// Returns whether this is the first refused launch of the call.
-bool note_refused_launch();
+ErrorText text_of(cudaError_t code);
 
-// Reports an error that the student's code has left unread, and starts afresh.
+// Keeps it for cudaGetLastError, and returns its code.
+cudaError_t note_error(const Refused& refused, const Site& site);
+
+// Reports it even if the program clears the error, and throws Refused.
+[[noreturn]] void refuse_launch(Fault fault, cudaError_t code);
+// Since the last report of unnoticed errors.
+bool launch_was_refused();
+
+// Reports and clears this thread's last error.
 void report_unnoticed_error();
 
-}  // namespace emu
+// Of the last call that has failed in this thread.
+const Fault& last_fault();
+
+}  // namespace warplab::emulated

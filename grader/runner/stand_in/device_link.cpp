@@ -92,13 +92,15 @@ void tell(const orders::Order& order, std::string_view payload) {
   }
   const std::lock_guard lock(link().mutex);
   enqueue(order, payload, false);
-  link().unanswered = link().unanswered || !std::holds_alternative<orders::EndRequest>(order);
+  link().unanswered = link().unanswered || !order.is<orders::EndRequest>();
 }
 
 void send_queue() {
   const std::lock_guard lock(link().mutex);
   send_all(std::exchange(link().queue, {}));
 }
+
+void give_up(std::string_view call) { report_unforwardable(call); }
 
 cudaError_t refuse(cudaError_t code) { return last_error() = code; }
 

@@ -1,4 +1,5 @@
-// The stand-in's way to its device. Nothing else in this folder knows where the orders go.
+// The stand-in's way to its device: a GPU process, or the emulated device in ../emulated. The calls that both serve do
+// not know where their orders go.
 #pragma once
 #include <cuda_runtime_api.h>
 
@@ -24,6 +25,9 @@ void tell(const orders::Order& order, std::string_view payload = {});
 
 // Sends all that waits in the queue.
 void send_queue();
+
+// For a call that the device cannot carry out.
+[[noreturn]] void give_up(std::string_view call);
 
 // Keeps an error that the stand-in has found by itself, and returns it.
 cudaError_t refuse(cudaError_t code);

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "grader/runner/report.h"
 #include "grader/runner/stand_in/device_link.h"
 
 namespace warplab::stand_in {
@@ -11,7 +10,7 @@ namespace {
 
 cudaError_t find_in_driver(const char* name, void** function, cudaDriverEntryPointQueryResult* status) {
   if (name == nullptr || function == nullptr) return refuse(cudaErrorInvalidValue);
-  if (std::string_view(name) != "cuTensorMapEncodeTiled") report_unforwardable(name);
+  if (std::string_view(name) != "cuTensorMapEncodeTiled") give_up(name);
   *function = reinterpret_cast<void*>(cuTensorMapEncodeTiled);
   if (status != nullptr) *status = cudaDriverEntryPointSuccess;
   return cudaSuccess;
@@ -36,7 +35,7 @@ cudaError_t cudaFreeArray(cudaArray_t array) { return ask(orders::DestroyArray{n
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaResourceDesc* resource,
                                     const cudaTextureDesc* sampling, const cudaResourceViewDesc* view) {
   if (resource == nullptr || sampling == nullptr) return refuse(cudaErrorInvalidValue);
-  if (view != nullptr) report_unforwardable("cudaCreateTextureObject with a resource view");
+  if (view != nullptr) give_up("cudaCreateTextureObject with a resource view");
   return ask_for(texture, orders::CreateTexture{},
                  std::string(orders::bytes_of(*resource)).append(orders::bytes_of(*sampling)));
 }

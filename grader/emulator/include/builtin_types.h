@@ -1,0 +1,4 @@
+#pragma once
+#include "driver_types.h"
+#include "texture_types.h"
+#include "vector_types.h"

@@ -1,0 +1,7 @@
+#pragma once
+#include "driver_types.h"
+
+extern "C" {
+cudaError_t cudaProfilerStart();
+cudaError_t cudaProfilerStop();
+}

@@ -1,0 +1,31 @@
+// Mistake: `step` already counts elements, and is multiplied by the tile's size as if it counted tiles.
+// finding: wrong_value
+// hint: from one tile to the next
+#include "matmul.h"
+
+constexpr int tile = 32;
+
+__global__ void multiply(const float* a, const float* b, float* c, int m, int n, int k) {
+  __shared__ float tile_a[tile][tile];
+  __shared__ float tile_b[tile][tile];
+  const int tx = threadIdx.x;
+  const int ty = threadIdx.y;
+  const int row = blockIdx.y * tile + ty;
+  const int column = blockIdx.x * tile + tx;
+
+  float sum = 0;
+  for (int step = 0; step < k; step += tile) {
+    const int first = step * tile;
+    tile_a[ty][tx] = row < m && first + tx < k ? a[row * k + first + tx] : 0;
+    tile_b[ty][tx] = first + ty < k && column < n ? b[(first + ty) * n + column] : 0;
+    __syncthreads();
+    for (int i = 0; i < tile; ++i) sum += tile_a[ty][i] * tile_b[i][tx];
+    __syncthreads();
+  }
+  if (row < m && column < n) c[row * n + column] = sum;
+}
+
+void matmul(const float* a, const float* b, float* c, int m, int n, int k) {
+  const dim3 grid((n + tile - 1) / tile, (m + tile - 1) / tile);
+  multiply<<<grid, dim3(tile, tile)>>>(a, b, c, m, n, k);
+}
