@@ -1,0 +1,29 @@
+// A block turns a tile in shared memory, so that it both reads and writes global memory along rows.
+// Before, a warp's write touched 32 sectors and used 4 bytes of each.
+#include "transpose.h"
+
+constexpr int side = 32;
+constexpr int block_rows = 8;
+
+__global__ void turn(const float* __restrict__ in, float* __restrict__ out, int rows, int columns) {
+  __shared__ float tile[side][side];
+  const int top = blockIdx.y * side;
+  const int left = blockIdx.x * side;
+  const int x = threadIdx.x;
+#pragma unroll
+  for (int step = 0; step < side; step += block_rows) {
+    const int y = threadIdx.y + step;
+    if (top + y < rows && left + x < columns) tile[y][x] = in[(top + y) * columns + left + x];
+  }
+  __syncthreads();
+#pragma unroll
+  for (int step = 0; step < side; step += block_rows) {
+    const int y = threadIdx.y + step;
+    if (left + y < columns && top + x < rows) out[(left + y) * rows + top + x] = tile[x][y];
+  }
+}
+
+void transpose(const float* in, float* out, int rows, int columns) {
+  const dim3 grid((columns + side - 1) / side, (rows + side - 1) / side);
+  turn<<<grid, dim3(side, block_rows)>>>(in, out, rows, columns);
+}
