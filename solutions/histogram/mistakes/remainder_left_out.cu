@@ -1,0 +1,34 @@
+// Mistake: the bytes that do not fill a last load are not counted.
+// finding: wrong_value
+// hint: not a multiple of 16
+#include "histogram.h"
+
+constexpr int threads = 256;  // one for each bin
+constexpr int per_block = 65536;
+
+__device__ void count_word(unsigned word, unsigned* bins) {
+  for (int shift = 0; shift < 32; shift += 8) atomicAdd(&bins[word >> shift & 255], 1);
+}
+
+__global__ void count(const std::uint8_t* __restrict__ bytes, unsigned* counts, int n) {
+  __shared__ unsigned bins[256];
+  bins[threadIdx.x] = 0;
+  __syncthreads();
+  const int first = blockIdx.x * per_block;
+  const int end = min(n, first + per_block);
+#pragma unroll 4
+  for (int i = first / 16 + threadIdx.x; i < end / 16; i += threads) {
+    const uint4 words = reinterpret_cast<const uint4*>(bytes)[i];
+    count_word(words.x, bins);
+    count_word(words.y, bins);
+    count_word(words.z, bins);
+    count_word(words.w, bins);
+  }
+  __syncthreads();
+  atomicAdd(&counts[threadIdx.x], bins[threadIdx.x]);
+}
+
+void histogram(const std::uint8_t* bytes, unsigned* counts, int n) {
+  WARPLAB_CUDA_CHECK(cudaMemsetAsync(counts, 0, 256 * sizeof *counts));
+  count<<<(n + per_block - 1) / per_block, threads>>>(bytes, counts, n);
+}

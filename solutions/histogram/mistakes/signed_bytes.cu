@@ -1,0 +1,23 @@
+// Mistake: the bytes are read as signed characters, so those above 127 are negative.
+// finding: out_of_bounds
+#include "histogram.h"
+
+constexpr int threads = 256;  // one for each bin
+constexpr int per_block = 32768;
+
+__global__ void count(const std::uint8_t* bytes, unsigned* counts, int n) {
+  __shared__ unsigned bins[256];
+  bins[threadIdx.x] = 0;
+  __syncthreads();
+  const int first = blockIdx.x * per_block;
+  const int end = min(n, first + per_block);
+  const auto* const text = reinterpret_cast<const signed char*>(bytes);
+  for (int i = first + threadIdx.x; i < end; i += threads) atomicAdd(&bins[text[i]], 1);  // <--
+  __syncthreads();
+  atomicAdd(&counts[threadIdx.x], bins[threadIdx.x]);
+}
+
+void histogram(const std::uint8_t* bytes, unsigned* counts, int n) {
+  WARPLAB_CUDA_CHECK(cudaMemsetAsync(counts, 0, 256 * sizeof *counts));
+  count<<<(n + per_block - 1) / per_block, threads>>>(bytes, counts, n);
+}
