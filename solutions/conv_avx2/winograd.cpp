@@ -19,6 +19,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <utility>
 #include <vector>
 
 #include "conv.h"
@@ -84,20 +85,30 @@ void mix_rows(const Paired& upper, const Paired& lower, Shorts* mixed) {
   mixed[7 * mixed_pitch] = mix(r13, -4, 21) + mix(r57, -21, 4);
 }
 
-// The input transform for `length` output bytes: turns the four new source rows into pairs, and mixes them with the
-// four before. It may read 33 bytes past the last tap.
-[[gnu::noinline, gnu::flatten]] void mix_strip(const std::uint8_t* const* rows, int left, int length,
-                                               const Paired* upper, Paired* lower, Shorts* mixed) {
-  const std::uint8_t* const from[4] = {rows[0] + left, rows[1] + left, rows[2] + left, rows[3] + left};
-  for (long x = 0; x < length + 12; x += 2 * step, upper += 2, lower += 2, mixed += 2) {
+// The input transform for the strip from byte `left` to `right`: turns the four new source rows into pairs, mixes them
+// with the four before, and leaves them in their place in `paired`. It may read 33 bytes past the last tap.
+[[gnu::noinline, gnu::flatten]] void mix_strip(const std::uint8_t* const* rows, long left, long right, Paired* paired,
+                                               Shorts* mixed) {
+  const std::uint8_t* const from[4] = {rows[0], rows[1], rows[2], rows[3]};
+  if (left > 0) {  // the strip before has mixed the first two steps, for its last taps
+    for (int point = 0; point < 8; ++point) {
+      std::memcpy(mixed + point * mixed_pitch, mixed + point * mixed_pitch + strip / step, 2 * sizeof(Shorts));
+    }
+    left += 2 * step;
+    mixed += 2;
+  }
+  paired += left / step;
+  for (long x = left; x < right + 12; x += 2 * step, paired += 2, mixed += 2) {
     const auto row = [&](int j) {
       // The permutation makes up for the unpacks, which work within each 128-bit half.
       return _mm256_permute4x64_epi64(
           _mm256_blendv_epi8(load(from[j] + x), load(from[j] + x + 2), _mm256_set1_epi16(-256)), 0xd8);
     };
     const __m256i r0 = row(0), r1 = row(1), r2 = row(2), r3 = row(3);
-    mix_rows(upper[0], lower[0] = {_mm256_unpacklo_epi8(r0, r2), _mm256_unpacklo_epi8(r1, r3)}, mixed);
-    mix_rows(upper[1], lower[1] = {_mm256_unpackhi_epi8(r0, r2), _mm256_unpackhi_epi8(r1, r3)}, mixed + 1);
+    const Paired first{_mm256_unpacklo_epi8(r0, r2), _mm256_unpacklo_epi8(r1, r3)};
+    const Paired second{_mm256_unpackhi_epi8(r0, r2), _mm256_unpackhi_epi8(r1, r3)};
+    mix_rows(std::exchange(paired[0], first), first, mixed);
+    mix_rows(std::exchange(paired[1], second), second, mixed + 1);
   }
 }
 
@@ -200,14 +211,13 @@ void conv5x5(const std::uint8_t* src, int src_pitch, std::uint8_t* dst, int dst_
   const int row_bytes = 3 * width;
   const Weights weights(filter);
   Shorts mixed[8 * mixed_pitch] = {};
-  std::vector<Paired> upper(row_bytes / step + 4);
-  std::vector<Paired> lower(upper.size());
+  std::vector<Paired> paired(row_bytes / step + 4);
   // Stand-ins for the last source row, past which nothing may be read, and for output rows that do not exist.
   std::vector<std::uint8_t> last(row_bytes + 64);
   std::vector<std::uint8_t> unused(row_bytes);
   std::copy_n(src + (height + 3) * src_pitch, row_bytes + 12, last.begin());
 
-  for (int y = -4; y < height; y += 4, upper.swap(lower)) {
+  for (int y = -4; y < height; y += 4) {
     const std::uint8_t* in[8];
     std::uint8_t* out[4];
     for (int j = 0; j < 8; ++j) in[j] = y + j < height + 3 ? src + std::max(y + j, 0) * src_pitch : last.data();
@@ -217,7 +227,7 @@ void conv5x5(const std::uint8_t* src, int src_pitch, std::uint8_t* dst, int dst_
     const Next next{src + std::min(y + 8, height) * src_pitch, dst + std::clamp(height - 4, 0, y + 4) * dst_pitch};
     for (int left = 0; left < row_bytes; left += strip) {
       const int right = std::min(left + strip, row_bytes);
-      mix_strip(in + 4, left, right - left, &upper[left / step], &lower[left / step], mixed);
+      mix_strip(in + 4, left, right, paired.data(), mixed);
       if (y >= 0) carried = filter_strip(mixed, weights, carried, out, left, right, next);
     }
   }
