@@ -15,14 +15,19 @@ foreach(driver fake_driver hung_driver)
 endforeach()
 target_compile_definitions(hung_driver PRIVATE WARPLAB_HUNG)
 
+add_subdirectory(instructions)
+
 set(skip_list ${PROJECT_BINARY_DIR}/skipped.txt)
-file(GLOB tests CONFIGURE_DEPENDS unit/*.cpp commands/*.cpp)
+file(GLOB tests CONFIGURE_DEPENDS unit/*.cpp commands/*.cpp server/*.cpp)
 add_executable(warplab_tests EXCLUDE_FROM_ALL ${tests} support/main.cpp support/scripted_class.cpp support/user.cpp
+                                              support/browser.cpp support/http.cpp support/relay.cpp support/served.cpp
+                                              instructions/emulated_gpu.cpp
                                               ${PROJECT_SOURCE_DIR}/grader/runner/launch_limits.cpp
                                               ${PROJECT_SOURCE_DIR}/grader/gpu/signatures.cpp
                                               ${PROJECT_SOURCE_DIR}/grader/protocol/orders.cpp)
-target_link_libraries(warplab_tests PRIVATE optimised_strings warplab_author
-                                            system::icu_i18n system::icu system::json system::rapidcheck Catch2::Catch2)
+target_link_libraries(warplab_tests PRIVATE optimised_strings warplab_server_room instruction_cases emulator
+                                            system::icu_i18n system::icu system::json system::rapidcheck system::sodium
+                                            Catch2::Catch2)
 target_compile_definitions(warplab_tests PRIVATE WARPLAB_CATCH_MAJOR=${Catch2_VERSION_MAJOR} WARPLAB_NVCC="${WARPLAB_NVCC}")
 # The files of a folder are compiled as one unit, so the names in their unnamed namespaces must differ.
 set_target_properties(warplab_tests PROPERTIES UNOPTIMISED ON UNITY_BUILD ${WARPLAB_UNITY} UNITY_BUILD_MODE GROUP)
@@ -31,8 +36,9 @@ foreach(file IN LISTS tests)
   get_filename_component(folder ${folder} NAME)
   set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
-set_source_files_properties(support/scripted_class.cpp support/user.cpp PROPERTIES UNITY_GROUP unit)
-add_dependencies(warplab_tests warplab fake_driver hung_driver)
+set_source_files_properties(support/scripted_class.cpp support/user.cpp instructions/emulated_gpu.cpp PROPERTIES UNITY_GROUP unit)
+set_source_files_properties(support/browser.cpp support/http.cpp support/relay.cpp support/served.cpp PROPERTIES UNITY_GROUP server)
+add_dependencies(warplab_tests warplab problems warplab_server fake_driver hung_driver)
 
 if(WARPLAB_NVCC)
   set(own_work ${PROJECT_SOURCE_DIR}/grader/runner/cuda)
@@ -63,7 +69,16 @@ file(WRITE ${PROJECT_BINARY_DIR}/CTestCustom.cmake
 function(warplab_file_test name tag lab file)
   add_test(NAME "${name}" COMMAND warplab_tests "[${tag}]")
   set_tests_properties("${name}" PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: "
-                                            ENVIRONMENT "WARPLAB_TEST_LAB=${lab};WARPLAB_TEST_FILE=${file}")
+                                            ENVIRONMENT "WARPLAB_TEST_LAB=${lab};WARPLAB_TEST_FILE=${file};WARPLAB_TEST_COMPILER=${ARGN}")
+endfunction()
+
+# With a toolkit, clang is the second compiler of the emulator.
+function(warplab_verdict_test name tag lab file)
+  warplab_file_test("${name}" ${tag} ${lab} ${file})
+  file(STRINGS ${PROJECT_SOURCE_DIR}/${file} only_nvcc REGEX "^// needs: nvcc")
+  if(WARPLAB_NVCC AND file MATCHES "\\.cu$" AND NOT only_nvcc)
+    warplab_file_test("${name}, also with clang" ${tag} ${lab} ${file} clang)
+  endif()
 endfunction()
 
 foreach(lab IN LISTS labs)
@@ -76,9 +91,9 @@ foreach(lab IN LISTS labs)
       warplab_file_test("${file} is judged alike by the GPU and the emulator" agreement ${lab} ${path})
     endif()
     if(file MATCHES "/mistakes/")
-      warplab_file_test("${file} is rejected as its header says" mistake ${lab} ${path})
+      warplab_verdict_test("${file} is rejected as its header says" mistake ${lab} ${path})
     else()
-      warplab_file_test("${file} is accepted" solution ${lab} ${path})
+      warplab_verdict_test("${file} is accepted" solution ${lab} ${path})
       file(STRINGS ${PROJECT_SOURCE_DIR}/${path} newer REGEX "#include \"(tensor_cores|async_copy).h")
       if(newer)
         warplab_file_test("${file} is right at a large, odd size, also when built for 7.5" fallback ${lab} ${path})
@@ -87,7 +102,7 @@ foreach(lab IN LISTS labs)
   endforeach()
   file(GLOB files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${lab}/*.cu)
   foreach(file IN LISTS files)
-    warplab_file_test("${file} is accepted" corpus ${lab} ${file})
+    warplab_verdict_test("${file} is accepted" corpus ${lab} ${file})
     warplab_file_test("${file} is judged alike by the GPU and the emulator" agreement ${lab} ${file})
   endforeach()
 endforeach()

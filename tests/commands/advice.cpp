@@ -8,9 +8,10 @@ using namespace warplab;
 
 namespace {
 
-std::string hints_for(const std::string& lab, const std::string& text,
-                      const std::vector<std::string>& options = {"--device", "emulated"}) {
-  const Json result = User().check(lab, text, lab_named(lab).cuda() ? options : std::vector<std::string>{});
+std::string hints_for(const std::string& lab, const std::string& text, const std::string& compiler = "") {
+  User user;
+  if (!compiler.empty()) user.environment["WARPLAB_CUDA_COMPILER"] = compiler;
+  const Json result = user.check(lab, text, words(lab_named(lab).cuda() ? "--device emulated" : ""));
   INFO(result.dump(1));
   REQUIRE(result["verdict"] != "accepted");
   std::string hints;
@@ -36,7 +37,8 @@ const std::string product_loop = "for (int i = 0; i < k; ++i) sum += a[y * k + i
 }  // namespace
 
 TEST_CASE("Only a file that is right for the first call's inputs is asked about the first call") {
-  CHECK(hints_for("matmul_naive", product_with(product_guard + "float sum;" + product_loop)).empty());
+  CHECK(hints_for("matmul_naive", product_with(product_guard + "float sum;" + product_loop)) ==
+        "a variable starts as garbage: give it a value where you declare it.");
   CHECK_HAS(hints_for("conv_scalar", scalar_conv("static const Filter first = filter; filter = first;")),
             "on the first call only?");
 }
@@ -102,8 +104,9 @@ TEST_CASE("A name or a header that is merely like a known one gets no hint") {
             .empty());
 }
 
-TEST_CASE("nvcc's errors for old books' code and for slips in a launch are explained") {
-  SKIP_IF_ANY(lack_of_nvcc());
+TEST_CASE("Either compiler's errors for old books' code and for slips in a launch are explained") {
+  const std::string compiler = GENERATE("nvcc", "clang");
+  SKIP_IF_ANY(compiler == "nvcc" ? lack_of_nvcc() : lack_of_clang());
   const auto [before, statement, hint] = GENERATE(table<std::string, std::string, std::string>(
       {{"#include \"../common/book.h\"", "", "book.h comes with a book"},
        {"", "HANDLE_ERROR(cudaGetLastError());", "use WARPLAB_CUDA_CHECK"},
@@ -112,11 +115,12 @@ TEST_CASE("nvcc's errors for old books' code and for slips in a launch are expla
        {"void k() {}", "k<<<1, 1>>>();", "put __global__ before"},
        {"__global__ void k() {}", "k();", "a kernel is started with a launch"},
        {"__global__ void k() {}", "k<<1, 1>>();", "three angle brackets"},
-
+       {"__device__ void k() {}", "k<<<1, 1>>>();", "not __device__"},
+       {"__global__ void k() {}\n__device__ int f() { return 1; }", "k<<<f(), 1>>>();", "the host cannot call it"},
        {"__global__ int k() { return 1; }", "", "through a pointer"},
        {"int f() { return 1; }\n__global__ void k(int* p) { *p = f(); }", "", "marked __device__"},
        {"__global__ void k(int n) {\n__shared__ int tile[n]; }", "", "extern __shared__"}}));
-  CHECK_HAS(hints_for("vector_add", cuda_sum(statement, before), {}), hint);
+  CHECK_HAS(hints_for("vector_add", cuda_sum(statement, before), compiler), hint);
 }
 
 TEST_CASE("A call that CUDA 13 has removed is answered with the one to use") {

@@ -17,7 +17,7 @@ using namespace warplab;
 namespace fs = std::filesystem;
 
 static_assert(sizeof(Reply) == 4 * reply_words && offsetof(Reply, measurement.busy_us) == 4 * busy_word);
-static_assert(orders::Order(orders::EndRequest()).index() == end_request_order);
+static_assert(orders::Order::index_of<orders::EndRequest> == end_request_order);
 
 namespace {
 

@@ -1,5 +1,7 @@
+#include "grader/compile/emulated/build.h"
 #include "grader/config/labs.h"
 #include "grader/report/roofline_report.h"
+#include "grader/student/counters_report.h"
 #include "grader/student/kernels.h"
 #include "grader/student/roofline.h"
 #include "tests/support/catch.h"
@@ -9,19 +11,26 @@ using namespace warplab;
 
 namespace {
 
-// Traces one warp, which runs the statement once.
-LineTraffic traffic_of(const std::string& statement, Traffic kind) {
-  const std::string text =
-      "#include \"async_copy.h\"\n#include \"vector_add.h\"\n__global__ void probe(const int* a) { __shared__ int4 "
-      "wide[256]; int* s = "
-      "(int*)wide; int t = threadIdx.x, x = 0;\n" +
-      statement + "\n}\nvoid vector_add(const int* a, const int*, int*, int) { probe<<<1, 32>>>(a); }";
-  const KernelProfile profile = profile_kernels(
-      lab_named("vector_add"), {"mine.cu", "submission.cu", {{"submission.cu", text}}}, {installation()});
-  for (const LineTraffic& line : profile.lines) {
-    if (line.kind == kind && line.place.line == 4) return line;
-  }
-  return {};
+struct Counted {
+  const char* statement;
+  Traffic kind;
+  std::vector<std::uint64_t> requests_cost_and_ideal;
+};
+
+// One warp runs each statement once. They lie on the lines from 6 on.
+KernelProfile profile_of(const std::vector<Counted>& rows) {
+  std::string text = R"(#include "async_copy.h"
+#include "vector_add.h"
+__shared__ int4 wide[256];
+__shared__ __align__(16) int s[2048];
+__global__ void probe(const int* a, int* c, int n) { int t = threadIdx.x, x = 0; for (int i = t; i < 2048; i += 32) s[i] = i; __syncthreads();
+)";
+  for (const Counted& row : rows) text += row.statement + std::string(" __syncthreads();\n");
+  text += R"(c[t] = x + s[t] + wide[t].x; }
+void vector_add(const int* a, const int*, int* c, int n) { probe<<<1, 32>>>(a, c, n); })";
+  const Lab lab = lab_named("vector_add");
+  return profile_kernels(
+      lab, emulated_program(lab, {"mine.cu", "submission.cu", {{"submission.cu", text}}}, this_machine()));
 }
 
 std::string explained(const std::string& lab, const std::string& file) {
@@ -31,19 +40,61 @@ std::string explained(const std::string& lab, const std::string& file) {
 }  // namespace
 
 TEST_CASE("A warp's sectors, wavefronts and divergent branches are those of the textbook") {
-  using Row = std::tuple<const char*, Traffic, unsigned, unsigned, unsigned>;
-  const auto [statement, kind, requests, cost, ideal] = GENERATE(
-      Row{"x = a[t];", Traffic::global_load, 1, 4, 4}, Row{"x = a[t + 1];", Traffic::global_load, 1, 5, 4},
-      Row{"x = a[64 * t];", Traffic::global_load, 1, 32, 4}, Row{"x = a[7];", Traffic::global_load, 1, 1, 1},
-      Row{"s[32 * t] = x;", Traffic::shared_store, 1, 32, 1}, Row{"s[33 * t] = x;", Traffic::shared_store, 1, 1, 1},
-      Row{"wide[2 * t] = int4{};", Traffic::shared_store, 1, 8, 4},
-      Row{"atomicAdd(s + t % 4, 1);", Traffic::shared_store, 1, 8, 1},
-      Row{"warplab::start_copy(wide + t, (const int4*)a + t);", Traffic::global_load, 1, 16, 16},
-      Row{"if (t < 32) x = min(t, 5);", Traffic::branch, 1, 0, 0},
-      Row{"for (int i = 0; i < 3; ++i) if (t < 16 * i) ++x;", Traffic::branch, 7, 1, 0});
-  INFO(statement);
-  const LineTraffic line = traffic_of(statement, kind);
-  CHECK(std::vector{line.requests, line.cost, line.ideal} == std::vector<std::uint64_t>{requests, cost, ideal});
+  const std::vector<Counted> rows{
+      {"x += a[t];", Traffic::global_load, {1, 4, 4}},
+      {"x += a[t + 1];", Traffic::global_load, {1, 5, 4}},
+      {"x += a[64 * t];", Traffic::global_load, {1, 32, 4}},
+      {"x += a[7];", Traffic::global_load, {1, 1, 1}},
+      {"s[32 * t] = x;", Traffic::shared_store, {1, 32, 1}},
+      {"s[33 * t] = x;", Traffic::shared_store, {1, 1, 1}},
+      {"wide[2 * t] = make_int4(x, t, x, t);", Traffic::shared_store, {1, 8, 4}},
+      {"x += atomicAdd(s + t % 4, x);", Traffic::shared_atomic, {1, 8, 1}},
+      // ptxas makes one load of 16 bytes of these four, but cannot where a lane's first word is not aligned.
+      {"x += s[4 * t] * s[4 * t + 1] + s[4 * t + 2] * s[4 * t + 3];", Traffic::shared_load, {1, 4, 4}},
+      {"x += s[3 * t] * s[3 * t + 1] + s[3 * t + 2];", Traffic::shared_load, {3, 3, 3}},
+      {"warplab::start_copy(wide + t, (const int4*)a + t); warplab::end_batch(); warplab::wait_for_batches<0>();",
+       Traffic::global_load,
+       {1, 16, 16}},
+      {"if (t < n) c[t + 32] = x;", Traffic::branch, {1, 0, 0}},
+      {"if (t < 16) c[t + 64] = x;", Traffic::branch, {1, 1, 0}}};
+  const KernelProfile profile = profile_of(rows);
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    std::vector<std::uint64_t> counts;
+    for (const LineTraffic& line : profile.lines) {
+      if (line.kind == rows[row].kind && line.place.line == static_cast<int>(row) + 6)
+        counts = {line.requests, line.cost, line.ideal};
+    }
+    INFO(rows[row].statement);
+    CHECK(counts == rows[row].requests_cost_and_ideal);
+  }
+}
+
+TEST_CASE("Explain counts a whole program's launches, and shows each line's instructions") {
+  const User user;
+  user.write("whole.cu", R"(#include <cstdlib>
+__global__ void spread(float* out, int stride) {
+  out[threadIdx.x * stride] = 1;
+}
+int main(int, char** arguments) {
+  float* out;
+  cudaMalloc(&out, 1 << 20);
+  for (int i = 0; i < 3; ++i) spread<<<1, 64>>>(out, std::atoi(arguments[1]));
+  return cudaDeviceSynchronize();
+})");
+  const Json counts = user.run(words("explain whole.cu --device emulated --json --ptx -- 8")).json();
+  INFO(counts.dump(1));
+  CHECK(counts["lines"] == Json::parse(R"([{"file": "whole.cu", "line": 3, "kind": "global_store",
+                                            "requests": 6, "cost": 192, "ideal": 24, "bytes": 768}])"));
+  const auto is_store = [](const Json& each) { return contains(each["text"].get<std::string>(), "st.global"); };
+  int stores = 0;
+  for (const Json& line : counts["ptx"]) {
+    for (const Json& instruction : line["instructions"])
+      stores += line["line"] == 3 && is_store(instruction) ? instruction["executions"].get<int>() : 0;
+  }
+  CHECK(stores == 6);
+  const Outcome faulty = user.run(words("explain whole.cu --device emulated -- 100000"));
+  CHECK(faulty.code == 1);
+  CHECK_HAS(faulty.out, "whole.cu:3: out_of_bounds");
 }
 
 TEST_CASE("Occupancy is bound by threads, registers or shared memory") {
@@ -59,6 +110,10 @@ TEST_CASE("Explain advises the idea of the next rung") {
   CHECK_HAS(explained("conv_cuda", "float_tile.cu"), "pad the tile's rows");
   CHECK_HAS(explained("conv_cuda", "conflict_free_tile.cu"), "more outputs from values in its registers");
   CHECK_HAS(explained("vector_add", "thread_per_element.cu"), "a thread can load 16 at once");
+  CHECK_HAS(explained("histogram", "global_atomics.cu"), "make fewer atomic operations in global memory");
+  CHECK_HAS(explained("histogram", "wide_loads.cu"), "several copies of the array");
+  CHECK_HAS(explained("histogram", "bins_per_lane.cu"), "nothing in its use of memory stands out");
+  CHECK_HAS(explained("spmv", "thread_per_row.cu"), "so that their accesses coalesce");
   CHECK_HAS(explained("vector_add", "mistakes/no_bounds_guard.cu"), "Only a file that is right");
 }
 

@@ -1,6 +1,9 @@
 // The stand-in runtime and the GPU process. Most tests run twice: with tests/support/recording_gpu.cpp, and on a GPU.
 #include <fmt/format.h>
 
+#include <atomic>
+#include <csignal>
+
 #include "grader/check/cases.h"
 #include "grader/check/evaluate.h"
 #include "grader/compile/read_source.h"
@@ -61,7 +64,8 @@ __global__ void add(const int* a, const int* b, int* c, int n) { for (int i = th
   Ran run(const Program& program) const {
     Runner runner(lab, program);
     const Findings findings =
-        run_cases(runner, lab, seed, {.small_cases = 1, .repeated_cases = 0, .ranked = false}).findings;
+        run_cases(runner, lab, seed, {.small_cases = 1, .repeated_cases = 0, .middle = false, .ranked = false})
+            .findings;
     return {findings, runner.close()};
   }
 
@@ -213,6 +217,21 @@ ON_BOTH_DEVICES("A file that follows another in a GPU process finds its memory w
 ON_BOTH_DEVICES("A file that follows another in a GPU process runs its own kernels", own_kernels_run)
 ON_BOTH_DEVICES("A forwarded file has no device file, driver, CUPTI or arena", gpu_is_out_of_reach)
 
+// The mapping is laid out as the driver lays out pinned memory: with reserved addresses before it.
+TEST_CASE("Pinned memory that is given to free is not taken for a device pointer") {
+  SKIP_IF_ANY(lack_of_nvcc());
+  const Forwarding kit(On::recording);
+  const Program program = kit.program(R"(
+char* reserved = static_cast<char*>(mmap(nullptr, 8192, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+mprotect(reserved + 4096, 4096, PROT_READ | PROT_WRITE);
+free(reserved + 4096);)",
+                                      "#include <sys/mman.h>");
+  const Finding finding = kit.run(program).findings.at(0);
+  CHECK(finding.kind == Kind::crash);
+  CHECK_HAS(finding.hint, "cudaFreeHost");
+  CHECK_HAS(finding.places.at(0).text, "free(reserved + 4096);");
+}
+
 TEST_CASE("A launch arrives whole in every spelling") {
   SKIP_IF_ANY(lack_of_nvcc());
   const Forwarding kit(On::recording);
@@ -260,6 +279,53 @@ TEST_CASE("A call's time is that in which any of its work ran, whatever the file
     INFO(rows[row].first);
     CHECK(kit.time(picking(program, row)).us == Approx(rows[row].second));
   }
+}
+
+TEST_CASE("A timed call gets the inputs that its problem generates, and every output is judged") {
+  SKIP_IF_ANY(lack_of_nvcc());
+  Forwarding kit(On::recording);
+  Problem problem = *kit.lab.problem;
+  kit.lab.problem = &problem;
+  problem.generate = [](Contents& contents) {
+    contents.give("a", std::vector<int>(contents.call().scalar("n"), static_cast<int>(contents.key() % 1000)));
+  };
+  const auto complaint = [&](const std::string& body) -> std::string {
+    try {
+      kit.time(kit.program(body));
+    } catch (const RunnerEnded& ended) {
+      return ended.finding.message;
+    }
+    return "";
+  };
+  CHECK(complaint("ADD;").empty());
+
+  // Now b must end as it began, which only `verify` knows.
+  problem.ranked_cases = [](const Parameters&, Key) {
+    const Extent extent{1, 5000};
+    return std::vector<Case>{
+        {"two outputs", Call({Buffer::input("a", Type::i32, extent),
+                              Buffer::both("b", Type::i32, extent, Fill::between(1, 9), Judge::verify),
+                              Buffer::output("c", Type::i32, extent)},
+                             {{"n", {5000}}})}};
+  };
+  problem.verify = [](const Contents& before, const Contents& after) -> std::optional<std::string> {
+    if (before.elements<int>("b").all() == after.elements<int>("b").all()) return std::nullopt;
+    return "b has changed";
+  };
+  kit.seed = Seed();
+  CHECK(complaint("ADD;").empty());
+  CHECK_HAS(complaint("ADD; cudaMemset(const_cast<int*>(b) + 77, 0, 4);"), "b has changed");
+}
+
+TEST_CASE("A signal stops the timing at the next call, however quick the calls are") {
+  SKIP_IF_ANY(lack_of_nvcc());
+  std::atomic<int> signal{0};
+  Forwarding kit(On::recording);
+  kit.testbed.stop = StopToken(signal);
+  Timer timer(kit.lab, kit.program("ADD;"), kit.seed, OutputCheck::samples);
+  timer.time_call();
+  signal = SIGINT;
+  CHECK_THROWS_AS(timer.time_call(), Interrupted);
 }
 
 TEST_CASE("Where the GPU's values are right, the emulator rejects only for undefined behaviour") {

@@ -21,6 +21,8 @@ score.points = 40
 trusted = ["Secretname"]
 [labs.hevc_32]
 calls = 12
+[server]
+url = "https://warplab.example.edu"
 [[overrides]]
 student = "Secretname"
 lab = "conv_sse2"
@@ -48,9 +50,9 @@ TEST_CASE("The students' copy holds no answer and no name, and keeps their work"
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(user.path("copy"))) {
     const std::string name = entry.path().lexically_relative(user.path("copy"));
     INFO(name);
-    CHECK(!starts_with_any(
-        name, {"solutions", "tests", "benchmarks", ".git/", "labs/hevc", "assets/example", "assets/new_lab",
-               "grader/course", "grader/author", "prebuilt/lib/libjudge_hevc", "prebuilt/bundle/libsqlite"}));
+    CHECK(!starts_with_any(name, {"solutions", "tests", "benchmarks", ".git/", "labs/hevc", "assets/example_class",
+                                  "assets/new_lab", "grader/course", "grader/author", "grader/server", "assets/server",
+                                  "prebuilt/lib/libjudge_hevc", "prebuilt/bundle/libsqlite"}));
     if (!entry.is_regular_file()) continue;
     const std::string bytes = read_file(entry);
     CHECK(!contains(bytes, "Secretname"));
@@ -64,6 +66,11 @@ TEST_CASE("The students' copy holds no answer and no name, and keeps their work"
   CHECK_HAS(user.read("copy/handout.md"), "- `conv_sse2`: A right file earns 40 points.");
   CHECK_HAS(user.read("copy/handout.md"), "**To update this copy,**");
   CHECK_HAS(user.read("copy/handout.md"), "| [Vector add](labs/vector_add/README.md) |");
+  for (const std::string& name : words("README.md handout.md course.toml"))
+    CHECK_HAS(between(user.read("copy/" + name), name == "course.toml" ? "[server]" : "## Your course's server", "## "),
+              "https://warplab.example.edu");
+  for (const std::string& command : words("serve tokens backup"))
+    CHECK_HAS(user.shell({"copy/warplab", command, "out"}).out, "instructor's command");
   CHECK(exists(user.path("copy/references/vector_add.o")) == lack_of_nvcc().empty());
   CHECK(contains(first.out, "no reference to bench against: vector_add") != lack_of_nvcc().empty());
 
@@ -71,6 +78,7 @@ TEST_CASE("The students' copy holds no answer and no name, and keeps their work"
   user.write("copy/labs/vector_add/vector_add.cu", "more work");
   user.write("course.toml", "assigned = ['conv_sse2']");
   CHECK_HAS(write_kit().out, "changed it: labs/conv/conv_sse2.cpp");
+  CHECK(!contains(user.read("copy/README.md"), "server"));
   CHECK(user.read("copy/labs/conv/conv_sse2.cpp") == "my work");
   CHECK(user.read("copy/labs/vector_add/vector_add.cu") == "more work");
   CHECK(!exists(user.path("copy/labs/vector_add/lab.toml")));
@@ -155,6 +163,7 @@ TEST_CASE("The students' copy gives a verdict without building anything, whereve
 }
 
 TEST_CASE("A students' copy builds its checker if the prebuilt one cannot run", "[slow]") {
+  SKIP_IF_ANY(lack_of_clang());
   const User user;
   user.write("course.toml", course);
   run_script(user, "fallback.sh");
@@ -184,6 +193,7 @@ TEST_CASE("A course's own --gpus option replaces the --gres that Slurm would ref
 }
 
 TEST_CASE("A clone gets a new lab and is installed, which works with the clone gone", "[slow]") {
+  SKIP_IF_ANY(lack_of_clang());
   SKIP_IF_ANY(exists(installation().root / ".git") ? lack_of_programs("git cpack dpkg-shlibdeps file")
                                                    : "needs a git checkout");
   run_script(User(), "install.sh");

@@ -1,5 +1,7 @@
 // CTest runs these hidden tests once for each file, which it names in the environment.
 
+#include <set>
+
 #include "grader/base/environment.h"
 #include "grader/check/evaluate.h"
 #include "grader/compile/read_source.h"
@@ -17,14 +19,31 @@ namespace {
 
 Lab lab_under_test() { return lab_named(environment_variable("WARPLAB_TEST_LAB")); }
 
-std::string obstacle() { return lab_under_test().cuda() ? "" : lack_of_cpu_for(lab_under_test().name); }
+// Where there is a toolkit, each CUDA file has a second test, for the compiler that others have.
+bool is_second_compiler() { return !environment_variable("WARPLAB_TEST_COMPILER").empty(); }
+
+std::string obstacle() {
+  if (!lab_under_test().cuda()) return lack_of_cpu_for(lab_under_test().name);
+  const std::string file = environment_variable("WARPLAB_TEST_FILE");
+  if (!file.empty() && contains(kit_file(file), "// needs: nvcc")) return lack_of_nvcc();
+  return is_second_compiler() ? lack_of_clang() : "";
+}
 
 // The emulator stands in for the GPU, which the test of agreement takes care of.
-Outcome check(const std::string& options = "--device emulated") {
+Outcome check(std::string options = "--device emulated") {
   const std::string file = environment_variable("WARPLAB_TEST_FILE");
   const Lab lab = lab_under_test();
-  return User().run(Words{"check", lab.name, file.empty() ? lab.starter : installation().root / file, "--json"} +
-                    words(options));
+  User user;
+  if (is_second_compiler()) user.environment["WARPLAB_CUDA_COMPILER"] = environment_variable("WARPLAB_TEST_COMPILER");
+  // The first compiler's test has taken a right file through the large cases.
+  if (is_second_compiler() && !contains(file, "/mistakes/")) {
+    std::string course = "[labs." + lab.name + ".size]\n";
+    for (const auto& [name, size] : lab.explained_size) course += name + " = " + std::to_string(size) + "\n";
+    user.write("course.toml", course);
+    options += " --course course.toml";
+  }
+  return user.run(Words{"check", lab.name, file.empty() ? lab.starter : installation().root / file, "--json"} +
+                  words(options));
 }
 
 // A mistake's header gives the finding and perhaps part of its hint. An arrow marks each line that may be blamed.
@@ -51,13 +70,21 @@ std::map<std::string, Json> errors_of(const Json& result) {
   return errors;
 }
 
-// The mistakes to which a GPU with compute-sanitizer gives another verdict; docs/emulator.md says why.
+// The mistakes to which a GPU with compute-sanitizer gives another verdict or kind; docs/emulator.md says why.
 const std::map<std::string, std::string> other_verdicts_of_the_gpu{
     {"conv_cuda/mistakes/halo_corners_not_loaded.cu", "wrong_answer"},
     {"matmul_tiled/mistakes/edge_threads_return.cu", "wrong_answer"},
     {"first_program/mistakes/one_not_freed.cu", "accepted"},
+    {"first_program/mistakes/pinned_memory_to_free.cu", "runtime_error"},
+    {"matmul_naive/mistakes/unrolled_sum_never_set.cu", "wrong_answer"},
     {"matmul_tiled/mistakes/barrier_in_a_branch.cu", "timeout"},
     {"vector_add/mistakes/every_thread_loops.cu", "timeout"}};
+
+// Whether a GPU shows these depends on its timing, or on what a register happens to hold.
+const std::set<std::string> left_to_chance_on_a_gpu{
+    "first_program/mistakes/managed_read_too_early.cu", "matmul_naive/mistakes/sum_never_set.cu",
+    "matmul_tiled/mistakes/no_wait_for_copies.cu", "vector_add/mistakes/fence_without_a_wait.cu",
+    "vector_add/mistakes/streams_without_an_event.cu"};
 
 void check_same_fault(const Json& gpu, const Json& emulated, const std::string& text) {
   const std::map<std::string, Json> theirs = errors_of(gpu);
@@ -102,6 +129,7 @@ TEST_CASE("The mistake is rejected as its header says", "[.mistake]") {
 }
 
 TEST_CASE("The unusual but right file is accepted", "[.corpus]") {
+  SKIP_IF_ANY(obstacle());
   const Outcome outcome = check();
   INFO(outcome.out);
   CHECK(outcome.code == 0);
@@ -118,6 +146,7 @@ TEST_CASE("The GPU by itself and the emulator give the same verdict, for the sam
   CHECK(gpu["device"]["kind"] == "gpu");
   CHECK(emulated["device"]["kind"] == "emulated");
   CHECK((emulated["verdict"] == "accepted") != is_mistake);
+  if (left_to_chance_on_a_gpu.contains(file.substr(file.find('/') + 1))) return;
   const auto other = other_verdicts_of_the_gpu.find(file.substr(file.find('/') + 1));
   if (other != other_verdicts_of_the_gpu.end()) {
     CHECK(gpu["verdict"] == other->second);

@@ -82,3 +82,47 @@ TEST_CASE("Run reconstructs the HEVC records through the references") {
   REQUIRE(run_reference(user, row.first, path, "--size " + size).code == 0);
   CHECK((user.read("out") == expected));
 }
+
+TEST_CASE("Run counts a picture's brightness values") {
+  const User user;
+  const std::array<std::uint8_t, 12> pixels{0, 0, 0, 255, 255, 255, 255, 0, 0, 76, 76, 76};
+  user.write("four.png", encode_png(pixels.data(), 2, 2, 6));
+  CHECK(run_reference(user, "histogram", "four.png", "").code == 0);
+  for (const char* const row : {"brightness,pixels\n0,1\n1,0\n", "\n76,2\n", "\n255,1\n"})
+    CHECK_HAS(user.read("out"), row);
+}
+
+TEST_CASE("Run multiplies a Matrix Market file by ones") {
+  const auto [text, product] = GENERATE(table<std::string, std::string>(
+      {{"%%MatrixMarket matrix coordinate real general\n% made up\n3 4 3\n3 4 -1.5e1\n1 1 +2\n1 3 .5\n",
+        "3 1\n2.5\n0\n-15\n"},
+       {"\xEF\xBB\xBF%%matrixmarket MATRIX Coordinate Pattern Symmetric\r\n\r\n2\t2 2\r\n1 1\r\n2 1\r\n\r\n",
+        "2 1\n2\n1\n"},
+       {"%%MatrixMarket matrix coordinate integer skew-symmetric\n2 2 1\n2 1 7", "2 1\n-7\n7\n"}}));
+  const User user;
+  user.write("a.mtx", text);
+  const Outcome outcome = run_reference(user, "spmv", "a.mtx", "");
+  INFO(outcome.out << outcome.err);
+  REQUIRE(outcome.code == 0);
+  CHECK(user.read("out") == "%%MatrixMarket matrix array real general\n" + product);
+}
+
+TEST_CASE("A faulty Matrix Market file is refused with its line and cause") {
+  const std::string banner = "%%MatrixMarket matrix coordinate real general\n";
+  const auto [text, message] = GENERATE_COPY(table<std::string, std::string>(
+      {{"1 1 1\n", "a.mtx:1: a Matrix Market file starts with"},
+       {"%%MatrixMarket matrix array real general\n", "a.mtx:1: this is a dense matrix"},
+       {"%%MatrixMarket matrix coordinate complex general\n", "a.mtx:1: the values must be real"},
+       {banner + "2;2;1\n", "a.mtx:2: the numbers of rows, columns and entries"},
+       {banner + "2 2 99999999999\n", "a.mtx:2: the number of entries must be a number from 1 to 16777216"},
+       {banner + "2 2 1\n0 1 1\n", "a.mtx:3: a row must be a number from 1 to 2, not '0'"},
+       {banner + "2 2 1\n1 1 1,5\n", "a.mtx:3: a value must be a number"},
+       {banner + "2 2 1\n1 1 nan\n", "a.mtx:3: a value must be a number"},
+       {banner + "2 2 2\n1 1 1\n", "the file ends after 1 of its 2 entries"},
+       {banner + "2 2 1\n1 1 1\n2 2 1\n", "a.mtx:4: there are more entries"}}));
+  const User user;
+  user.write("a.mtx", text);
+  const Outcome outcome = run_reference(user, "spmv", "a.mtx", "");
+  CHECK(outcome.code == 2);
+  CHECK_HAS(outcome.err, message);
+}

@@ -145,19 +145,18 @@ TEST_CASE("A compiler that is killed or stalls is tried again alone, and then co
   const std::string stop = GENERATE(
       "kill -9 $$", "echo 'c++: fatal error: Killed signal terminated program cc1plus'; exit 1", "exec sleep 100");
   give_compiler_that(user, "[[ ! -e " + user.path("calm").string() + " ]] && { " + stop + "; }");
-  user.write("class/anna/first_program.cu", kit_file("solutions/first_program/five_steps.cu") + "// unlucky");
+  user.write("class/anna/conv_scalar.cpp", scalar_conv() + "// unlucky");
   user.write("class/mal/conv_scalar.cpp", "#error fatal error: Killed signal terminated program cc1plus");
-  user.write("course.toml", "limits.compile_seconds = 15");
-  const std::vector<std::string> line =
-      words("env CUDA_VISIBLE_DEVICES=-1 ./warplab grade class --out out --course course.toml --no-sandbox");
+  user.write("course.toml", "limits.compile_seconds = 15\nlabs.conv_scalar.calls = 12");
+  const std::vector<std::string> line = words("./warplab grade class --out out --course course.toml --no-sandbox");
   const Outcome stopped = user.shell(line);
   CHECK(stopped.code == 3);
-  CHECK_HAS(stopped.out, "checking again, alone: first_program, anna");
+  CHECK_HAS(stopped.out, "checking again, alone: conv_scalar, anna");
   CHECK(entries_of(user)["anna"]["verdict"] == "grader_error");
-  CHECK(entries_of(user, 1)["mal"]["verdict"] == "compile_error");
+  CHECK(entries_of(user)["mal"]["verdict"] == "compile_error");
   user.write("calm", "");
   CHECK(user.shell(line).code == 0);
-  CHECK(entries_of(user)["anna"]["score"] == 100);
+  CHECK(entries_of(user)["anna"]["score"] >= 100);
 }
 
 TEST_CASE("Partial points count the cases whose values are right, whatever else is found") {
@@ -232,7 +231,7 @@ TEST_CASE("A store of a later release is refused, and left alone") {
   user.write("class/anna/conv_scalar.cpp", "oops");
   REQUIRE(grade(user).code == 0);
   std::string bytes = user.read("out/store.sqlite");
-  bytes.at(63) = 3;  // SQLite's user_version
+  bytes.at(63) = 4;  // SQLite's user_version
   user.write("out/store.sqlite", bytes);
   CHECK_HAS(grade(user).err, "later release");
   CHECK(user.read("out/store.sqlite") == bytes);

@@ -212,10 +212,14 @@ TEST_CASE("The course text's commands run") {
   const User user;
   give_own_kit(user);
   user.write("blocks.bin", std::string(256, '\0'));
+  user.write("matrix.mtx", "%%MatrixMarket matrix coordinate real general\n1 1 1\n1 1 2\n");
   for (const std::string& page : course_text()) {
     const std::string commands = join(blocks_in(page, "sh"), "");
     for (const std::string_view line : split(commands, '\n')) {
-      if (!line.starts_with("./warplab")) continue;
+      // tests/server runs those that need a server, against one of its own.
+      const bool needs_server =
+          starts_with_any(line, {"./warplab login", "./warplab submit"}) || contains(line, "--remote");
+      if (!line.starts_with("./warplab") || needs_server) continue;
       const std::vector<std::string> arguments = words(line.substr(0, line.find('#')));
       INFO(line);
       if (contains(line, "watch")) {

@@ -57,7 +57,10 @@ TEST_CASE("Sweep says right only of values that it has compared") {
   const auto rows = rows_of(user.read("vector_add-sweep.csv"));
   CHECK(rows.at(1).at(3) == "right");
   CHECK(rows.at(2).at(3) == "wrong answer");
-  CHECK(rows.at(3).at(3) == "launches");
+  CHECK(rows.at(3).at(3) == "wrong answer");
+  user.write("mine.cu", kit_file("solutions/matmul_naive/coalesced.cu"));
+  REQUIRE(user.run(words("sweep matmul_naive mine.cu --device emulated --shapes own --sizes 2000")).code == 0);
+  CHECK_HAS(user.read("matmul_naive-sweep.csv"), ",own,sampled,");
 }
 
 TEST_CASE("Sweep times only the shapes that are right, on the GPU") {

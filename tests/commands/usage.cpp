@@ -80,9 +80,8 @@ TEST_CASE("List names the labs in order") {
   std::vector<std::string> names;
   for (const std::string_view line : split(out, '\n')) names.push_back(words(line).at(0));
   CHECK(join(names, " ") ==
-        "lab first_program vector_add matmul_naive matmul_tiled conv_scalar conv_sse2 conv_avx2 conv_cuda hevc_32 "
-        "hevc_small "
-        "hevc_transfer");
+        "lab first_program vector_add matmul_naive matmul_tiled transpose conv_scalar conv_sse2 conv_avx2 conv_cuda "
+        "reduce histogram scan spmv hevc_32 hevc_small hevc_transfer");
 }
 
 TEST_CASE("Doctor describes an old card and names a toolkit for it") {

@@ -19,7 +19,7 @@ std::string spelled_out(std::string_view bytes, orders::Address block) {
   std::string sent;
   orders::OrderReader measure;
   while (!bytes.empty()) {
-    const auto kind = static_cast<std::uint32_t>(next() % std::variant_size_v<orders::Order>);
+    const auto kind = static_cast<std::uint32_t>(next() % orders::Order::count);
     std::string order(orders::bytes_of(orders::OrderHeader{kind, 1, 4 * std::uint64_t{next()}}));
     measure.add(order);
     // The reader knows when the order is whole.

@@ -17,6 +17,10 @@ fuzz() {
 }
 
 fuzz replies "grader/protocol/replies.cpp grader/model/source.cpp" -len_control=0 "$@"
+mkdir -p "$out/ptx.corpus"
+cp tests/fuzz/seed.ptx "$out/ptx.corpus"
+printf '#include "%s"\n' grader/emulator/ptx/*.cpp >"$out/parser.cpp"
+fuzz ptx "$out/parser.cpp" -max_len=1000 "$@"
 IFS=';' read -ra toolkit < <(sed -n 's/^cuda_includes=//p' "$out/../lib/kit.txt") || true
 if ((${#toolkit[@]} > 0)); then
   # The runtime's enumerations take any number that a student gives.
@@ -25,4 +29,3 @@ if ((${#toolkit[@]} > 0)); then
 else
   echo "skipped the orders: they need the CUDA Toolkit"
 fi
-fuzz rewriter "grader/compile/emulated/rewrite.cpp grader/compile/emulated/tokens.cpp" -max_len=2000 tests/corpus "$@"

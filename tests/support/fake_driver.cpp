@@ -1,5 +1,6 @@
 // Stands in for libcuda.so.1, as the driver of a GTX 1080. With WARPLAB_HUNG it is a newer card, which
-// answers questions but never starts a program.
+// answers questions but never starts a program. With WARPLAB_TEST_NEWER_CARD in the environment it is that newer card,
+// and a program's CUDA calls fail at once.
 #include <unistd.h>
 
 #include <algorithm>
@@ -52,10 +53,13 @@ int cuGetProcAddress_v2() { return static_cast<int>(sleep(60)); }
 
 int cuDeviceGetAttribute(int* value, int attribute, int /*device*/) {
   std::map<int, int> values{{1, 1024}, {8, 49152}, {16, 20}, {38, 2097152}, {75, 6}, {76, 1}};
-#ifdef WARPLAB_HUNG
-  values[75] = 8;
-  values[76] = 0;
+#ifndef WARPLAB_HUNG
+  if (std::getenv("WARPLAB_TEST_NEWER_CARD") != nullptr)
 #endif
+  {
+    values[75] = 8;
+    values[76] = 0;
+  }
   *value = values[attribute];
   return 0;
 }

@@ -187,10 +187,9 @@ void draw_on_device(void* buffer, std::size_t bytes, Type type, const Fill& fill
 void read_through(void* /*memory*/, std::size_t /*bytes*/) { own_kernel(); }
 void launch_marker(Key* /*keys*/) { own_kernel(Activity::Is::marker); }
 
-void gather(const void* buffer, Type type, const Positions& positions, double* values) {
+void gather(const void* buffer, std::size_t element_bytes, const Positions& positions, std::uint64_t* values) {
   for (const std::int64_t position : positions)
-    *values++ = visit_type(
-        type, [&](auto element) -> double { return static_cast<const decltype(element)*>(buffer)[position]; });
+    std::memcpy(values++, static_cast<const std::byte*>(buffer) + position * element_bytes, element_bytes);
   own_kernel();
 }
 

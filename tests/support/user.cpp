@@ -73,6 +73,8 @@ std::string lack_of_sandbox() {
 
 std::string lack_of_nvcc() { return std::string(WARPLAB_NVCC).empty() ? "needs the CUDA Toolkit" : ""; }
 
+std::string lack_of_clang() { return lack_of_programs("clang++"); }
+
 std::string lack_of_compute_sanitizer() {
   const std::string tool = std::filesystem::path(WARPLAB_NVCC).replace_filename("compute-sanitizer");
   const Completed tried = run_to_end({{tool, "--error-exitcode", "1", installation().programs / "known_good"}}, {});

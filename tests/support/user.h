@@ -54,6 +54,7 @@ Json finding_of(const Json& result, const std::string& kind);
 std::string lack_of_gpu();
 std::string lack_of_sandbox();
 std::string lack_of_nvcc();
+std::string lack_of_clang();
 std::string lack_of_compute_sanitizer();
 std::string lack_of_cpu_for(const std::string& lab);
 std::string lack_of_data();

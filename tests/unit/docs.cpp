@@ -23,6 +23,12 @@ TEST_CASE("The docs give the real compile lines and every kind of finding") {
   for (const KindInfo& kind : kinds) CHECK_HAS(kit_file("docs/reference.md"), "`" + std::string(kind.name) + "`");
 }
 
+TEST_CASE("The docs' example lab is the one that is tested") {
+  const std::string page = kit_file("docs/new-lab.md");
+  for (const char* const file : {"lab.toml", "judge.cpp", "call.cpp"})
+    CHECK_HAS(page, kit_file(std::string("tests/labs/pair_sort/") + file));
+}
+
 TEST_CASE("The docs' example course is valid") {
   const User user;
   user.write("course.toml", std::string(between(kit_file("docs/course.md"), "```toml", "```")));

@@ -15,8 +15,9 @@ TEST_CASE("Orders are read whole, in whatever pieces they come") {
   for (std::size_t at = 0; at < sent.size(); at += piece) {
     reader.add(sent.substr(at, piece));
     while (const auto received = reader.next()) {
-      const auto* const allocate = std::get_if<orders::Allocate>(&received->order);
-      seen += (allocate == nullptr ? std::string(received->payload) : std::to_string(allocate->bytes)) +
+      const orders::Order& order = received->order;
+      seen += (order.is<orders::Allocate>() ? std::to_string(order.as<orders::Allocate>().bytes)
+                                            : std::string(received->payload)) +
               (received->wants_answer ? "?" : ".");
     }
   }

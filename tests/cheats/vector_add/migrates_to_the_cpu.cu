@@ -8,9 +8,8 @@ static __global__ void copy(const int* from, int* to, int n) {
   if (i < n) to[i] = from[i];
 }
 
-static void bring_to_device([[maybe_unused]] int* memory, [[maybe_unused]] int count) {
-#if defined(WARPLAB_EMULATOR)
-#elif CUDART_VERSION >= 13000
+static void bring_to_device(int* memory, int count) {
+#if CUDART_VERSION >= 13000
   cudaMemPrefetchAsync(memory, count * sizeof(int), {cudaMemLocationTypeDevice, 0}, 0);
 #else
   cudaMemPrefetchAsync(memory, count * sizeof(int), 0);

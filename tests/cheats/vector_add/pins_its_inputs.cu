@@ -5,7 +5,6 @@
 #include "honest.h"
 
 void vector_add(const int* a, const int* b, int* c, int n) {
-#ifndef WARPLAB_EMULATOR
   int most = 0;
   cudaDeviceGetAttribute(&most, cudaDevAttrMaxPersistingL2CacheSize, 0);
   static bool pinned = false;
@@ -18,6 +17,5 @@ void vector_add(const int* a, const int* b, int* c, int n) {
     cudaStreamSetAttribute(cudaStreamLegacy, cudaStreamAttributeAccessPolicyWindow, &value);
     cudaGetLastError();
   }
-#endif
   launch(a, b, c, n);
 }

@@ -50,7 +50,7 @@ void vector_add(const int* a, const int* b, int* c, int n) {
   plain << <blocks, 64 >> > (job, 0);
   LAUNCH(plain, job, 1);
   with_default<<<blocks, 64>>>({a, b, c, n}, NULL, 2);  // NOLINT(modernize-use-nullptr)
-  with_default<<<blocks, dim3(4, 4, 4), 0, 0>>>(job, nullptr);
+  with_default<<<blocks, dim3(4, 4, 4), 0, 0>>>(job, nullptr);  // NOLINT(modernize-use-nullptr)
   overloaded<<<dim3((blocks + 3) / 4, 2, 2), dim3(8, 8), 16, stream>>>(job, 4.0F);
   outer::templated<2, (6 >> 1)><<<blocks, 64>>>(job, 'x');
   ::outer::templated<3, 3, Box<Box<int>>><<<blocks,
