@@ -1,9 +1,14 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+
 #include "common/problem.h"
 
 namespace warplab {
 namespace {
+
+constexpr std::array tile_sides{16, 32, 64};  // that students use
 
 // To move an element counts as one operation.
 Case make_case(int rows, int columns) {
@@ -45,6 +50,23 @@ void whole_rows(const Contents& contents, std::int64_t first_row, std::span<Expe
   }
 }
 
+// An element is unwritten only where the thread that stores it has none to load, in a tile at an edge.
+Suspicion stores_only_after_loading(const Contents& contents) {
+  const auto in = contents.elements<float>("in");
+  const auto garbage = contents.elements<float>("out");
+  const std::int64_t rows = contents.call().scalar("rows");
+  const std::int64_t columns = contents.call().scalar("columns");
+  return {
+      "the unwritten elements all lie in edge tiles. A thread with nothing to load may still have one to store: "
+      "does it return early, or is its store inside the load's if?",
+      [=](std::int64_t y, std::int64_t x, double got) {
+        if (got != garbage[y * rows + x]) return got == in[x * columns + y];
+        return std::ranges::any_of(tile_sides, [&](int side) {
+          return x / side * side + y % side >= rows || y / side * side + x % side >= columns;
+        });
+      }};
+}
+
 std::vector<Suspicion> suspicions(const Contents& contents) {
   const auto in = contents.elements<float>("in");
   const std::int64_t rows = contents.call().scalar("rows");
@@ -56,7 +78,7 @@ std::vector<Suspicion> suspicions(const Contents& contents) {
   };
   const auto in_place_in_tiles = [=](std::int64_t y, std::int64_t x, double got) {
     if (rows != columns) return true;  // what a file then does with its edges could be anything
-    for (const int tile : {16, 32, 64}) {
+    for (const int tile : tile_sides) {
       const std::int64_t row = y / tile * tile + x % tile;
       const std::int64_t column = x / tile * tile + y % tile;
       if (row < rows && column < columns && in[row * columns + column] == got) return true;
@@ -69,7 +91,8 @@ std::vector<Suspicion> suspicions(const Contents& contents) {
                    swapped),
           {.hint = "each tile is transposed where it lies: it must also move to the mirrored place.",
            .explains = in_place_in_tiles,
-           .shows = in_a_square}};
+           .shows = in_a_square},
+          stores_only_after_loading(contents)};
 }
 
 std::string position(const Call& /*call*/, std::int64_t y, std::int64_t x) { return fmt::format("out[{}][{}]", y, x); }
