@@ -20,7 +20,7 @@ HttpResponse page_part(const Call& call, const std::string& name) {
                             {".css", "text/css; charset=utf-8"},
                             {".js", "text/javascript; charset=utf-8"},
                             {".svg", "image/svg+xml"}};
-  const std::filesystem::path file = call.site.service.installation.root / "assets/server" / name;
+  const std::filesystem::path file = call.site.service.installation.root / "assets" / name;
   const std::optional<std::string> type = field_in(types, file.extension());
   std::error_code absent;
   if (!type || !is_regular_file(file, absent)) throw Refusal(Status::not_found, "there is no such page");
@@ -61,9 +61,11 @@ HttpResponse me(const Call& call, const Holder& holder) {
 
 }  // namespace
 
-HttpResponse get_front_page(const Call& call) { return page_part(call, "index.html"); }
+HttpResponse get_front_page(const Call& call) { return page_part(call, "server/index.html"); }
 
-HttpResponse get_page_part(const Call& call) { return page_part(call, call.argument); }
+HttpResponse get_colours(const Call& call) { return page_part(call, "page/colours.css"); }
+
+HttpResponse get_page_part(const Call& call) { return page_part(call, "server/" + call.argument); }
 
 HttpResponse get_course(const Call& call) {
   const Course& course = call.classroom->course();

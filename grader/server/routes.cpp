@@ -17,6 +17,7 @@ struct Route {
 };
 
 constexpr std::array routes{Route{"GET", "/", Who::anyone, get_front_page},
+                            Route{"GET", "/colours.css", Who::anyone, get_colours},
                             Route{"GET", "/app/*", Who::anyone, get_page_part},
                             Route{"GET", "/api/v1/course", Who::anyone, get_course},
                             Route{"GET", "/api/v1/leaderboard", Who::anyone, get_leaderboard},

@@ -47,6 +47,7 @@ inline HttpResponse json_response(const JsonValue& json, Status status = Status:
 
 // In course_routes.cpp.
 HttpResponse get_front_page(const Call& call);
+HttpResponse get_colours(const Call& call);
 HttpResponse get_page_part(const Call& call);
 HttpResponse get_course(const Call& call);
 HttpResponse get_leaderboard(const Call& call);

@@ -35,6 +35,21 @@ std::string lack_of_descriptors(rlim_t count) {
 
 }  // namespace
 
+TEST_CASE("Every style sheet that the front page links to is served, and one has the colours") {
+  SKIP_IF_ANY(lack_of_sandbox());
+  const User user;
+  Served server(user);
+  const std::string page = server.ask({"GET", "/"}).body;
+  std::string styles;
+  for (const std::string_view line : split(page, '\n')) {
+    if (!contains(line, "stylesheet")) continue;
+    const HttpAnswer sheet = server.ask({"GET", "/" + std::string(between(line, "href=\"", "\""))});
+    CHECK_HAS(sheet.header("content-type"), "text/css");
+    styles += sheet.body;
+  }
+  CHECK_HAS(styles, "--paper:");
+}
+
 TEST_CASE("A request past a limit is refused before its body is read, and a slow one is cut off") {
   SKIP_IF_ANY(lack_of_sandbox());
   const User user;
