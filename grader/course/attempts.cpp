@@ -196,4 +196,15 @@ std::vector<Team> teams_of(const Semester& semester, const Lab& lab) {
   return teams;
 }
 
+bool has_final_times(const std::vector<Team>& teams, const Lab& lab) {
+  bool is_timed = false;
+  for (const Team& team : teams) {
+    for (const Attempt* attempt : team.standing_attempts(lab)) {
+      if (attempt->is_queued() || attempt->is_provisional()) return false;
+      is_timed = is_timed || (attempt->stored != nullptr && attempt->stored->result.timing);
+    }
+  }
+  return is_timed;
+}
+
 }  // namespace warplab

@@ -37,4 +37,8 @@ struct Team {
 // They point into the semester.
 std::vector<Team> teams_of(const Semester& semester, const Lab& lab);
 
+// True if some attempts have been timed side by side, and none waits for a worker or for that timing. This is what
+// closes a served lab that has no deadline.
+bool has_final_times(const std::vector<Team>& teams, const Lab& lab);
+
 }  // namespace warplab

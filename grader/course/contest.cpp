@@ -36,20 +36,18 @@ Contest contest_of(const Semester& semester, const Lab& lab, const std::vector<T
   const std::int64_t due = deadline ? utc_minutes(*deadline, semester.course.time_zone) : 0;
   const std::int64_t closes = due + static_cast<std::int64_t>(lab.settings.scoring.grace_minutes) + 1;
   Contest contest;
-  bool is_timed = false;
   bool awaits_worker = false;
   bool is_unsettled = deadline && now < closes;
   for (const Team& team : teams) {
     for (const Attempt* attempt : team.standing_attempts(lab)) {
       if (attempt->is_queued()) contest.queued.insert(attempt->submission->receipt->id);
-      is_timed = is_timed || (attempt->stored != nullptr && attempt->stored->result.timing);
       if (!attempt->is_queued() && !attempt->is_provisional()) continue;
       awaits_worker = awaits_worker || (attempt->is_queued() && attempt->days_late == 0);
       // What comes later under an extension is timed again too, but does not reopen the contest.
-      is_unsettled = is_unsettled || !deadline || attempt->submission->stamp.time->minutes < closes;
+      is_unsettled = is_unsettled || attempt->submission->stamp.time->minutes < closes;
     }
   }
-  if (!is_unsettled && (deadline || is_timed)) contest.state = Contest::State::final;
+  if (deadline ? !is_unsettled : has_final_times(teams, lab)) contest.state = Contest::State::final;
   if (!deadline) return contest;
   const int freeze_minutes = semester.course.server.freeze_minutes;
   const std::int64_t freezes = freeze_minutes > 0 ? due - freeze_minutes : closes;

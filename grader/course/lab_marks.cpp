@@ -196,14 +196,24 @@ class LabMarker {
     return doubts;
   }
 
+  std::optional<Question> open_on_server() const {
+    const auto is_served = [&](const Submission& file) { return file.receipt && file.lab == lab_.name; };
+    if (std::none_of(semester_.stored.submissions.begin(), semester_.stored.submissions.end(), is_served))
+      return std::nullopt;
+    if (is_before_deadline(lab_, semester_.course.time_zone))
+      return Question{"it can be handed in until " + moment_text(*lab_.settings.deadline), "wait for that"};
+    if (lab_.settings.deadline || has_final_times(teams_, lab_)) return std::nullopt;
+    return Question{"it has no deadline, and can still be handed in",
+                    fmt::format("to close it, set labs.{}.deadline", lab_.name)};
+  }
+
   std::optional<Question> doubt_about(const Entry& entry, const std::vector<const Doubt*>& doubts) const {
     for (const Doubt* doubt : doubts) {
       if (doubt->students.contains(entry.student)) return Question{doubt->cause, doubt->remedy};
     }
     if (!is_missing(entry)) return std::nullopt;
     const std::string& zone = semester_.course.time_zone;
-    if (is_served_ && is_before_deadline(lab_, zone))
-      return Question{"it can be handed in until " + moment_text(*lab_.settings.deadline), "wait for that"};
+    if (still_open_) return still_open_;
     const std::optional<Moment> extension = deadlines_.extension_of({entry.student});
     if (extension && utc_minutes(*extension, zone) > utc_minutes(moment_now(), zone) &&
         (!lab_.settings.deadline || utc_minutes(*extension, zone) > utc_minutes(*lab_.settings.deadline, zone)))
@@ -332,8 +342,7 @@ class LabMarker {
   std::vector<std::string>& notes_;
   std::vector<Team> teams_;
   Deadlines deadlines_;
-  bool is_served_ = std::any_of(semester_.stored.submissions.begin(), semester_.stored.submissions.end(),
-                                [&](const Submission& file) { return file.receipt && file.lab == lab_.name; });
+  std::optional<Question> still_open_ = open_on_server();
   std::map<std::string, Entry> entries_;  // by student
   std::vector<Counted> counted_;
 };

@@ -52,17 +52,19 @@ JsonValue look_at(const std::string& text, const JsonValue& lab, const std::vect
   return {{"text", text}, {"lab", lab}, {"students", students}, {"attempt", value_or_null(attempt)}};
 }
 
-// It leaves out the marks that only wait for the queue or the deadline.
+// It leaves out the marks that only wait for the queue, or for the lab to close.
 JsonValue needs_a_look(const Semester& semester, const Contests& contests) {
   JsonValue looks = JsonValue::array();
   for (const Standings& standings : contests.live.labs) {
-    const bool is_open = is_before_deadline(find_lab(semester.course.labs, standings.lab), semester.course.time_zone);
+    const Lab& lab = find_lab(semester.course.labs, standings.lab);
+    const Contest& contest = contests.by_lab.at(lab.name);
+    const bool is_open = lab.settings.deadline ? is_before_deadline(lab, semester.course.time_zone)
+                                               : contest.state != Contest::State::final;
     std::map<std::pair<std::string, std::optional<std::int64_t>>, std::vector<std::string>> names;
     for (const Entry& entry : standings.entries) {
       const std::optional<Timing>& timing = entry.result.timing;
       if (timing && timing->held) names[{"the time is held: " + *timing->held, entry.receipt}].push_back(entry.name);
-      const bool waits =
-          entry.attempts == 0 ? is_open : contests.by_lab.at(standings.lab).queued.contains(entry.receipt.value_or(0));
+      const bool waits = entry.attempts == 0 ? is_open : contest.queued.contains(entry.receipt.value_or(0));
       if (entry.score || waits) continue;
       names[{entry.advice, is_decided(entry.result.verdict) ? std::nullopt : entry.receipt}].push_back(entry.name);
     }

@@ -277,7 +277,7 @@ TEST_CASE("Regrading judges a hand-in by the rules as they are now") {
   CHECK(server.post("instructor", "/staff/regrade", {{"lab", "conv_scalar"}}).json()["queued"] == 2);
   CHECK(server.finished(second)["verdict"] == "accepted");
   CHECK(server.finished(second)["received"] == received);
-  server.await("both have their points", [&] { return marks_by_export(user) == "100 100 0"; });
+  server.await("both have their points", [&] { return marks_by_export(user) == "100 100 -"; });
   CHECK(server.read("s1", "/me")["hand_ins_left"] == 19);
 }
 
@@ -298,7 +298,7 @@ TEST_CASE("An earlier hand-in counts again once the best is withdrawn, or the co
   server.finished(server.send("s1", sluggish_conv()));
   mark_for(server, "s2", server.send("s2", unbuildable("later")));
   CHECK(mark_of(server, "s1")["score"] == 100);
-  CHECK(marks_by_export(user) == "100 0 0");
+  CHECK(marks_by_export(user) == "100 0 -");
 }
 
 TEST_CASE("A group has one entry and one mark, whichever member hands in") {
@@ -314,7 +314,8 @@ TEST_CASE("A group has one entry and one mark, whichever member hands in") {
   CHECK(board_entry_of(server, "s2")["rank"] == 1);
   CHECK_LACKS(board_of(server).dump(), "Team Red");
   check_refusal(server.get("s3", attempt_path(right)), 404);
-  CHECK(marks_by_export(user) == "100 100 0");
+  CHECK(marks_by_export(user) == "100 100 -");
+  CHECK(server.read("instructor", "/staff/class")["needs_a_look"].empty());
 }
 
 TEST_CASE("The instructor's commands work on the folder while it is served") {

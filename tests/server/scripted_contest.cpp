@@ -125,6 +125,16 @@ TEST_CASE("A receipt that still waits is no zero, and holds back the others' bon
   CHECK(marks_of(server) == "#1 1. 100*, none, #0 0. 0");
 }
 
+TEST_CASE("A lab without a deadline gives no zero for a missing file until its final timing") {
+  ScriptedServer server("");
+  server.hand_in("bo", "wrong", -40, {});
+  CHECK(marks_of(server) == "none, #1 0. 0, none");
+  const std::int64_t right = server.hand_in("ada", "right", -30, 3);
+  CHECK(marks_of(server) == "#2 1. 100*, #1 0. 0, none");
+  server.time_again(right, 3);
+  CHECK(marks_of(server) == "#2 1. 105, #1 0. 0, #0 0. 0");
+}
+
 TEST_CASE("Leaving out the outdone hand-ins changes no mark, rank or finalist") {
   const std::string rule = GENERATE("", "score.attempt = 'latest'\n", "server.freeze_minutes = 600\n");
   ScriptedServer server(past_deadline + "score.late_penalty_per_day = 3\n" + rule);
