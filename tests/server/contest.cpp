@@ -1,6 +1,7 @@
 // A lab from its first hand-in to the filled gradebook.
 #include <filesystem>
 
+#include "grader/compile/steps.h"
 #include "grader/config/installation.h"
 #include "tests/server/classroom.h"
 
@@ -54,7 +55,82 @@ Json board_entry_of(Served& server, const std::string& student) {
 // It does the whole work 40 times, which no noise can hide.
 std::string sluggish_conv() { return scalar_conv("for (volatile int again = 0; again < 40; again = again + 1)"); }
 
+struct ContestFiles {
+  std::string wrong;
+  std::string slow;
+  std::string fast;  // several times so
+};
+
+// As it goes in a class: the students have only their copy of the kit, and no GPU.
+void hold_contest(const std::string& lab, const std::string& rules, const ContestFiles& files) {
+  const User user;
+  const std::string score = "[score]\nplace_bonus = [5, 4]\nreference_bonus = 0\ncpu_margin_percent = 100\n";
+  Served server(user, {.course = rules + deadline_in(600) + score});
+  change_course(user, server, rules + deadline_in(600) + score + "[server]\nurl = '" + server.url() + "'\n");
+  REQUIRE(user.run(words("kit --out copy --course course.toml")).code == 0);
+  const std::string file = "mine" + lab_named(lab).starter.extension().string();
+  const auto start_for = [&](const std::string& student, const std::string& line) {
+    return std::make_unique<Process>(Command{
+        Words{installation().root / "tests/support/redirect.sh", "said", user.path("copy/warplab")} + words(line),
+        user.path(student),
+        {{"XDG_CONFIG_HOME", user.path(student)},
+         {"WARPLAB_TEST_INPUT", "token"},
+         {"WARPLAB_BUILD_DIR", user.path("copy/build")},
+         {"WARPLAB_SERVER", ""},
+         {"WARPLAB_TOKEN", ""},
+         {"CUDA_VISIBLE_DEVICES", "-1"}}});
+  };
+  const auto said_to = [&](const std::string& student, const std::unique_ptr<Process>& command) {
+    const bool ended = command->wait_for_exit(in_seconds(600)).has_value();
+    INFO(command->output());
+    REQUIRE((ended && !user.read(student + "/said").empty()));
+    return user.read(student + "/said");
+  };
+  const auto send = [&](const std::string& student, const std::string& text, const std::string& command) {
+    user.write(student + "/" + file, text);
+    return start_for(student, command + " " + lab + " " + file + " --json");
+  };
+  const auto result_of = [&](const std::string& student, const std::unique_ptr<Process>& command) {
+    return Json::parse(said_to(student, command));
+  };
+
+  for (const std::string& student : words("s1 s2")) {
+    user.write(student + "/token", server.token(student));
+    CHECK_HAS(said_to(student, start_for(student, "login")), student == "s1" ? "Ada Example" : "Bodo Sample");
+  }
+  CHECK(result_of("s1", send("s1", files.wrong, "submit"))["findings"].size() > 0);
+  CHECK(result_of("s1", send("s1", files.fast, "bench --remote"))["timing"]["median_us"] > 0);
+
+  const std::unique_ptr<Process> slow = send("s1", files.slow, "submit");
+  const std::unique_ptr<Process> fast = send("s2", files.fast, "submit");
+  server.await("both have come, and one runs", [&] {
+    return server.read("instructor", "/attempts")["attempts"].size() == 4 && !descendants_running("work").empty();
+  });
+  server.stop(SIGKILL);
+  server.start();
+  CHECK(result_of("s1", slow)["verdict"] == "accepted");
+  CHECK(result_of("s2", fast)["verdict"] == "accepted");
+  CHECK(server.read("instructor", "/attempts")["attempts"].size() == 4);
+
+  change_course(user, server, rules + deadline_in(0) + score);
+  await_final(server, lab);
+  CHECK(marks_by_api(server) == "104 105 0");
+}
+
 }  // namespace
+
+TEST_CASE("A contest goes from the students' copy to the gradebook, through a kill", "[slow]") {
+  SKIP_IF_ANY(lack_of_sandbox() + lack_of_programs("curl") + lack_of_cpu_for("conv_scalar"));
+  hold_contest("conv_scalar", served_course, {wrong_conv(), sluggish_conv(), right_conv("fast")});
+}
+
+TEST_CASE("A contest goes from the students' copy to the gradebook, through a kill, on a GPU", "[slow]") {
+  SKIP_IF_ANY(lack_of_gpu());
+  SKIP_IF_ANY(lack_of_sandbox() + lack_of_programs("curl"));
+  const auto solution = [](const std::string& name) { return kit_file("solutions/matmul_naive/" + name + ".cu"); };
+  hold_contest("matmul_naive", "assigned = ['matmul_naive']\n[labs.matmul_naive]\n",
+               {solution("mistakes/row_and_column_swapped"), solution("uncoalesced"), solution("coalesced")});
+}
 
 TEST_CASE("Ranks are provisional until the best files are timed again, which gives the bonuses") {
   SKIP_IF_ANY(lack_of_sandbox());
