@@ -11,6 +11,7 @@ namespace {
 
 constexpr double half_precision_in_tolerances = 1 << 14;
 constexpr std::int64_t most_in_one_block = 4096;
+constexpr std::int64_t longest_tile_side = 256;
 
 template <class Test>
 bool holds_everywhere(const Buffer& buffer, std::span<const std::byte> output, Test test) {
@@ -78,8 +79,23 @@ bool is_right_for_older_inputs(const Problem& problem, const Contents& first, co
 
 }  // namespace
 
+Diagnosis::Squared Diagnosis::squared_side(const Call& call, std::int64_t rows, std::int64_t columns) const {
+  if (rows == 0) return Squared::neither;
+  const auto pixel = [&](std::int64_t row, std::int64_t column) {
+    return lab_.problem->pixel == nullptr ? Pixel{column, row} : lab_.problem->pixel(call, row, column);
+  };
+  const Pixel last = pixel(call.output().extent.rows - 1, call.output().extent.columns - 1);
+  const Pixel written = pixel(rows - 1, columns - 1);
+  const auto is_rounded_up = [](std::int64_t to, std::int64_t from) {
+    return to >= from && to < from + longest_tile_side;
+  };
+  if (written.y == last.y && written.x < last.x && is_rounded_up(written.x, last.y)) return Squared::width;
+  if (written.x == last.x && written.y < last.y && is_rounded_up(written.y, last.x)) return Squared::height;
+  return Squared::neither;
+}
+
 Diagnosis::Failure Diagnosis::summarise(const Contents& contents, const Oracle& oracle,
-                                        std::span<const std::byte> output) {
+                                        std::span<const std::byte> output) const {
   const Buffer& buffer = contents.call().output();
   Failure failure{buffer.extent.rows * buffer.extent.columns};
   std::int64_t written = 0;
@@ -100,6 +116,7 @@ Diagnosis::Failure Diagnosis::summarise(const Contents& contents, const Oracle& 
   });
   // One written byte in 256 equals its garbage.
   failure.only_tail = 10 * written >= 9 * rows * columns;
+  failure.squared = squared_side(contents.call(), rows, columns);
   failure.written = written;
   failure.narrow = buffer.element_bytes() <= 2;
   return failure;
@@ -162,12 +179,19 @@ std::string Diagnosis::unwritten_hint() const {
   const Failure& largest = *std::max_element(
       failures_.begin(), failures_.end(), [](const Failure& a, const Failure& b) { return a.elements < b.elements; });
   if (!all([](const Failure& failure) { return failure.only_tail; })) return "";
+  const auto some = [&](Squared side) { return !all([=](const Failure& failure) { return failure.squared != side; }); };
+  if (some(Squared::width) && some(Squared::height) && !some(Squared::neither)) {
+    return std::string(
+               "the longer side is written only about as far as the shorter one is long: are the two swapped in ") +
+           (lab_.cuda() ? "the grid?" : "the loops?");
+  }
   if (!lab_.cuda())
     return "only the tail is unwritten: do the loops reach the end, and finish what does not fill a whole step?";
   if (largest.written <= most_in_one_block && 4 * largest.written < largest.elements) {
     return "only the first block's share is written: use blockIdx in the index, and launch enough blocks.";
   }
-  return "only the tail is unwritten: round the number of blocks up, or finish what does not fill a whole step.";
+  return "only the tail is unwritten: do the grid and the guards reach the end, also where it does not fill a whole "
+         "block or step?";
 }
 
 std::string Diagnosis::hint() const {

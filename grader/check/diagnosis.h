@@ -21,6 +21,9 @@ class Diagnosis {
   bool nothing_written() const;
 
  private:
+  // Which side of a picture or a matrix is written only about as far as the other side is long.
+  enum class Squared { neither, width, height };
+
   struct Failure {
     std::int64_t elements = 0;
     std::int64_t right = 0;
@@ -28,11 +31,14 @@ class Diagnosis {
     std::int64_t unwritten = 0;  // and therefore wrong
     bool only_tail = false;      // the written elements form a rectangle at the top left
     double worst_error = 0;      // in tolerances, or where there is none, in units
+    Squared squared = Squared::neither;
     bool exact = true;
     bool narrow = false;  // the elements are samples, to which a result is rounded, and no counts or sums
   };
 
-  static Failure summarise(const Contents& contents, const Oracle& oracle, std::span<const std::byte> output);
+  // `rows` and `columns` are those of the written rectangle.
+  Squared squared_side(const Call& call, std::int64_t rows, std::int64_t columns) const;
+  Failure summarise(const Contents& contents, const Oracle& oracle, std::span<const std::byte> output) const;
   std::string unwritten_hint() const;
 
   struct Standing {

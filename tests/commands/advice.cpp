@@ -54,6 +54,18 @@ TEST_CASE("A file whose failures follow no relation of its sides is not asked ab
   CHECK(hints_for("matmul_naive", product_with(product_guard + short_sum)).empty());
 }
 
+TEST_CASE("A grid whose sides are swapped is told so, and one that is rounded up is never told to round up") {
+  const std::string product = product_with(product_guard + "float sum = 0;" + product_loop);
+  const std::string swapped = "swapped in the grid?";
+  CHECK_HAS(hints_for("matmul_naive", replace_all(product, "n / 16 + 1, m / 16 + 1", "m / 16 + 1, n / 16 + 1")),
+            swapped);
+  CHECK_HAS(hints_for("conv_cuda", replace_all(kit_file("solutions/conv_cuda/global_memory.cu"), "<<<grid,",
+                                               "<<<dim3((height + 31) / 32, (width + 7) / 8),")),
+            swapped);
+  CHECK_HAS(hints_for("matmul_naive", replace_all(product, "x >= n", "x >= n - 1")), "the grid and the guards");
+  CHECK_HAS(hints_for("matmul_naive", replace_all(product, "n / 16 + 1, m / 16 + 1", "1, 1")), "use blockIdx");
+}
+
 TEST_CASE("A hint speaks only of what the lab has") {
   SKIP_IF_ANY(lack_of_cpu_for("conv_sse2"));
   // Each is the scalar solution's work, spoilt afterwards.
