@@ -118,6 +118,7 @@ Diagnosis::Failure Diagnosis::summarise(const Contents& contents, const Oracle& 
   failure.only_tail = 10 * written >= 9 * rows * columns;
   failure.squared = squared_side(contents.call(), rows, columns);
   failure.written = written;
+  failure.rectangle = rows * columns;
   failure.narrow = buffer.element_bytes() <= 2;
   return failure;
 }
@@ -187,9 +188,12 @@ std::string Diagnosis::unwritten_hint() const {
   }
   if (!lab_.cuda())
     return "only the tail is unwritten: do the loops reach the end, and finish what does not fill a whole step?";
-  if (largest.written <= most_in_one_block && 4 * largest.written < largest.elements) {
-    return "only the first block's share is written: use blockIdx in the index, and launch enough blocks.";
-  }
+  const bool has_stopped_growing = !all([&](const Failure& failure) {
+    return 2 * failure.elements > largest.elements || failure.rectangle < largest.rectangle;
+  });
+  if (has_stopped_growing && largest.written <= most_in_one_block && 4 * largest.written < largest.elements)
+    return "a larger case gets no more elements written: is blockIdx in the index, and does the grid grow with the "
+           "size?";
   return "only the tail is unwritten: do the grid and the guards reach the end, also where it does not fill a whole "
          "block or step?";
 }

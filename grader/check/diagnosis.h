@@ -28,6 +28,7 @@ class Diagnosis {
     std::int64_t elements = 0;
     std::int64_t right = 0;
     std::int64_t written = 0;
+    std::int64_t rectangle = 0;  // the area from the top left that holds all written elements
     std::int64_t unwritten = 0;  // and therefore wrong
     bool only_tail = false;      // the written elements form a rectangle at the top left
     double worst_error = 0;      // in tolerances, or where there is none, in units

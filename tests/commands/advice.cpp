@@ -63,7 +63,14 @@ TEST_CASE("A grid whose sides are swapped is told so, and one that is rounded up
                                                "<<<dim3((height + 31) / 32, (width + 7) / 8),")),
             swapped);
   CHECK_HAS(hints_for("matmul_naive", replace_all(product, "x >= n", "x >= n - 1")), "the grid and the guards");
-  CHECK_HAS(hints_for("matmul_naive", replace_all(product, "n / 16 + 1, m / 16 + 1", "1, 1")), "use blockIdx");
+  CHECK_HAS(hints_for("matmul_naive", replace_all(product, "n / 16 + 1, m / 16 + 1", "1, 1")),
+            "is blockIdx in the index");
+}
+
+TEST_CASE("A grid that is too small but grows with the size is not asked about blockIdx") {
+  CHECK_HAS(hints_for("spmv", replace_all(kit_file("solutions/spmv/warp_per_row.cu"), "(rows + warps - 1) / warps",
+                                          "(rows + threads - 1) / threads")),
+            "the grid and the guards");
 }
 
 TEST_CASE("A hint speaks only of what the lab has") {
