@@ -268,6 +268,19 @@ TEST_CASE("exec names the line and the cause of a slip in host code") {
   CHECK(outcome.out == (slip.kind == std::string("compile_error") ? "" : "so far"));
 }
 
+TEST_CASE("An allocation with a byte for each thread is asked about its size, and one that only lacks a guard is not") {
+  const auto said_for = [](const std::string& bytes) {
+    return Programmer()
+        .exec(program_with("cudaMalloc(&p, " + bytes + ");\nfill<<<4, 256>>>(p);",
+                           "__global__ void fill(int* p) { p[blockIdx.x * 256 + threadIdx.x] = 1; }"))
+        .err;
+  };
+  CHECK_HAS(said_for("1000"), "cudaMalloc counts bytes");
+  const std::string unguarded = said_for("1000 * sizeof(int)");
+  CHECK_HAS(unguarded, "out_of_bounds");
+  CHECK(!contains(unguarded, "counts bytes"));
+}
+
 TEST_CASE("Under exec, warnings and the note on event timers leave the exit code alone") {
   const std::string text = program_with(R"(cudaEvent_t event;
 cudaEventCreate(&event);

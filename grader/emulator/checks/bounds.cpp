@@ -20,9 +20,10 @@ struct Target {
   std::uint32_t misalignment = 0;  // of its start
 };
 
+std::string bytes_text(std::uint64_t bytes) { return std::to_string(bytes) + (bytes == 1 ? " byte" : " bytes"); }
+
 std::string describe(const Attempt& attempt) {
-  return std::string(writes(attempt.use) ? "a write of " : "a read of ") + std::to_string(attempt.bytes) +
-         (attempt.bytes == 1 ? " byte" : " bytes");
+  return (writes(attempt.use) ? "a write of " : "a read of ") + bytes_text(attempt.bytes);
 }
 
 const char* action_of(const Attempt& attempt) { return writes(attempt.use) ? "written" : "read"; }
@@ -35,7 +36,7 @@ std::uint64_t address_of(const Attempt& attempt, unsigned lane) {
 
 std::string overrun(const std::string& what, std::int64_t offset, std::string_view name, std::uint64_t bytes) {
   return what + " at byte " + std::to_string(offset) + " lies outside " + std::string(name) + ", which has " +
-         std::to_string(bytes) + " bytes";
+         bytes_text(bytes);
 }
 
 bool is_mapped(std::uint64_t address) {
@@ -53,6 +54,15 @@ bool is_surplus_thread(const Warp& warp, unsigned lane) {
   const bool flat = grid.launch.block[1] == 1 && grid.launch.grid[1] == 1;
   return settings.most_elements > 0 &&
          (flat ? along(0) >= settings.most_elements : std::max(along(0), along(1)) >= settings.longest_side);
+}
+
+// The allocation holds no whole number of words, or has one byte for each thread of a large grid.
+bool is_sized_in_elements(const Attempt& attempt, const Region& region) {
+  if (!region.owns_data || region.variable || (attempt.bytes != 4 && attempt.bytes != 8)) return false;
+  const Launch& launch = attempt.warp.block->grid.launch;
+  const auto count = [](const Triple& sides) { return std::uint64_t{sides[0]} * sides[1] * sides[2]; };
+  const std::uint64_t blocks = count(launch.grid);
+  return region.bytes % 4 != 0 || (blocks >= 4 && (region.bytes - 1) / count(launch.block) + 1 == blocks);
 }
 
 [[noreturn, gnu::noinline]] void fail_misaligned(const Attempt& attempt, unsigned lane, unsigned off_by, bool shared) {
@@ -186,9 +196,13 @@ inline Span measure(const Attempt& attempt, const Target& target, Reached& reach
     return near->output || near->untouched_input ||
            near->bytes == static_cast<std::uint64_t>(machine.settings.most_elements) * attempt.bytes;
   };
-  if (near != nullptr && !near->freed && address > near->address && holds_lab_data() &&
-      is_surplus_thread(attempt.warp, lane))
-    fault.hint = {"does each thread check that its element exists?"};
+  if (fault.kind == Kind::out_of_bounds && near != nullptr && !near->freed && address >= near->address) {
+    if (holds_lab_data() && is_surplus_thread(attempt.warp, lane)) {
+      fault.hint = {"does each thread check that its element exists?"};
+    } else if (is_sized_in_elements(attempt, *near)) {
+      fault.hint = {"was its size given in elements? cudaMalloc counts bytes."};
+    }
+  }
   fail(attempt.instruction, attempt.warp, lane, fault, action_of(attempt));
 }
 

@@ -1,5 +1,6 @@
 // Mistake: sizes are given in elements, not bytes.
 // finding: out_of_bounds
+// hint: cudaMalloc counts bytes
 #include "first_program.h"
 
 __global__ void add(const int* a, const int* b, int* c, int n) {
