@@ -85,6 +85,9 @@ std::vector<Suspicion> suspicions(const Contents& contents) {
     }
     return false;
   };
+  const auto only_tiles_moved = [=](std::int64_t y, std::int64_t x, double got) {
+    return in_place_in_tiles(x, y, got);
+  };
   const auto in_a_square = [=](std::int64_t /*y*/, std::int64_t /*x*/, double /*got*/) { return rows == columns; };
   return {computes("out is a plain copy of in.", copied),
           computes("rows and columns are swapped: a row of in has `columns` elements, and a row of out has `rows`.",
@@ -92,6 +95,10 @@ std::vector<Suspicion> suspicions(const Contents& contents) {
           {.hint = "each tile is transposed where it lies: it must also move to the mirrored place.",
            .explains = in_place_in_tiles,
            .shows = in_a_square},
+          {.hint = "each tile moves to the mirrored place as it is: it must also be read back along its other side.",
+           .explains = only_tiles_moved,
+           .shows = [=](std::int64_t y, std::int64_t x,
+                        double got) { return rows == columns && got != copied(y, x).value; }},
           stores_only_after_loading(contents)};
 }
 
