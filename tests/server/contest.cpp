@@ -98,7 +98,7 @@ void hold_contest(const std::string& lab, const std::string& rules, const Contes
     user.write(student + "/token", server.token(student));
     CHECK_HAS(said_to(student, start_for(student, "login")), student == "s1" ? "Ada Example" : "Bodo Sample");
   }
-  CHECK(result_of("s1", send("s1", files.wrong, "submit"))["findings"].size() > 0);
+  CHECK(!result_of("s1", send("s1", files.wrong, "submit"))["findings"].empty());
   CHECK(result_of("s1", send("s1", files.fast, "bench --remote"))["timing"]["median_us"] > 0);
 
   const std::unique_ptr<Process> slow = send("s1", files.slow, "submit");
