@@ -175,12 +175,12 @@ bool Diagnosis::nothing_written() const {
 }
 
 std::string Diagnosis::unwritten_hint() const {
-  const auto all = [&](auto test) { return std::all_of(failures_.begin(), failures_.end(), test); };
+  const auto any = [&](auto test) { return std::any_of(failures_.begin(), failures_.end(), test); };
   if (nothing_written()) return "nothing is written to the output yet.";
   const Failure& largest = *std::max_element(
       failures_.begin(), failures_.end(), [](const Failure& a, const Failure& b) { return a.elements < b.elements; });
-  if (!all([](const Failure& failure) { return failure.only_tail; })) return "";
-  const auto some = [&](Squared side) { return !all([=](const Failure& failure) { return failure.squared != side; }); };
+  if (any([](const Failure& failure) { return !failure.only_tail; })) return "";
+  const auto some = [&](Squared side) { return any([=](const Failure& failure) { return failure.squared == side; }); };
   if (some(Squared::width) && some(Squared::height) && !some(Squared::neither)) {
     return std::string(
                "the longer side is written only about as far as the shorter one is long: are the two swapped in ") +
@@ -188,8 +188,8 @@ std::string Diagnosis::unwritten_hint() const {
   }
   if (!lab_.cuda())
     return "only the tail is unwritten: do the loops reach the end, and finish what does not fill a whole step?";
-  const bool has_stopped_growing = !all([&](const Failure& failure) {
-    return 2 * failure.elements > largest.elements || failure.rectangle < largest.rectangle;
+  const bool has_stopped_growing = any([&](const Failure& failure) {
+    return 2 * failure.elements <= largest.elements && failure.rectangle >= largest.rectangle;
   });
   if (has_stopped_growing && largest.written <= most_in_one_block && 4 * largest.written < largest.elements)
     return "a larger case gets no more elements written: is blockIdx in the index, and does the grid grow with the "
@@ -203,7 +203,7 @@ std::string Diagnosis::hint() const {
   const auto all = [&](auto test) { return std::all_of(failures_.begin(), failures_.end(), test); };
   const bool only_unwritten =
       all([](const Failure& failure) { return failure.right + failure.unwritten == failure.elements; });
-  if (only_unwritten && !unwritten_hint().empty()) return unwritten_hint();
+  if (std::string hint = only_unwritten ? unwritten_hint() : ""; !hint.empty()) return hint;
   if (keeps_first_inputs_ && !only_unwritten)
     return "a later call still uses what the first was given: is something uploaded or computed on the first call "
            "only?";
