@@ -71,6 +71,9 @@ struct Launch {
   std::string_view arguments{};  // packed
   bool cooperative = false;
   bool others_may_run = false;  // the host or another stream could give a kernel what it waits for
+
+  std::uint64_t blocks() const { return std::uint64_t{grid[0]} * grid[1] * grid[2]; }
+  unsigned block_threads() const { return block[0] * block[1] * block[2]; }
 };
 
 class Listener;

@@ -60,9 +60,8 @@ bool is_surplus_thread(const Warp& warp, unsigned lane) {
 bool is_sized_in_elements(const Attempt& attempt, const Region& region) {
   if (!region.owns_data || region.variable || (attempt.bytes != 4 && attempt.bytes != 8)) return false;
   const Launch& launch = attempt.warp.block->grid.launch;
-  const auto count = [](const Triple& sides) { return std::uint64_t{sides[0]} * sides[1] * sides[2]; };
-  const std::uint64_t blocks = count(launch.grid);
-  return region.bytes % 4 != 0 || (blocks >= 4 && (region.bytes - 1) / count(launch.block) + 1 == blocks);
+  const std::uint64_t blocks = launch.blocks();
+  return region.bytes % 4 != 0 || (blocks >= 4 && (region.bytes - 1) / launch.block_threads() + 1 == blocks);
 }
 
 [[noreturn, gnu::noinline]] void fail_misaligned(const Attempt& attempt, unsigned lane, unsigned off_by, bool shared) {

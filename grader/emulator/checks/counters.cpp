@@ -107,7 +107,7 @@ void Counters::on_launch(const Launch& launch) {
     namesake.symbol += "'";
     return on_launch({&namesake, launch.grid, launch.block, launch.dynamic_shared_bytes});
   }
-  launches_.emplace(kernel.symbol, launch.block[0] * launch.block[1] * launch.block[2], launch.dynamic_shared_bytes);
+  launches_.emplace(kernel.symbol, launch.block_threads(), launch.dynamic_shared_bytes);
   sectors_used_.clear();
 }
 

@@ -11,13 +11,11 @@ Triple unravel(std::uint64_t number, const Triple& shape) {
           static_cast<std::uint32_t>(number / shape[0] / shape[1])};
 }
 
-unsigned threads_of(const Launch& launch) { return launch.block[0] * launch.block[1] * launch.block[2]; }
-
 // With all that stays the same from block to block.
 std::unique_ptr<Block> make_block(Grid& grid) {
   const Code& code = grid.code;
   std::unique_ptr<Block> block(new Block{grid});
-  const unsigned warps = (threads_of(grid.launch) + warp_lanes - 1) / warp_lanes;
+  const unsigned warps = (grid.launch.block_threads() + warp_lanes - 1) / warp_lanes;
   block->warps.resize(warps);
   block->order.resize(warps);
   block->async.resize(warps);
@@ -42,7 +40,7 @@ std::unique_ptr<Block> make_block(Grid& grid) {
 void start_warp(Warp& warp) {
   const Grid& grid = warp.block->grid;
   const Code& code = grid.code;
-  const unsigned threads = threads_of(grid.launch) - warp.number * warp_lanes;
+  const unsigned threads = grid.launch.block_threads() - warp.number * warp_lanes;
   warp.live = threads >= warp_lanes ? all_lanes : (1U << threads) - 1;
   warp.paths.assign(1, {code.routines[0].entry, warp.live});
   warp.rounds = warp.polls = 0;

@@ -210,7 +210,7 @@ std::uint64_t run_blocks(Grid& grid, Run& run, std::uint64_t blocks) {
 void run_launch(Machine& machine, const Launch& launch, Work& work, Unordered unordered) {
   work.first_tick = ++machine.now;
   Grid grid = make_grid(machine, launch, work, unordered);
-  const std::uint64_t blocks = std::uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2];
+  const std::uint64_t blocks = launch.blocks();
   Run run(grid, blocks);
   std::uint64_t ended = 0;
   try {

@@ -18,8 +18,6 @@ constexpr cudaError_t bad_shape = CUDART_VERSION >= 13000 ? cudaErrorInvalidValu
 // CUDA 12.0 has no name for it.
 constexpr int completion_event_attribute = 12;
 
-std::uint64_t count_of(const emulator::Triple& shape) { return std::uint64_t{shape[0]} * shape[1] * shape[2]; }
-
 // Takes them off the payload, and returns whether they make the launch cooperative.
 bool take_attributes(std::uint32_t count, Payload& payload) {
   bool cooperative = false;
@@ -37,7 +35,7 @@ bool take_attributes(std::uint32_t count, Payload& payload) {
 
 void check_limits(const HostKernel& kernel, const emulator::Launch& launch) {
   if (const std::optional<Fault> refusal = refusal_of(launch.grid, launch.block)) refuse_launch(*refusal, bad_shape);
-  const std::uint64_t threads = count_of(launch.block);
+  const std::uint64_t threads = launch.block_threads();
   if (threads > most_threads(kernel)) {
     refuse_launch({Kind::launch_failed,
                    {"a block of " + std::to_string(threads) + " threads is past the kernel's __launch_bounds__ of " +
@@ -53,7 +51,7 @@ void check_limits(const HostKernel& kernel, const emulator::Launch& launch) {
                    {"a block gets 48 KiB, unless cudaFuncSetAttribute has raised that."}},
                   cudaErrorInvalidValue);
   }
-  const std::uint64_t blocks = count_of(launch.grid);
+  const std::uint64_t blocks = launch.blocks();
   if (launch.cooperative &&
       blocks > most_multiprocessors * resident_blocks(kernel, threads, launch.dynamic_shared_bytes)) {
     refuse_launch(
