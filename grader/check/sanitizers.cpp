@@ -1,5 +1,6 @@
 #include "grader/check/sanitizers.h"
 
+#include <algorithm>
 #include <future>
 #include <numeric>
 
@@ -175,7 +176,12 @@ Sanitized run_sanitizers(const Lab& lab, const Program& program, const Seed& see
   }
   Sanitized all;
   for (std::size_t index = 0; index < tools.size(); ++index) {
-    const bool failed = plan.cases == 0 || has_error(all.findings);
+    // A race is a likely cause of a wrong value, so that alone does not stop racecheck.
+    const auto stops = [&](const Finding& finding) {
+      return finding.severity == Severity::error &&
+             (finding.kind != Kind::wrong_value || tools[index] != Sanitizer::racecheck);
+    };
+    const bool failed = plan.cases == 0 || std::any_of(all.findings.begin(), all.findings.end(), stops);
     const Sanitized one = failed ? skipped(tools[index], "an earlier check failed") : runs[index].get();
     add_new(all.findings, one.findings);
     all.checks.insert(all.checks.end(), one.checks.begin(), one.checks.end());
