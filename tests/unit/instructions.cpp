@@ -4,7 +4,6 @@
 
 #include "grader/emulator/decoder.h"
 #include "tests/instructions/emulated_gpu.h"
-#include "tests/instructions/forms.h"
 #include "tests/instructions/operands.h"
 #include "tests/instructions/recording.h"
 #include "tests/support/catch.h"
@@ -77,18 +76,6 @@ TEST_CASE("Each form of each instruction gives what it gave on a real GPU") {
     INFO(test.name);
     CHECK(fault == "");  // NOLINT(readability-container-size-empty): this shows the text
   }
-}
-
-TEST_CASE("A prmt gives the same whether its selectors are a constant or in a register") {
-  const unsigned selectors = GENERATE(0x0123, 0x4567, 0x7770, 0x3340, 0x6251, 0x9910);
-  const std::string constant = std::to_string(selectors);
-  Cases cases;
-  add_forms(cases, 64,
-            {{"prmt.b32 %d, %a, %b, " + constant + "; mov.b32 %r, " + constant + "; prmt.b32 %q, %a, %b, %r",
-              "b32 b32 = b32 b32"}});
-  const Bytes output = EmulatedGpu(cases[0].ptx).run(cases[0]);
-  const auto middle = output.begin() + static_cast<std::ptrdiff_t>(output.size() / 2);
-  CHECK(Bytes(output.begin(), middle) == Bytes(middle, output.end()));
 }
 
 TEST_CASE("The math functions that serve clang's code agree with the toolkit's own") {

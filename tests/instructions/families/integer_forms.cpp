@@ -39,6 +39,7 @@ void add_integer_forms(Cases& cases) {
                 {"shr.$", "$ = $ count", bits + " " + integers},
                 {"shf.<l,r>.<clamp,wrap>.b32", "b32 = b32 b32 count"},
                 {"prmt.b32<,.f4e,.b4e,.rc8,.ecl,.ecr,.rc16>", "b32 = b32 b32 b32"},
+                {"prmt.b32 %d, %a, %b, <0x0123,0x4567,0x7770,0x3340,0x6251,0x9910>", "b32 = b32 b32"},
 
                 {"<popc,clz>.$", "u32 = $", "b32 b64"},
                 {"bfind<,.shiftamt>.$", "u32 = $", words},
