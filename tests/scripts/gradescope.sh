@@ -12,7 +12,8 @@ container() {
   local folder mounts=()
   for folder in /usr /bin /sbin /lib /lib64 /etc; do mounts+=(--ro-bind-try "$folder" "$folder"); done
   # Ubuntu 22.04 has no toml++.
-  bwrap "${mounts[@]}" --tmpfs /usr/include/toml++ --bind autograder /autograder --proc /proc --dev /dev \
+  [[ ! -d /usr/include/toml++ ]] || mounts+=(--tmpfs /usr/include/toml++)
+  bwrap "${mounts[@]}" --bind autograder /autograder --proc /proc --dev /dev \
     --perms 1777 --tmpfs /tmp --unshare-pid --unshare-net --cap-add ALL --die-with-parent --chdir /autograder \
     env -i PATH=/usr/bin:/bin "$@"
 }
