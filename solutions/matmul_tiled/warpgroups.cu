@@ -8,7 +8,10 @@
 //
 //   producer, feed() ── full ──▶ consumers, compute() ── free ──▶ producer
 //
-// Up to `namespace hopper` this is split_halves.cu, which other GPUs run instead.
+// Splitting is bound by memory, and multiplying by the tensor cores, so the two can overlap. Only the lines that the
+// first tiles need are split ahead. While those tiles are multiplied, three spare warps of each block split the rest.
+//
+// split_halves.cu explains the splitting. GPUs without wgmma run its product, which stands before `namespace hopper`.
 #include <algorithm>
 
 #include "async_copy.h"
@@ -18,9 +21,9 @@
 constexpr int tile = 128;  // a block computes tile × tile elements of c, a quarter of them in each warp
 constexpr int threads = 128;
 constexpr int stages = 3;
-constexpr int split_threads = 1024;
-constexpr int split_rows = 4;      // rows of a that one block splits
-constexpr int split_columns = 32;  // columns of b that one block splits
+constexpr int split_threads = 512;
+constexpr int split_rows = 4;     // rows of a that one block splits
+constexpr int split_columns = 8;  // columns of b that one block splits
 
 // An operand after splitting. A "line" runs along k: it is a row of a, or a column of b. A "cell" is 16 bytes: eight
 // FP16 values of one line. Each step of 16 along k takes four rows of cells. Zeros pad the last step and the last tile.
@@ -36,67 +39,109 @@ struct Split {
   float* unscale;  // for each line, the factor that undoes its scaling
   int lines;
   int steps;
+  const float* matrix;  // before splitting, with its own sizes
+  int matrix_lines;
+  int k;
 };
 
-template <bool by_rows>
-__device__ void load_eight(const float* __restrict__ matrix, int lines, int k, int line, int first,
-                           float (&values)[8]) {
-  if (by_rows && k % 4 == 0 && line < lines && first + 8 <= k) {
-    for (int i = 0; i < 8; i += 4) {
-      const float4 four = *reinterpret_cast<const float4*>(matrix + line * k + first + i);
-      values[i] = four.x, values[i + 1] = four.y, values[i + 2] = four.z, values[i + 3] = four.w;
+// Loads the values of `batch` cells of a line, which lie `stride` cells apart.
+template <bool by_rows, int batch>
+__device__ __forceinline__ void load_cells(const Split& from, int line, int cell, int stride,
+                                           float (&values)[batch][8]) {
+  const auto index = [&](int at) { return by_rows ? line * from.k + at : at * from.matrix_lines + line; };
+  // Without a bound to check, all the loads are in flight together.
+  if (line < from.matrix_lines && 8 * (cell + (batch - 1) * stride + 1) <= from.k && from.k % 4 == 0) {
+#pragma unroll
+    for (int i = 0; i < 8 * batch; i += 4) {
+      float* const to = &values[i / 8][i % 8];
+      const int first = 8 * (cell + i / 8 * stride) + i % 8;
+      if (by_rows) {
+        const float4 four = __ldg(reinterpret_cast<const float4*>(from.matrix + index(first)));
+        to[0] = four.x, to[1] = four.y, to[2] = four.z, to[3] = four.w;
+      } else {
+        for (int j = 0; j < 4; ++j) to[j] = __ldg(from.matrix + index(first + j));
+      }
     }
     return;
   }
-  for (int i = 0; i < 8; ++i) {
-    const int at = first + i;
-    values[i] = line < lines && at < k ? matrix[by_rows ? line * k + at : at * lines + line] : 0;
+#pragma unroll
+  for (int i = 0; i < 8 * batch; ++i) {
+    const int at = 8 * (cell + i / 8 * stride) + i % 8;
+    values[i / 8][i % 8] = line < from.matrix_lines && at < from.k ? __ldg(from.matrix + index(at)) : 0;
   }
 }
 
 // Rounds two floats to FP16 and returns them packed in a word. Each float is replaced by its rounding error, so a first
 // call returns the high parts, and a second the low parts.
 __device__ unsigned take_halves(float* two) {
-  const __half first = __float2half_rn(two[0]);
-  const __half second = __float2half_rn(two[1]);
-  two[0] -= __half2float(first);
-  two[1] -= __half2float(second);
-  return __half_as_ushort(first) | static_cast<unsigned>(__half_as_ushort(second)) << 16;
+  const __half2 both = __floats2half2_rn(two[0], two[1]);
+  two[0] -= __low2float(both);
+  two[1] -= __high2float(both);
+  return __half_as_ushort(__low2half(both)) | static_cast<unsigned>(__half_as_ushort(__high2half(both))) << 16;
 }
 
-// A block reads a few whole lines twice: to find the largest magnitude of each, and then to scale and split them. The
-// second pass goes backwards, because the values that were read last are the likeliest to be in the cache.
-template <bool by_rows, int lines_per_block>
-__global__ void __launch_bounds__(split_threads) split(const float* __restrict__ matrix, int lines, int k, Split out) {
-  __shared__ unsigned largest[lines_per_block];
-  constexpr int stride = split_threads / lines_per_block;
-  const int line = blockIdx.x * lines_per_block + threadIdx.x;
-  if (threadIdx.y == 0) largest[threadIdx.x] = 15 << 23;  // a smaller exponent would overflow the scale
-  __syncthreads();
+// A named barrier: unlike __syncthreads, it waits for only so many of the block's threads.
+template <int team>
+__device__ void sync_team() {
+  asm volatile("bar.sync 1, %0;" ::"n"(team) : "memory");
+}
 
-  float values[8];
+// A team of threads reads a few whole lines to find the largest magnitude of each, and then scales and splits them.
+// That second pass goes backwards: the last batch is still in registers, and the one before is likely in the cache.
+template <bool by_rows, int lines, int team, int batch>
+__device__ __forceinline__ void split(const Split& out, int first_line, int member) {
+  __shared__ unsigned largest[lines];
+  constexpr int stride = team / lines;
+  const int line = first_line + member % lines;
+  if (member < lines) largest[member] = 15 << 23;  // a smaller exponent would overflow the scale
+  sync_team<team>();
+
+  float values[batch][8];
   float own_largest = 0;
-  int cell = threadIdx.y;
-#pragma unroll 2
-  for (; cell < 2 * out.steps; cell += stride) {
-    load_eight<by_rows>(matrix, lines, k, line, 8 * cell, values);
-    for (const float value : values) own_largest = fmaxf(own_largest, fabsf(value));
+  int first = member / lines;
+  for (;; first += batch * stride) {
+    load_cells<by_rows>(out, line, first, stride, values);
+#pragma unroll
+    for (int i = 0; i < 8 * batch; ++i) own_largest = fmaxf(own_largest, fabsf(values[i / 8][i % 8]));
+    if (first + batch * stride >= 2 * out.steps) break;
   }
-  atomicMax(&largest[threadIdx.x], __float_as_uint(own_largest));
-  __syncthreads();
+  atomicMax(&largest[member % lines], __float_as_uint(own_largest));
+  sync_team<team>();
+  const unsigned exponent = largest[member % lines] >> 23;
+  sync_team<team>();  // the team's next call clears it
 
-  const unsigned exponent = largest[threadIdx.x] >> 23;
   const float scale = __uint_as_float((254 + 14 - exponent) << 23);
-  if (threadIdx.y == 0) out.unscale[line] = 1 / scale;
-#pragma unroll 2
-  for (cell -= stride; cell >= 0; cell -= stride) {
-    load_eight<by_rows>(matrix, lines, k, line, 8 * cell, values);
-    for (float& value : values) value *= scale;
-    for (int part = 0; part < 2; ++part) {
-      out.cells[(cell / 2 * 4 + 2 * part + cell % 2) * out.lines + line] =
-          make_uint4(take_halves(values), take_halves(values + 2), take_halves(values + 4), take_halves(values + 6));
+  if (member < lines) out.unscale[line] = 1 / scale;
+  while (true) {
+#pragma unroll
+    for (int i = 0; i < batch; ++i) {
+      const int cell = first + i * stride;
+      if (cell >= 2 * out.steps) break;
+      float(&eight)[8] = values[i];
+      for (float& value : eight) value *= scale;
+      for (int part = 0; part < 2; ++part) {
+        out.cells[(cell / 2 * 4 + 2 * part + cell % 2) * out.lines + line] =
+            make_uint4(take_halves(eight), take_halves(eight + 2), take_halves(eight + 4), take_halves(eight + 6));
+      }
     }
+    first -= batch * stride;
+    if (first < 0) return;
+    load_cells<by_rows>(out, line, first, stride, values);
   }
+}
+
+// The first blocks split so many columns of b, and the others the rows of a.
+__global__ void __launch_bounds__(split_threads, 2) split_both(Split a, Split b, int columns) {
+  const int for_b = columns / split_columns;
+  if (blockIdx.x < for_b) {
+    split<false, split_columns, split_threads, 4>(b, blockIdx.x * split_columns, threadIdx.x);
+  } else {
+    split<true, split_rows, split_threads, 4>(a, (blockIdx.x - for_b) * split_rows, threadIdx.x);
+  }
+}
+
+void split_ahead(const Split& a, const Split& b, int rows, int columns) {
+  split_both<<<rows / split_rows + columns / split_columns, split_threads>>>(a, b, columns);
 }
 
 struct Product {
@@ -193,7 +238,21 @@ constexpr int tile_rows = 128;  // 64 for each of two warpgroups
 constexpr int tile_columns = 256;
 constexpr int steps_per_stage = 2;
 constexpr int ring_stages = 4;
-constexpr int all_threads = 2 * 128 + 32;
+constexpr int producer = 2 * 128;  // the first thread after the consumers
+constexpr int splitters = 3 * 32;
+constexpr int all_threads = producer + 32 + splitters;
+
+// Thread block swizzling: tiles that run at the same time lie in a band this many tiles high, so that they find each
+// other's rows of a and columns of b in the L2 cache.
+constexpr int band = 16;
+
+// One launch multiplies a range of tiles, and splits the lines that are still left.
+struct Share {
+  int first_tile;
+  int end_tile;
+  int rows_done;
+  int columns_done;
+};
 
 struct Stage {
   uint4 a[4 * steps_per_stage][tile_rows];
@@ -207,10 +266,6 @@ struct Ring {
 };
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
-// Thread block swizzling: tiles that run at the same time lie in a band this many tiles high, so that they find each
-// other's rows of a and columns of b in the L2 cache.
-constexpr int band = 16;
-
 __device__ bool compiled = true;
 
 __device__ unsigned address(const void* shared) { return __cvta_generic_to_shared(shared); }
@@ -265,10 +320,10 @@ __device__ __forceinline__ void start_product(float (&sums)[128], const uint4* a
 
 // The kernel is persistent: a block computes many tiles. Calls `work` with the top row and left column of each.
 template <class Work>
-__device__ __forceinline__ void for_own_tiles(const Product& product, Work work) {
+__device__ __forceinline__ void for_own_tiles(const Product& product, const Share& share, Work work) {
   const int down = product.a.lines / tile_rows;
   const int across = product.b.lines / tile_columns;
-  for (int index = blockIdx.x; index < down * across; index += gridDim.x) {
+  for (int index = share.first_tile + blockIdx.x; index < share.end_tile; index += gridDim.x) {
     const int first = index / (band * across) * band;
     const int height = min(band, down - first);
     const int within = index - first * across;
@@ -277,9 +332,9 @@ __device__ __forceinline__ void for_own_tiles(const Product& product, Work work)
 }
 
 // The producer: waits until a stage is free, and starts the copies that fill it.
-__device__ void feed(Ring& ring, const Product& product) {
+__device__ void feed(Ring& ring, const Product& product, const Share& share) {
   int turn = 0;
-  for_own_tiles(product, [&](int top, int left) {
+  for_own_tiles(product, share, [&](int top, int left) {
     for (int first = 0; first < 4 * product.a.steps; first += 4 * steps_per_stage, ++turn) {
       Stage& stage = ring.stages[turn % ring_stages];
       std::uint64_t* const full = &ring.full[turn % ring_stages];
@@ -294,10 +349,32 @@ __device__ void feed(Ring& ring, const Product& product) {
   });
 }
 
+__device__ __forceinline__ void store_tile(const Product& product, int top, int left, const float (&sums)[128]) {
+  const int row = top + threadIdx.x / 32 * 16 + threadIdx.x % 32 / 4;
+  const int column = left + threadIdx.x % 4 * 2;
+  if (product.n % 2 != 0 || top + tile_rows > product.m || left + tile_columns > product.n) {
+#pragma unroll
+    for (int i = 0; i < 64; ++i) product.store(row + i % 2 * 8, column + i / 2 * 8, sums[2 * i], sums[2 * i + 1]);
+    return;
+  }
+  // The tensor cores are idle now. With no bounds to check, the loads of the scales need not wait for each other.
+  const float row_unscale[2] = {__ldg(product.a.unscale + row), __ldg(product.a.unscale + row + 8)};
+  float* const corner = product.c + row * product.n + column;
+#pragma unroll
+  for (int i = 0; i < 32; ++i) {
+    const float2 unscale = __ldg(reinterpret_cast<const float2*>(product.b.unscale + column + 8 * i));
+    for (int half = 0; half < 2; ++half) {
+      *reinterpret_cast<float2*>(corner + 8 * half * product.n + 8 * i) =
+          make_float2(sums[4 * i + 2 * half] * (row_unscale[half] * unscale.x),
+                      sums[4 * i + 2 * half + 1] * (row_unscale[half] * unscale.y));
+    }
+  }
+}
+
 // The consumers: wait until a stage is full, multiply it, and release it.
-__device__ __forceinline__ void compute(Ring& ring, const Product& product) {
+__device__ __forceinline__ void compute(Ring& ring, const Product& product, const Share& share) {
   int turn = 0;
-  for_own_tiles(product, [&](int top, int left) {
+  for_own_tiles(product, share, [&](int top, int left) {
     const int own_top = threadIdx.x / 128 * 64;
     float sums[128] = {};
     for (int step = 0; step < product.a.steps; step += steps_per_stage, ++turn) {
@@ -316,15 +393,23 @@ __device__ __forceinline__ void compute(Ring& ring, const Product& product) {
     }
     asm volatile("wgmma.wait_group.sync.aligned 0;" : SUMS::"memory");
     arrive(&ring.free[(turn - 1) % ring_stages]);
-
-    const int row = top + threadIdx.x / 32 * 16 + threadIdx.x % 32 / 4;
-    const int column = left + threadIdx.x % 4 * 2;
-#pragma unroll
-    for (int i = 0; i < 64; ++i) product.store(row + i % 2 * 8, column + i / 2 * 8, sums[2 * i], sums[2 * i + 1]);
+    store_tile(product, top, left, sums);
   });
 }
 
-__global__ void __launch_bounds__(all_threads, 1) multiply(Product product) {
+// The splitters. They are few, so each loads a large batch at once.
+__device__ __forceinline__ void split_the_rest(const Product& product, const Share& share, int member) {
+  constexpr int rows = 4;
+  constexpr int columns = 16;
+  for (int line = share.columns_done + blockIdx.x * columns; line < product.b.lines; line += gridDim.x * columns)
+    split<false, columns, splitters, 8>(product.b, line, member);
+  // The last blocks may have had no columns, so they come first.
+  for (int line = share.rows_done + (gridDim.x - 1 - blockIdx.x) * rows; line < product.a.lines;
+       line += gridDim.x * rows)
+    split<true, rows, splitters, 8>(product.a, line, member);
+}
+
+__global__ void __launch_bounds__(all_threads, 1) multiply(Product product, Share share) {
   extern __shared__ __align__(128) Ring rings[];
   Ring& ring = rings[0];
   if (threadIdx.x < ring_stages) {
@@ -333,16 +418,18 @@ __global__ void __launch_bounds__(all_threads, 1) multiply(Product product) {
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
   }
   __syncthreads();
-  if (threadIdx.x < 256) {
-    compute(ring, product);
-  } else if (threadIdx.x == 256) {
-    feed(ring, product);
+  if (threadIdx.x < producer) {
+    compute(ring, product, share);
+  } else if (threadIdx.x == producer) {
+    feed(ring, product, share);
+  } else if (threadIdx.x >= producer + 32) {
+    split_the_rest(product, share, threadIdx.x - (producer + 32));
   }
 }
 #else
 __device__ bool compiled = false;
 
-__global__ void multiply(Product /*product*/) {}
+__global__ void multiply(Product /*product*/, Share /*share*/) {}
 #endif
 
 // Returns the number of blocks to launch: one for each multiprocessor, or 0 if wgmma was not compiled for this GPU.
@@ -356,16 +443,29 @@ int prepare() {
   return multiprocessors;
 }
 
+// The first launch gives each block at most one tile, from the corner of the first band.
+void launch(const Product& product, int blocks) {
+  const int down = product.a.lines / tile_rows;
+  const int across = product.b.lines / tile_columns;
+  const int height = std::min(band, down);
+  const int width = std::clamp(blocks / height, 1, across);
+  const Share first{0, height * width, height * tile_rows, width * tile_columns};
+  const Share rest{first.end_tile, down * across, product.a.lines, product.b.lines};
+  split_ahead(product.a, product.b, first.rows_done, first.columns_done);
+  multiply<<<blocks, all_threads, sizeof(Ring)>>>(product, first);
+  if (rest.first_tile < rest.end_tile) multiply<<<blocks, all_threads, sizeof(Ring)>>>(product, rest);
+}
+
 }  // namespace hopper
 
 int round_up(int value, int multiple) { return (value + multiple - 1) / multiple * multiple; }
 
 // Allocating takes longer than the product, so the memory is kept from call to call, and only grows.
 template <bool by_rows>
-Split split_lines(const float* matrix, int lines, int k, int line_multiple, int step_multiple) {
+Split room_for(const float* matrix, int lines, int k, int line_multiple, int step_multiple) {
   static uint4* memory = nullptr;
   static std::size_t capacity = 0;
-  Split out{nullptr, nullptr, round_up(lines, line_multiple), round_up(k, 16 * step_multiple) / 16};
+  Split out{nullptr, nullptr, round_up(lines, line_multiple), round_up(k, 16 * step_multiple) / 16, matrix, lines, k};
   const std::size_t cells = std::size_t{4} * out.steps * out.lines;
   if (cells + out.lines > capacity) {
     capacity = cells + out.lines;
@@ -374,20 +474,15 @@ Split split_lines(const float* matrix, int lines, int k, int line_multiple, int 
   }
   out.cells = memory;
   out.unscale = reinterpret_cast<float*>(memory + cells);
-  constexpr int per_block = by_rows ? split_rows : split_columns;
-  split<by_rows, per_block>
-      <<<out.lines / per_block, dim3(per_block, split_threads / per_block)>>>(matrix, lines, k, out);
   return out;
 }
 
 void matmul(const float* a, const float* b, float* c, int m, int n, int k) {
   static const int hopper_blocks = hopper::prepare();
   const int steps = hopper_blocks > 0 ? hopper::steps_per_stage : 1;
-  const Product product{split_lines<true>(a, m, k, tile, steps),
-                        split_lines<false>(b, n, k, hopper_blocks > 0 ? hopper::tile_columns : tile, steps), c, m, n};
-  if (hopper_blocks > 0) {
-    hopper::multiply<<<hopper_blocks, hopper::all_threads, sizeof(hopper::Ring)>>>(product);
-  } else {
-    multiply<<<dim3(product.b.lines / tile, product.a.lines / tile), threads>>>(product);
-  }
+  const Product product{room_for<true>(a, m, k, tile, steps),
+                        room_for<false>(b, n, k, hopper_blocks > 0 ? hopper::tile_columns : tile, steps), c, m, n};
+  if (hopper_blocks > 0) return hopper::launch(product, hopper_blocks);
+  split_ahead(product.a, product.b, product.a.lines, product.b.lines);
+  multiply<<<dim3(product.b.lines / tile, product.a.lines / tile), threads>>>(product);
 }
