@@ -6,10 +6,12 @@
 #include "conv.h"
 #include "tensor_cores.h"
 
-constexpr int warps = 4;  // in a block; their strips lie side by side
+constexpr int warps = 2;  // in a block; their strips lie side by side
 constexpr int rows = 16;
 constexpr int strip = 256;
-constexpr int cells = warps * strip / 16 + 1;  // 16-byte cells in a row of the tile; the extra one holds the halo
+constexpr int body_cells = warps * strip / 16;  // 16-byte cells in a row of the tile; one more holds the halo
+// A row is padded to a multiple of 128 bytes. Copies are faster when source and target are aligned alike.
+constexpr int cells = body_cells + 8;
 
 // One lane's fragments of the banded matrices. An mma leaves each lane two neighbouring columns of its result. The
 // band's 16 columns are divided between two products so that a lane gets four neighbouring outputs, which it can store
@@ -75,20 +77,21 @@ __device__ void convolve_strip(const uint4* cell, const Band& band, int shift, i
 __global__ void __launch_bounds__(32 * warps)
     convolve(const std::uint8_t* __restrict__ src, int src_pitch, std::uint8_t* __restrict__ dst, int dst_pitch,
              int row_bytes, int height, Filter filter) {
-  __shared__ uint4 tile[(rows + 4) * cells];
+  __shared__ __align__(128) uint4 tile[(rows + 4) * cells];
   const int lane = threadIdx.x;
   const int warp = threadIdx.y;
   const int top = blockIdx.y * rows;
 
   // Past the picture's edge the last row or cell is read again. That affects only outputs that are never stored.
+  const auto start_cell = [&](int row, int cell) {
+    const int x = min(static_cast<int>(blockIdx.x) * warps * strip + 16 * cell, src_pitch - 16);
+    const int y = min(top + row, height + 3);
+    warplab::start_copy(tile + row * cells + cell, reinterpret_cast<const uint4*>(src + y * src_pitch + x));
+  };
+  const int thread = 32 * warp + lane;
 #pragma unroll
-  for (int first = 0; first < (rows + 4) * cells; first += 32 * warps) {
-    const int at = first + 32 * warp + lane;
-    if (at >= (rows + 4) * cells) break;
-    const int x = min(static_cast<int>(blockIdx.x) * warps * strip + at % cells * 16, src_pitch - 16);
-    const int y = min(top + at / cells, height + 3);
-    warplab::start_copy(tile + at, reinterpret_cast<const uint4*>(src + y * src_pitch + x));
-  }
+  for (int row = 0; row < rows + 4; row += 2) start_cell(row + thread / body_cells, thread % body_cells);
+  if (thread < rows + 4) start_cell(thread, body_cells);
   warplab::end_batch();
   const Band band(filter, lane);
   warplab::wait_for_batches<0>();
