@@ -3,7 +3,7 @@
 #include "transpose.h"
 
 constexpr int side = 64;
-constexpr int threads = 256;
+constexpr int threads = 512;
 constexpr int rows_at_once = threads / (side / 4);
 
 using Tile = float[side][side + 1];

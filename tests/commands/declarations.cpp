@@ -84,10 +84,11 @@ TEST_CASE("A lab may forbid and require instructions") {
   CHECK(check("warp_shuffles.cu")["verdict"] == "accepted");
   CHECK(finding_of(check("sequential_tree.cu"), "missing_technique")["message"] ==
         "the code has no shfl or redux instruction");
-  const Json forbidden = finding_of(check("last_block.cu"), "forbidden_instruction");
+  const std::string counting = kit_file("tests/corpus/reduce/last_block.cu");
+  const Json forbidden = finding_of(author.check("reduce", "mine.cu", counting), "forbidden_instruction");
   REQUIRE(!forbidden.is_null());
   CHECK(forbidden["hint"] == "the rule of reduce is: as we said.");
-  CHECK_HAS(split(kit_file("solutions/reduce/last_block.cu"), '\n').at(forbidden["line"].get<int>() - 1), "atomicInc");
+  CHECK_HAS(split(counting, '\n').at(forbidden["line"].get<int>() - 1), "atomicInc");
   CHECK_HAS(author.run("list").out, "Add up a vector (as we said)");
 }
 

@@ -1,4 +1,4 @@
-// Each load fetches four values (int4), and only the last block checks bounds, so more bytes are in flight at once.
+// One launch does it all: the block that finishes last stores the sum, and clears the running total for the next call.
 #include "reduce.h"
 
 constexpr int threads = 256;
@@ -35,12 +35,20 @@ __device__ long long thread_sum(const int* __restrict__ values, int n) {
   return own;
 }
 
+__device__ unsigned long long running_total = 0;
+__device__ unsigned finished_blocks = 0;
+
 __global__ void add_up(const int* __restrict__ values, std::int64_t* sum, int n) {
   const long long total = block_sum(thread_sum(values, n));
-  if (threadIdx.x == 0) atomicAdd(reinterpret_cast<unsigned long long*>(sum), total);
+  if (threadIdx.x != 0) return;
+  atomicAdd(&running_total, total);
+  __threadfence();  // whoever sees this block counted also sees its share
+  const unsigned last = gridDim.x - 1;
+  if (atomicInc(&finished_blocks, last) != last) return;  // after the last, the count wraps to 0
+  __threadfence();
+  *sum = atomicExch(&running_total, 0);
 }
 
 void reduce_sum(const int* values, std::int64_t* sum, int n) {
-  WARPLAB_CUDA_CHECK(cudaMemsetAsync(sum, 0, sizeof *sum));
   add_up<<<(n + per_block - 1) / per_block, threads>>>(values, sum, n);
 }
