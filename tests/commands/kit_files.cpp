@@ -78,13 +78,19 @@ const std::map<std::string, std::string> other_verdicts_of_the_gpu{
     {"first_program/mistakes/pinned_memory_to_free.cu", "runtime_error"},
     {"matmul_naive/mistakes/unrolled_sum_never_set.cu", "wrong_answer"},
     {"matmul_tiled/mistakes/barrier_in_a_branch.cu", "timeout"},
-    {"vector_add/mistakes/every_thread_loops.cu", "timeout"}};
+    {"vector_add/mistakes/every_thread_loops.cu", "timeout"},
+    {"transpose/mistakes/one_guard_for_both.cu", "wrong_answer"},
+    {"reduce/mistakes/total_not_atomic.cu", "wrong_answer"},
+    {"histogram/mistakes/plain_increment.cu", "wrong_answer"},
+    {"histogram/mistakes/bins_not_cleared.cu", "wrong_answer"},
+    {"histogram/mistakes/no_barrier_before_merge.cu", "wrong_answer"},
+    {"histogram/mistakes/signed_bytes.cu", "wrong_answer"}};
 
 // Whether a GPU shows these depends on its timing, or on what a register happens to hold.
 const std::set<std::string> left_to_chance_on_a_gpu{
     "first_program/mistakes/managed_read_too_early.cu", "matmul_naive/mistakes/sum_never_set.cu",
-    "matmul_tiled/mistakes/no_wait_for_copies.cu", "vector_add/mistakes/fence_without_a_wait.cu",
-    "vector_add/mistakes/streams_without_an_event.cu"};
+    "matmul_tiled/mistakes/no_wait_for_copies.cu",      "vector_add/mistakes/fence_without_a_wait.cu",
+    "vector_add/mistakes/streams_without_an_event.cu",  "spmv/mistakes/every_lane_stores.cu"};
 
 void check_same_fault(const Json& gpu, const Json& emulated, const std::string& text) {
   const std::map<std::string, Json> theirs = errors_of(gpu);
