@@ -130,7 +130,7 @@ TEST_CASE("A course.toml of the instructor's in the students' copy stops kit") {
 }
 
 TEST_CASE("Gradescope's scripts grade a submission, and the students' copy benches against its references", "[slow]") {
-  SKIP_IF_ANY(lack_of_root() + lack_of_sandbox() + lack_of_programs("unzip setpriv"));
+  SKIP_IF_ANY(lack_of_root() + lack_of_sandbox() + lack_of_clang() + lack_of_programs("unzip setpriv"));
   const User user;
   user.write("course.toml", course);
   user.write("autograder/submission/kernel.cu", cuda_sum());
