@@ -49,9 +49,15 @@ TEST_CASE("A warp's sectors, wavefronts and divergent branches are those of the 
       {"s[33 * t] = x;", Traffic::shared_store, {1, 1, 1}},
       {"wide[2 * t] = make_int4(x, t, x, t);", Traffic::shared_store, {1, 8, 4}},
       {"x += atomicAdd(s + t % 4, x);", Traffic::shared_atomic, {1, 8, 1}},
+      {"atomicAdd(s + t % 4, 1);", Traffic::shared_atomic, {1, 1, 1}},
+      {"x += atomicAdd(s + t % 4, 1);", Traffic::shared_atomic, {1, 8, 1}},
       // ptxas makes one load of 16 bytes of these four, but cannot where a lane's first word is not aligned.
       {"x += s[4 * t] * s[4 * t + 1] + s[4 * t + 2] * s[4 * t + 3];", Traffic::shared_load, {1, 4, 4}},
       {"x += s[3 * t] * s[3 * t + 1] + s[3 * t + 2];", Traffic::shared_load, {3, 3, 3}},
+      // Nor where that changes from one round to the next, though all lanes agree.
+      {R"(_Pragma("unroll 1") for (int i = 1; i < 9; ++i) x += s[3 * i] * s[3 * i + 1];)",
+       Traffic::shared_load,
+       {16, 16, 16}},
       {"warplab::start_copy(wide + t, (const int4*)a + t); warplab::end_batch(); warplab::wait_for_batches<0>();",
        Traffic::global_load,
        {1, 16, 16}},

@@ -5,6 +5,7 @@
 #include <sstream>
 #include <utility>
 
+#include "grader/emulator/instructions/addressing.h"
 #include "grader/emulator/scheduler/grid.h"
 
 namespace warplab::emulator {
@@ -45,13 +46,25 @@ unsigned lanes_served_together(const MemoryRequest& request, unsigned bytes) {
   return banks * bank_bytes / std::min(bytes, 16U) * (paired ? 2 : 1);
 }
 
-// A bank gives one word in each wavefront: to any number of lanes, or to one for an atomic operation.
+// From compute capability 8.0, adding 1 with no use for the result becomes an instruction that counts the lanes.
+bool counts_lanes(const MemoryRequest& request) {
+  const Code& code = code_of(request.warp);
+  const Origin& origin = code.origins[code.index_of(request.instruction)];
+  if (origin.statement == nullptr || code.routines[origin.routine].module->architecture < 80) return false;
+  const std::vector<std::string>& modifiers = origin.statement->modifiers;
+  const Operand& added = origin.statement->operands.back();
+  const bool result_used = transfer_of(request.instruction).acquires;
+  return request.bytes == bank_bytes && !result_used && added.is == Operand::Is::integer && added.value == 1 &&
+         std::find(modifiers.begin(), modifiers.end(), "add") != modifiers.end();
+}
+
+// A bank gives one word in each wavefront: to any number of lanes, or to one for most atomic operations.
 unsigned wavefronts_for(const MemoryRequest& request, Lanes lanes, unsigned bytes) {
   std::array<unsigned, banks> words{};
   const auto add = [&](Lanes sharing) {
     for (const std::uint32_t word : pieces_touched(request.offsets, sharing, bytes, bank_bytes)) ++words[word % banks];
   };
-  if (request.use >= Use::atomic) {
+  if (request.use >= Use::atomic && !counts_lanes(request)) {
     for_lanes(lanes, [&](unsigned lane) { add(1U << lane); });
   } else {
     add(lanes);
@@ -156,8 +169,10 @@ void Counters::add_global(const MemoryRequest& request) {
 }
 
 void Counters::add_shared(const MemoryRequest& request) {
-  const std::optional<unsigned> bytes =
-      merged_bytes(request, running_->neighbours[running_->code->index_of(request.instruction)]);
+  const std::uint32_t index = running_->code->index_of(request.instruction);
+  Alignment& alignment = running_->alignments[index];
+  alignment.see(request);
+  const std::optional<unsigned> bytes = merged_bytes(request.bytes, running_->neighbours[index], alignment);
   if (!bytes) return;
   Totals& totals = add_request(request.instruction, request.warp, request.lanes, kind_of(request));
   totals.bytes += std::uint64_t{*bytes} * std::popcount(request.lanes);

@@ -42,6 +42,7 @@ class Counters : public Listener {
     const Code* code;
     std::vector<Neighbours> neighbours;  // of each instruction, as is the next
     std::vector<std::uint64_t> executions;
+    std::map<std::uint32_t, Alignment> alignments{};  // of the instructions that use shared memory
     // By the instruction, and the call that led to its function.
     std::map<std::tuple<std::uint32_t, std::uint32_t, Traffic>, Totals> totals{};
   };

@@ -83,18 +83,25 @@ std::vector<Neighbours> find_neighbours(const Code& code) {
   return neighbours;
 }
 
-std::optional<unsigned> merged_bytes(const MemoryRequest& request, Neighbours neighbours) {
-  if (neighbours.none()) return request.bytes;
-  for (const unsigned bytes : {16U, 8U}) {
-    // ptxas must know the alignment when it compiles. That all lanes have the same is taken as the sign of it.
-    const unsigned within = request.offsets[std::countr_zero(request.lanes)] % bytes;
-    bool alike = true;
-    for_lanes(request.lanes, [&](unsigned lane) { alike = alike && request.offsets[lane] % bytes == within; });
-    const unsigned wanted = (1U << bytes / merged_word_bytes) - 1;
-    const bool filled = (neighbours.to_ulong() >> (own_word - within / merged_word_bytes) & wanted) == wanted;
-    if (bytes > request.bytes && alike && filled) return within == 0 ? std::optional(bytes) : std::nullopt;
+void Alignment::see(const MemoryRequest& request) {
+  const std::uint32_t first = first_.value_or(request.offsets[std::countr_zero(request.lanes)]);
+  first_ = first;
+  for_lanes(request.lanes, [&](unsigned lane) { differing_bits_ |= request.offsets[lane] ^ first; });
+}
+
+std::optional<unsigned> Alignment::within(unsigned bytes) const {
+  return first_ && differing_bits_ % bytes == 0 ? std::optional(*first_ % bytes) : std::nullopt;
+}
+
+std::optional<unsigned> merged_bytes(unsigned bytes, Neighbours neighbours, const Alignment& alignment) {
+  for (const unsigned merged : {16U, 8U}) {
+    const std::optional<unsigned> within = alignment.within(merged);
+    if (merged <= bytes || !within) continue;
+    const unsigned wanted = (1U << merged / merged_word_bytes) - 1;
+    if ((neighbours.to_ulong() >> (own_word - *within / merged_word_bytes) & wanted) == wanted)
+      return *within == 0 ? std::optional(merged) : std::nullopt;
   }
-  return request.bytes;
+  return bytes;
 }
 
 }  // namespace warplab::emulator

@@ -17,7 +17,21 @@ using Neighbours = std::bitset<7>;
 // One for each instruction.
 std::vector<Neighbours> find_neighbours(const Code& code);
 
-// The bytes that each lane moves once the request is merged. Nothing if the request for a lower address stands for it.
-std::optional<unsigned> merged_bytes(const MemoryRequest& request, Neighbours neighbours);
+// ptxas must know an alignment when it compiles. The sign of that is taken to be that all lanes have the same, and have
+// had each time that the instruction has run.
+class Alignment {
+ public:
+  void see(const MemoryRequest& request);
+  // The offset within so many bytes, a power of two, that all requests have had.
+  std::optional<unsigned> within(unsigned bytes) const;
+
+ private:
+  std::optional<std::uint32_t> first_;
+  std::uint32_t differing_bits_ = 0;
+};
+
+// The bytes that each lane moves once an access of `bytes` is merged. Nothing if the access to a lower address stands
+// for it.
+std::optional<unsigned> merged_bytes(unsigned bytes, Neighbours neighbours, const Alignment& alignment);
 
 }  // namespace warplab::emulator
