@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <numeric>
+#include <utility>
 
 namespace warplab::spmv {
 namespace {
@@ -42,27 +44,29 @@ std::vector<Case> ranked_cases(const Parameters& parameters, Key /*key*/) {
   return {make_case(rows, entries_per_row * rows)};
 }
 
-// For each 16-bit draw, a row's weight: 0 for one row in 16, and otherwise from a Pareto distribution of shape 1.6.
-const std::vector<float>& power_law() {
-  static const std::vector<float> weights = [] {
-    std::vector<float> table(1 << 16);
-    for (std::size_t draw = 0; draw < table.size(); ++draw)
-      table[draw] =
-          draw % 16 == 15 ? 0 : std::pow(static_cast<float>(table.size()) / static_cast<float>(draw + 1), 1 / 1.6F);
+// For each 16-bit draw, a row's weight: 0 for one row in 16, and otherwise from a Pareto distribution of shape 1.6 that
+// starts at 32.
+const std::vector<std::uint16_t>& power_law() {
+  static const std::vector<std::uint16_t> weights = [] {
+    std::vector<std::uint16_t> table(1 << 16);
+    for (std::size_t draw = 0; draw < table.size(); ++draw) {
+      const double rarity = static_cast<double>(table.size()) / static_cast<double>(draw + 1);
+      table[draw] = draw % 16 == 15 ? 0 : static_cast<std::uint16_t>(32 * std::pow(rarity, 1 / 1.6));
+    }
     return table;
   }();
   return weights;
 }
 
-std::vector<float> row_weights(int rows, Rows shape, Key key) {
-  std::vector<float> weights(rows, 1);
-  if (shape == Rows::one_long) weights[random_between(key, 0, 0, rows - 1)] = 20.0F * static_cast<float>(rows);
+// These and generate run before every timed call, so they use whole numbers and little memory.
+std::vector<std::uint16_t> row_weights(int rows, Rows shape, Key key) {
+  std::vector<std::uint16_t> weights(rows, 1);
+  if (shape == Rows::one_long) weights[random_between(key, 0, 0, rows - 1)] = std::min(20 * rows, UINT16_MAX);
   if (shape != Rows::power_law || rows == 1) return weights;
-  std::vector<std::uint16_t> draws(rows);
-  Elements<std::uint16_t>{nullptr, Fill::any(), key}.read(0, 1, draws);
-  std::transform(draws.begin(), draws.end(), weights.begin(),
-                 [&table = power_law()](auto draw) { return table[draw]; });
-  weights[rows / 2] += 1;  // so that not all are 0
+  Elements<std::uint16_t>{nullptr, Fill::any(), key}.read(0, 1, weights);
+  std::transform(weights.begin(), weights.end(), weights.begin(),
+                 [table = power_law().data()](auto draw) { return table[draw]; });
+  ++weights[rows / 2];  // so that not all are 0
   return weights;
 }
 
@@ -70,17 +74,21 @@ void generate(Contents& contents) {
   const Call& call = contents.call();
   const int rows = call.scalar("rows");
   const int entries = call.scalar("entries");
-  const std::vector<float> weights = row_weights(rows, static_cast<Rows>(call.scalar("shape")),
-                                                 buffer_key(contents.key(), call.index_of("row_starts")));
-  const double scale = entries / std::accumulate(weights.begin(), weights.end(), 0.0);
-  std::vector<int> starts(rows + 1, entries);
-  double before = 0;
-  for (int row = 0; row < rows; before += weights[row++]) {
-    // Rounds as std::lround does, which is several times slower; this runs before every timed call.
-    const auto halves = static_cast<std::int64_t>(2 * before * scale);
-    starts[row] = static_cast<int>((halves + 1) / 2);
+  const std::vector<std::uint16_t> weights = row_weights(rows, static_cast<Rows>(call.scalar("shape")),
+                                                         buffer_key(contents.key(), call.index_of("row_starts")));
+  // Entries for each unit of weight, with 32 bits after the point.
+  const std::uint64_t scale =
+      (static_cast<std::uint64_t>(entries) << 32) / std::accumulate(weights.begin(), weights.end(), std::uint64_t{0});
+  Bytes starts((rows + 1UL) * sizeof(int));
+  std::byte* next = starts.data();
+  std::uint64_t before = 1U << 31;  // a half, so that starts are rounded to the nearest
+  for (const std::uint16_t weight : weights) {
+    const auto start = static_cast<int>(before >> 32);
+    std::memcpy(std::exchange(next, next + sizeof start), &start, sizeof start);
+    before += weight * scale;
   }
-  contents.give("row_starts", starts);
+  std::memcpy(next, &entries, sizeof entries);
+  contents.give("row_starts", std::move(starts));
 }
 
 // What a file would compute if it took x at the entry's own row, or stopped after so many entries of a row.
