@@ -76,9 +76,9 @@ void generate(Contents& contents) {
   const int entries = call.scalar("entries");
   const std::vector<std::uint16_t> weights = row_weights(rows, static_cast<Rows>(call.scalar("shape")),
                                                          buffer_key(contents.key(), call.index_of("row_starts")));
+  const std::uint64_t total = std::accumulate(weights.begin() + 1, weights.end(), std::uint64_t{weights.front()});
   // Entries for each unit of weight, with 32 bits after the point.
-  const std::uint64_t scale =
-      (static_cast<std::uint64_t>(entries) << 32) / std::accumulate(weights.begin(), weights.end(), std::uint64_t{0});
+  const std::uint64_t scale = (static_cast<std::uint64_t>(entries) << 32) / total;
   Bytes starts((rows + 1UL) * sizeof(int));
   std::byte* next = starts.data();
   std::uint64_t before = 1U << 31;  // a half, so that starts are rounded to the nearest
