@@ -1,6 +1,6 @@
 // A work-efficient scan (Blelloch): a sweep up a tree adds up, and a sweep down hands out what lies to the left. That
-// is 2 additions an element, where doubling strides take 8. By itself that gains little or nothing: the barriers and the
-// passes over global memory remain.
+// is 2 additions an element, where doubling strides take 8. By itself that gains little or nothing: the barriers and
+// the passes over global memory remain.
 #include "scan.h"
 
 constexpr int threads = 256;
