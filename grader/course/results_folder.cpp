@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <thread>
+
+#include "grader/base/clock.h"
 #include "grader/base/cores.h"
 #include "grader/base/parallel.h"
 #include "grader/base/sha256.h"
@@ -97,6 +100,11 @@ void require_results(const fs::path& folder) {
 
 Lock claim_folder(const fs::path& folder) {
   Lock lock(folder / ".lock");
+  // Whoever has just given up the turn may hold this a moment longer: a dying process drops its locks one by one.
+  for (const Deadline end = in_seconds(2); lock.held_by_another() && Clock::now() < end;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    lock = Lock(folder / ".lock");
+  }
   if (lock.held_by_another())
     throw FolderInUse(fmt::format("another grade is writing to {}; run this again when it has ended", folder.string()));
   return lock;

@@ -4,6 +4,7 @@
 
 #include "grader/base/process.h"
 #include "grader/config/installation.h"
+#include "grader/course/results_folder.h"
 #include "tests/support/catch.h"
 #include "tests/support/grading.h"
 #include "tests/support/samples.h"
@@ -132,6 +133,17 @@ TEST_CASE("A second grade on one folder is refused, and the first goes on") {
   CHECK_HAS(second.err, "another grade is writing to out");
   CHECK(first->wait_for_exit(in_seconds(600)) == 0);
   check_finished(user);
+}
+
+TEST_CASE("A command waits for a folder that is about to be given up") {
+  const User user;
+  create_directory(user.path("out"));
+  std::optional<Lock> leaving(std::in_place, user.path("out/.lock"));
+  const std::jthread leave([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    leaving.reset();
+  });
+  CHECK(claim_folder(user.path("out")).held());
 }
 
 TEST_CASE("A full disk is nobody's zero, and the next grade finishes", "[slow]") {
