@@ -51,11 +51,10 @@ bool counts_lanes(const MemoryRequest& request) {
   const Code& code = code_of(request.warp);
   const Origin& origin = code.origins[code.index_of(request.instruction)];
   if (origin.statement == nullptr || code.routines[origin.routine].module->architecture < 80) return false;
-  const std::vector<std::string>& modifiers = origin.statement->modifiers;
   const Operand& added = origin.statement->operands.back();
   const bool result_used = transfer_of(request.instruction).acquires;
   return request.bytes == bank_bytes && !result_used && added.is == Operand::Is::integer && added.value == 1 &&
-         std::find(modifiers.begin(), modifiers.end(), "add") != modifiers.end();
+         origin.statement->has_modifier("add");
 }
 
 // A bank gives one word in each wavefront: to any number of lanes, or to one for most atomic operations.

@@ -1,6 +1,5 @@
 #include "grader/emulator/checks/merged_accesses.h"
 
-#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -17,15 +16,11 @@ struct MergeableAccess {
   int words;
 };
 
-bool has_modifier_named(const Statement& statement, std::string_view name) {
-  return std::find(statement.modifiers.begin(), statement.modifiers.end(), name) != statement.modifiers.end();
-}
-
 std::optional<MergeableAccess> mergeable_access(const Statement& statement) {
   const bool loads = statement.opcode == "ld";
-  const bool pair = has_modifier_named(statement, "v2");
+  const bool pair = statement.has_modifier("v2");
   if ((!loads && statement.opcode != "st") || statement.guard || statement.operands.size() != 2 ||
-      !has_modifier_named(statement, "shared") || statement.modifiers.size() != (pair ? 3 : 2))
+      !statement.has_modifier("shared") || statement.modifiers.size() != (pair ? 3 : 2))
     return std::nullopt;
   const std::optional<Type> type = type_named(statement.modifiers.back());
   const Operand& address = statement.operands[loads ? 1 : 0];
@@ -74,7 +69,7 @@ std::vector<Neighbours> find_neighbours(const Code& code) {
   for (std::uint32_t index = 0; index < code.instructions.size(); ++index) {
     if (targets.contains(index) || code.instructions[index].flow != Flow::next) run.end();
     const Statement* const statement = code.origins[index].statement;
-    if (statement == nullptr || !has_modifier_named(*statement, "shared") || statement->opcode == "cvta") continue;
+    if (statement == nullptr || !statement->has_modifier("shared") || statement->opcode == "cvta") continue;
     const bool writes_shared = statement->opcode != "ld";
     if (std::exchange(stores, writes_shared) != writes_shared) run.end();
     if (const std::optional<MergeableAccess> access = mergeable_access(*statement)) run.add(index, *access);

@@ -1,5 +1,6 @@
 // A PTX file as it is written. Nothing here knows what an instruction means.
 #pragma once
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -71,6 +72,10 @@ struct Statement {
   std::optional<Operand> guard{};
   std::uint32_t location = 0;  // an index into the module's locations
   std::string_view text{};
+
+  bool has_modifier(std::string_view name) const {
+    return std::find(modifiers.begin(), modifiers.end(), name) != modifiers.end();
+  }
 };
 
 struct Variable {

@@ -57,8 +57,7 @@ bool talks_to_host(const emulator::Code& code) {
   const auto [known, is_new] = the<Guards>().talks_to_host.try_emplace(&code);
   for (std::size_t index = 0; is_new && index < code.origins.size(); ++index) {
     const emulator::Statement* const statement = code.origins[index].statement;
-    if (statement != nullptr && std::count(statement->modifiers.begin(), statement->modifiers.end(), "sys") != 0)
-      known->second = true;
+    if (statement != nullptr && statement->has_modifier("sys")) known->second = true;
   }
   return known->second;
 }
