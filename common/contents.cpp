@@ -223,10 +223,11 @@ void Contents::copy(int index, std::size_t offset, std::span<std::byte> to) cons
     std::memcpy(to.data(), bytes_of(index) + offset, to.size());
     return;
   }
-  const Buffer& buffer = call_.buffer(index);
-  visit_type(buffer.type, [&](auto element) {
-    draw_bytes<decltype(element)>(buffer.fill, buffer_key(key_, index), offset / 8, to);
-  });
+  draw_into(to, call_.buffer(index), buffer_key(key_, index), offset);
+}
+
+void draw_into(std::span<std::byte> to, const Buffer& buffer, Key key, std::size_t offset) {
+  visit_type(buffer.type, [&](auto element) { draw_bytes<decltype(element)>(buffer.fill, key, offset / 8, to); });
 }
 
 long double exact_value(Type type, const std::byte* bytes, std::int64_t index) {

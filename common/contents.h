@@ -87,6 +87,9 @@ class Contents {
   std::array<const std::byte*, max_buffers> borrowed_{};
 };
 
+// Draws part of a buffer from its own key, from a byte offset that is a multiple of 8.
+void draw_into(std::span<std::byte> to, const Buffer& buffer, Key key, std::size_t offset);
+
 // Element number `index` of a buffer's bytes, whatever its type. A long double holds any of them exactly.
 long double exact_value(Type type, const std::byte* bytes, std::int64_t index);
 inline double element_value(Type type, const std::byte* bytes, std::int64_t index) {

@@ -67,8 +67,19 @@ std::optional<Finding> changed_padding(const Arena& arena, const Contents& conte
 
 }  // namespace
 
-void fill_buffers(const Arena& arena, const Contents& contents) {
-  for (int index = 0; index < contents.call().buffer_count(); ++index) contents.copy(index, 0, arena.buffer(index));
+GarbageKeys garbage_keys_of(const Contents& contents) {
+  GarbageKeys keys;
+  for (const int index : contents.call().indices_where(&Buffer::has_oracle)) {
+    if (!contents.call().buffer(index).is_input() && !contents.call().is_given(index))
+      keys.at(index) = buffer_key(contents.key(), index);
+  }
+  return keys;
+}
+
+void fill_buffers(const Arena& arena, const Contents& contents, const GarbageKeys& blank) {
+  for (int index = 0; index < contents.call().buffer_count(); ++index) {
+    if (!blank.at(index)) contents.copy(index, 0, arena.buffer(index));
+  }
 }
 
 void fill_guards(const Arena& arena, const Contents& contents) {
@@ -98,7 +109,8 @@ std::optional<Finding> find_stray_write(const Arena& arena, const Contents& cont
   return std::nullopt;
 }
 
-std::vector<std::int64_t> sample_of_written(const Arena& arena, const Contents& contents, std::size_t most) {
+std::vector<std::int64_t> sample_of_written(const Arena& arena, const Contents& contents, const BlankOutputs& blank,
+                                            std::size_t most) {
   const int index = contents.call().output_index();
   const Extent& extent = contents.call().output().extent;
   const std::size_t size = contents.call().output().element_bytes();
@@ -107,8 +119,9 @@ std::vector<std::int64_t> sample_of_written(const Arena& arena, const Contents& 
   std::uint64_t bound = UINT64_MAX;
   const auto dropped = [&](std::int64_t position) { return (position + 1) * 0x9e3779b97f4a7c15U > bound; };
   std::vector<std::int64_t> positions;
-  std::array<std::byte, 16384> before;
+  std::array<std::byte, Layout::page> before;
   for (std::size_t chunk = 0; chunk < output.size(); chunk += before.size()) {
+    if (blank.is_blank(index, chunk)) continue;
     const std::size_t bytes = std::min(before.size(), output.size() - chunk);
     contents.copy(index, chunk, std::span(before).first(bytes));
     if (std::memcmp(&output[chunk], before.data(), bytes) == 0) continue;

@@ -57,6 +57,9 @@ class Runner {
   double round_trip_us() const { return round_trip_us_; }
   void set_trap(const Trap& trap) { request_.trap = trap; }
   void set_effort(const Effort& effort) { request_.effort = effort; }
+  // Whether the emulator may leave blocks of the next call out.
+  bool may_sample() const { return emulated() && !request_.host_pointers && request_.effort.may_sample; }
+  void set_blank_outputs(const std::optional<GarbageKeys>& keys) { request_.blank_outputs = keys; }
   void trace() { request_.trace = true; }
   void allow_overruns() { request_.lenient = true; }
   bool shared_memory_read() const { return shared_memory_read_; }

@@ -13,9 +13,13 @@ namespace {
 constexpr std::size_t transfer_limit = 64 * kibibyte;
 
 // Notes in the trial what goes wrong, and returns how much of the call has run.
-emulator::Outcome make_call(Trial& trial, Runner& runner, const Contents& contents, double seconds) try {
+emulator::Outcome make_call(Trial& trial, Runner& runner, const Contents& contents, std::optional<BlankOutputs>& blank,
+                            double seconds) try {
   runner.lay_out(contents.call());
-  fill_buffers(runner.arena(), contents);
+  const auto keys = runner.may_sample() ? std::optional(garbage_keys_of(contents)) : std::nullopt;
+  if (keys) blank.emplace(runner.arena(), contents.call(), *keys).mark_all_blank();
+  runner.set_blank_outputs(keys);
+  fill_buffers(runner.arena(), contents, keys.value_or(GarbageKeys{}));
   fill_guards(runner.arena(), contents);
   const Measurement measurement = runner.call(contents.call(), contents.key(), seconds);
   trial.faults = runner.take_faults();
@@ -65,12 +69,13 @@ void compare_whole(Trial& trial, Runner& runner, const Problem& problem, const C
 }
 
 // An element of a buffer that is also an input may have been changed only halfway, so those are left out.
-void compare_sample(Trial& trial, Runner& runner, const Problem& problem, const Contents& contents, std::size_t most) {
+void compare_sample(Trial& trial, Runner& runner, const Problem& problem, const Contents& contents,
+                    const BlankOutputs& blank, std::size_t most) {
   for (const int index : contents.call().indices_where(&Buffer::has_oracle)) {
     const Contents judged = contents.about(index);
     const Buffer& buffer = judged.call().output();
     if (trial.wrong || buffer.is_input()) continue;
-    const std::vector<std::int64_t> positions = sample_of_written(runner.arena(), judged, most);
+    const std::vector<std::int64_t> positions = sample_of_written(runner.arena(), judged, blank, most);
     const std::byte* const output = runner.arena().buffer(index).data();
     Comparison comparison(problem, judged);
     for (const std::int64_t position : positions) comparison.add(position, exact_value(buffer.type, output, position));
@@ -87,20 +92,23 @@ Trial run_trial(Runner& runner, const Lab& lab, const std::string& case_name, co
   for (const int index : contents.call().indices_where(&Buffer::is_output))
     trial.coverage.elements += contents.call().buffer(index).extent.rows * contents.call().buffer(index).extent.columns;
   emulator::Outcome outcome{};
+  std::optional<BlankOutputs> blank;
   try {
-    outcome = make_call(trial, runner, contents, seconds);
+    outcome = make_call(trial, runner, contents, blank, seconds);
   } catch (CannotRun& obstacle) {
     obstacle.finding.case_name = case_name;
     throw;
   }
   if (outcome == emulator::Outcome::whole) {
+    if (blank) blank->fill_all();
     compare_whole(trial, runner, *lab.problem, contents, comparing.cache);
   } else if (!trial.ended) {
-    if (outcome == emulator::Outcome::sampled)
-      compare_sample(trial, runner, *lab.problem, contents, comparing.most_sampled);
+    if (blank && outcome == emulator::Outcome::sampled)
+      compare_sample(trial, runner, *lab.problem, contents, *blank, comparing.most_sampled);
     // The emulator itself reports each write out of place, and warns of one to an input.
     const auto suspicious = [](const Finding& fault) { return fault.kind == Kind::input_modified; };
     if (std::any_of(trial.faults.begin(), trial.faults.end(), suspicious)) {
+      if (blank) blank->fill_all();
       if (const auto stray = find_stray_write(runner.arena(), contents)) trial.faults.push_back(*stray);
     }
   }

@@ -71,6 +71,7 @@ void Memory::free(Region& region) {
   if (std::exchange(region.owns_data, false)) munmap(region.data, mapped_bytes(region.bytes));
   region.freed = true;
   region.data = nullptr;
+  region.fill_on_use = nullptr;
   region.shadow = {};
   region.written = {};
   // The host may use these addresses again, for memory of any kind.

@@ -2,6 +2,7 @@
 #pragma once
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -36,6 +37,8 @@ struct Region {
   bool trapped = false;          // a debugger's trap lies in it
   std::uint64_t pitch = 0;       // 0 without padding. No kernel may write past `row_bytes` of a row
   std::uint64_t row_bytes = 0;
+  // If it is set, `data` holds nothing yet at an offset and a count of bytes that it has not been called with.
+  std::function<void(std::uint64_t, std::uint64_t)> fill_on_use{};
 
   // For the checks.
   Written written{};

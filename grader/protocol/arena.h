@@ -47,13 +47,19 @@ class Arena {
     layout_ = Layout(call);
     if (layout_.bytes <= mapped_.size()) return;
     unmap();
+    mapped_ = map_file(0, layout_.bytes);
+  }
+
+  // Maps a part of the file, which grows to hold it. The caller unmaps it.
+  std::span<std::byte> map_file(std::size_t offset, std::size_t bytes) const {
     struct stat file {};
     checked(fstat(file_.get(), &file), "measure the shared memory");
-    const auto size = static_cast<off_t>(layout_.bytes);
+    const auto size = static_cast<off_t>(offset + bytes);
     if (file.st_size < size) checked(ftruncate(file_.get(), size), "enlarge the shared memory");
-    void* const address = mmap(nullptr, layout_.bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file_.get(), 0);
+    void* const address =
+        mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file_.get(), static_cast<off_t>(offset));
     checked(address == MAP_FAILED ? -1 : 0, "map the shared memory");
-    mapped_ = {static_cast<std::byte*>(address), layout_.bytes};
+    return {static_cast<std::byte*>(address), bytes};
   }
 
   int descriptor() const { return file_.get(); }

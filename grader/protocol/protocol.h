@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <string_view>
 #include <type_traits>
 
@@ -22,6 +23,7 @@ inline constexpr int samples_per_call = 64;
 using Positions = std::array<std::int64_t, samples_per_call>;
 using Samples = std::array<std::uint64_t, samples_per_call>;  // each starts with the bytes of an element
 using Pointers = std::array<void*, max_buffers>;
+using GarbageKeys = std::array<std::optional<Key>, max_buffers>;  // of the outputs that are left blank
 
 // Under AddressSanitizer, the runner's folder holds this file for it to fill.
 inline constexpr const char* sanitizer_log = "sanitizer.log";
@@ -91,6 +93,7 @@ struct Request {
   Key key = 0;
   Trap trap{};
   Effort effort{};
+  std::optional<GarbageKeys> blank_outputs{};  // for the emulator; see blank_outputs.h
   // For the emulator: the processor time that the host code may take, not counting its launches. Past it, the runner
   // ends with Kind::timeout. 0 for no limit.
   double host_seconds = 0;

@@ -82,6 +82,27 @@ TEST_CASE("A ranked size past the budget is sampled, the result says so, and a t
             "c[row 601][column 333]");
 }
 
+TEST_CASE("A sampled output starts as garbage wherever it is used, so a wrong zero shows") {
+  const std::string plain = kit_file("solutions/transpose/thread_per_element.cu");
+  const auto with_store = [&](const std::string& store) {
+    return in_emulator("transpose", replace_all(plain, "= in[row * columns + column];", store));
+  };
+  CHECK_HAS(finding_of(with_store("= rows == 8192 ? 0 : in[row * columns + column];"), "wrong_value").dump(),
+            "sampled elements are wrong");
+  const Json looking = with_store("= out[column * rows + row] < -10000 ? in[row * columns + column] : (__trap(), 0);");
+  CHECK(looking["verdict"] == "accepted");
+}
+
+TEST_CASE("What a copy has put in a sampled output stays there") {
+  const std::string launch = "  turn<<<grid, block>>>(in, out, rows, columns);";
+  const std::string marked =
+      "if (rows == 8192) { int mark = 7; float* middle = out + 4100 * rows + 1000;"
+      "cudaMemcpy(middle, &mark, 4, cudaMemcpyHostToDevice); expect_mark<<<1, 1>>>(middle); }";
+  const std::string expect = "__global__ void expect_mark(float* at) { if (__float_as_int(*at) != 7) __trap(); }\n";
+  const std::string text = replace_all(kit_file("solutions/transpose/thread_per_element.cu"), launch, marked + launch);
+  CHECK(in_emulator("transpose", expect + text)["verdict"] == "accepted");
+}
+
 TEST_CASE("Host code that fails on what left-out blocks would have computed is not rejected") {
   const std::string look = "float middle; cudaMemcpy(&middle, c + m / 2 * n + n / 2, 4, cudaMemcpyDeviceToHost);";
   const std::string launch = "(a, b, c, m, n, k);";

@@ -233,6 +233,11 @@ inline Span measure(const Attempt& attempt, const Target& target, Reached& reach
   grid.output.wrote_last = grid.output.wrote_last || span.end == region.bytes - (region.pitch - region.row_bytes);
 }
 
+[[gnu::noinline]] void fill_reached(const Attempt& attempt, const Reached& reached, const Region& region, Span span) {
+  if (span.end - span.first <= warp_lanes * attempt.bytes) return region.fill_on_use(span.first, span.end - span.first);
+  for_lanes(reached.lanes, [&](unsigned lane) { region.fill_on_use(reached.offsets[lane], attempt.bytes); });
+}
+
 inline void locate_global(const Attempt& attempt, std::uint64_t first, Reached& reached) {
   Grid& grid = attempt.warp.block->grid;
   const unsigned lane = std::countr_zero(reached.lanes);
@@ -243,6 +248,7 @@ inline void locate_global(const Attempt& attempt, std::uint64_t first, Reached& 
   const Span span =
       measure(attempt, {region->address, region->bytes, static_cast<std::uint32_t>(region->address)}, reached);
   if (span.empty()) return leave_global(attempt, lane, reached);
+  if (region->fill_on_use) fill_reached(attempt, reached, *region, span);
   reached.base = region->data;
   reached.region = region;
   reached.name = region->name;
@@ -399,7 +405,9 @@ const std::byte* peek(Warp& warp, unsigned lane, Space space, std::uint64_t addr
   if (space == Space::local || (generic && is_within(address, local_window)))
     return within(warp.local.data() + lane * local_bytes, local_bytes, address - (generic ? local_window : 0));
   const Region* const region = warp.block->grid.machine.memory.find(address);
-  return region == nullptr || region->freed ? nullptr : within(region->data, region->bytes, address - region->address);
+  if (region == nullptr || region->freed || !region->holds(address, bytes)) return nullptr;
+  if (region->fill_on_use) region->fill_on_use(address - region->address, bytes);
+  return region->data + (address - region->address);
 }
 
 Fault outside_fault(const Machine& machine, std::uint64_t address, const std::string& what) {

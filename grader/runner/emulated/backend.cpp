@@ -9,6 +9,7 @@
 
 #include "grader/emulator/checks/counters.h"
 #include "grader/emulator/debugger/debugger.h"
+#include "grader/protocol/blank_outputs.h"
 #include "grader/runner/emulated/allocation.h"
 #include "grader/runner/emulated/copies.h"
 #include "grader/runner/emulated/errors.h"
@@ -69,7 +70,8 @@ class EmulatedBackend : public Backend {
     return pointers;
   }
 
-  Measurement call(const Request& request, const Arena& /*arena*/, const std::function<void()>& work) override {
+  Measurement call(const Request& request, const Arena& arena, const std::function<void()>& work) override {
+    fill_outputs_on_use(request, arena);
     attempt([&] { begin_call(request); });
     limit_host_time(request.host_seconds);
     work();
@@ -89,6 +91,18 @@ class EmulatedBackend : public Backend {
   }
 
  private:
+  void fill_outputs_on_use(const Request& request, const Arena& arena) {
+    const auto blank =
+        request.blank_outputs ? std::make_shared<BlankOutputs>(arena, request.call, *request.blank_outputs) : nullptr;
+    for (int index = 0; index < std::ssize(regions_); ++index) {
+      regions_[index]->fill_on_use = nullptr;
+      if (blank && blank->includes(index))
+        regions_[index]->fill_on_use = [blank, index](std::uint64_t offset, std::uint64_t bytes) {
+          blank->fill(index, offset, bytes);
+        };
+    }
+  }
+
   void begin_call(const Request& request) {
     for (int index = 0; index < std::ssize(regions_); ++index) {
       regions_[index]->untouched_input = request.call.buffer(index).kind == BufferKind::input;

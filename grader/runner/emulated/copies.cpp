@@ -58,6 +58,7 @@ Side side_at(std::uint64_t address, emulator::Touch rows, Expected expected, Reg
   }
   rows.region = region;
   rows.offset = address - region->address;
+  if (region->fill_on_use) region->fill_on_use(rows.offset, bytes);
   return {region->data + rows.offset, rows};
 }
 
