@@ -58,8 +58,8 @@ Command runner_command(const Lab& lab, const Program& program, const Launch& lau
   command.environment["OMP_NUM_THREADS"] = std::to_string(lab.settings.threads);
   if (launch.transport == Transport::drawn) command.environment["WARPLAB_TIMED"] = "1";
   // The driver opens and closes one context at a time, and most of that time goes into its eight queues to the GPU.
-  // They matter only where copies overlap kernels.
-  if (lab.cuda() && (!lab.host_pointers() || has_tool(launch)))
+  // They matter only where copies on one stream overlap kernels on another.
+  if (lab.cuda() && (!lab.host_pointers() || program.one_stream || has_tool(launch)))
     command.environment["CUDA_DEVICE_MAX_CONNECTIONS"] = "1";
   const std::shared_ptr<const Sandbox>& sandbox = program.testbed().sandbox;
   return sandbox ? sandbox->confine(command, access_for(lab, program, launch)) : command;

@@ -13,6 +13,7 @@ struct Program {
   double slack = 0;  // a peer's; see Peer
   bool emulated = false;
   bool tensor_cores = false;  // used by one of its kernels
+  bool one_stream = false;    // it has no way to put work on two streams that could overlap
   std::string block_shape{};  // what warplab::block_shape gives it, in place of its own
   std::shared_ptr<const Source>
       identical_source{};                    // another student's copy of the file, whose name findings then give

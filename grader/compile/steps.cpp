@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/text.h"
+#include "grader/base/demangle.h"
 #include "grader/compile/compile_hints.h"
 #include "grader/compile/diagnostics.h"
 #include "grader/compile/rules.h"
@@ -12,6 +13,20 @@
 #include "grader/config/installation.h"
 
 namespace warplab {
+namespace {
+
+// A graph brings streams of its own, and so does each host thread.
+bool can_make_streams(const Object& object) {
+  return std::any_of(object.symbols.begin(), object.symbols.end(), [](const auto& entry) {
+    const auto& [name, symbol] = entry;
+    return symbol.section.empty() &&
+           starts_with_any(demangle(name),
+                           {"cudaStreamCreate", "cudaGraph", "cudaGetDriverEntryPoint", "cudaExecutionCtx",
+                            "pthread_create", "thrd_create", "std::thread::", "GOMP_"});
+  });
+}
+
+}  // namespace
 
 Words include_flags(const Lab& lab) { return {"-Ikit/labs/" + lab.folder.filename().string(), "-Ikit/common"}; }
 
@@ -52,6 +67,7 @@ Findings check_and_seal(const Lab& lab, Program& program) {
   const std::vector<Kernel> kernels = read_kernels(build_folder.source(), lab.cuda() ? read_file(program.ptx) : "");
   program.tensor_cores =
       std::any_of(kernels.begin(), kernels.end(), [](const Kernel& kernel) { return kernel.tensor_cores; });
+  program.one_stream = !can_make_streams(object);
   Findings findings = check_rules(lab, {object, reachable_sections(object, entries.symbols), kernels});
   for (const Finding& finding : find_tampering(lab, object)) findings.push_back(finding);
   program.entry_points = entries.symbols;

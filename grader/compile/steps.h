@@ -43,8 +43,8 @@ Compiled read_compiled(const Lab& lab, const BuildFolder& build_folder);
 // Makes all symbols of `name`.o local but the entry points, so that none can stand in for one that the runner uses.
 void seal_object(const BuildFolder& build_folder, const std::string& name, const Words& entry_points);
 
-// Checks program.o for the lab's signatures and rules and for tampering, notes whether it uses tensor cores, and seals
-// it.
+// Checks program.o for the lab's signatures and rules and for tampering, notes whether it uses tensor cores and
+// streams, and seals it.
 Findings check_and_seal(const Lab& lab, Program& program);
 
 // Links `name`.o into `executable`, or else into `name`, with the runner and the problem's call.cpp.

@@ -362,6 +362,24 @@ TEST_CASE("A file that needs a call which is not forwarded gets the real runtime
   }
 }
 
+TEST_CASE("With host pointers, a file keeps all of the GPU's queues if it could overlap work") {
+  SKIP_IF_ANY(lack_of_nvcc());
+  const Forwarding kit(On::recording);
+  const Lab lab = lab_named("hevc_transfer");
+  const auto has_one_queue = [&](const std::string& text) {
+    Testbed testbed = kit.testbed;
+    testbed.sandbox.reset();
+    const Program program =
+        program_from(lab, {"mine.cu", "submission.cu", {{"submission.cu", text}}}, testbed, Purpose::submission);
+    return runner_command(lab, program, {}, {}).environment.contains("CUDA_DEVICE_MAX_CONNECTIONS");
+  };
+  const std::string plain = kit_file("solutions/hevc_transfer/pinned_once.cu");
+  CHECK(has_one_queue(plain));
+  CHECK(!has_one_queue(kit_file("solutions/hevc_transfer/overlapped_streams.cu")));
+  CHECK(!has_one_queue("#include <thread>\n" +
+                       replace_all(plain, "  transform<<<", "std::thread([] {}).join(); transform<<<")));
+}
+
 TEST_CASE("On a GPU, a file that cannot be forwarded is checked, and its time is held") {
   SKIP_IF_ANY(lack_of_gpu());
   const Forwarding kit(On::gpu);
