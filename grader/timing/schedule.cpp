@@ -23,11 +23,14 @@ class RoundScheduler {
   Times run(const TakeRound& take_round) {
     std::optional<std::string> before;
     bool is_first = true;
+    int round = 0;
     for (std::vector<TimingState*> due = states_due(); !due.empty() || reference_.subject.series.empty();
          due = states_due()) {
       std::size_t fewest = most_rounds_for_bonus;
       for (const TimingState* state : due) fewest = std::min(fewest, state->subject.series.size());
-      if (criterion_.on_round) criterion_.on_round(static_cast<int>(fewest) + 1);
+      // A file may become a close call late, with fewer rounds than the others. The count still goes up.
+      round = std::max(round, static_cast<int>(fewest)) + 1;
+      if (criterion_.on_round) criterion_.on_round(round);
       if (std::exchange(is_first, false)) before = disturbance();
       take_round(reference_, due);
       const std::optional<std::string> after = disturbance();

@@ -154,6 +154,17 @@ TEST_CASE("A close call gets up to 12 rounds, or 30 and a flag where a bonus han
   CHECK(scheduled.times.candidates[3].timing->flags.empty());
 }
 
+TEST_CASE("Rounds are announced in order, though a file becomes a close call late") {
+  StoppingCriterion criterion;
+  int last = 0;
+  criterion.on_round = [&](int round) { CHECK(round == ++last); };
+  criterion.undecided = [&](const std::vector<Estimate>& /*ratios*/, bool only_for_bonus) {
+    return std::vector<bool>{!only_for_bonus, !only_for_bonus && last >= 9};
+  };
+  CHECK(rounds_of(schedule({always(50), always(70)}, criterion)) == std::vector<std::size_t>{12, 12});
+  CHECK(last == 15);
+}
+
 TEST_CASE("A round in which the reference drifts is made up for, and does not count") {
   const Script slowed = [](std::size_t round) { return round == 3 ? 500 : 50; };
   const Scheduled scheduled = schedule({slowed}, contest(), [](std::size_t round) { return round == 3 ? 120 : 100; });
