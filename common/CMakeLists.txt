@@ -1,4 +1,4 @@
-# The emulated runners draw too, and link nothing else of this folder.
+# The emulator draws too, and has nothing else of this folder in its library.
 add_library(warplab_drawing OBJECT contents.cpp random_blocks.cpp)
 target_link_libraries(warplab_drawing PRIVATE warplab_options)
 add_library(warplab_common STATIC files.cpp image.cpp text.cpp $<TARGET_OBJECTS:warplab_drawing>)

@@ -8,7 +8,7 @@ add_library(emulator_preparing OBJECT ${preparing})
 target_link_libraries(emulator_preparing PRIVATE warplab_options)
 set_target_properties(emulator_preparing PROPERTIES LIGHTLY_OPTIMISED ON UNITY_BUILD ${WARPLAB_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 
-add_library(emulator STATIC ${running} ${computing} $<TARGET_OBJECTS:emulator_preparing>)
+add_library(emulator STATIC ${running} ${computing} $<TARGET_OBJECTS:emulator_preparing> $<TARGET_OBJECTS:warplab_drawing>)
 target_link_libraries(emulator PRIVATE warplab_options)
 # A product and a sum are fused only where the PTX says so. Registers are read as one type and written as another.
 target_compile_options(emulator PRIVATE -ffp-contract=off -fno-strict-aliasing -fno-math-errno -ftree-vectorize)

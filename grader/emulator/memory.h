@@ -37,7 +37,7 @@ struct Region {
   bool trapped = false;          // a debugger's trap lies in it
   std::uint64_t pitch = 0;       // 0 without padding. No kernel may write past `row_bytes` of a row
   std::uint64_t row_bytes = 0;
-  // If it is set, `data` holds nothing yet at an offset and a count of bytes that it has not been called with.
+  // If set, it must be called with an offset and a count of bytes before that part of `data` is used.
   std::function<void(std::uint64_t, std::uint64_t)> fill_on_use{};
 
   // For the checks.

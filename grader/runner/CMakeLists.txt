@@ -13,7 +13,7 @@ add_dependencies(warplab runner_host runner_loop)
 file(GLOB emulated CONFIGURE_DEPENDS emulated/*.cpp)
 function(warplab_emulated_runner name)
   add_library(${name} STATIC ${emulated} stand_in/copies.cpp stand_in/device.cpp stand_in/launches.cpp
-                             stand_in/streams.cpp stand_in/textures.cpp $<TARGET_OBJECTS:warplab_drawing>)
+                             stand_in/streams.cpp stand_in/textures.cpp)
   target_include_directories(${name} SYSTEM PRIVATE ${ARGN})
   target_link_libraries(${name} PRIVATE runner_common warplab_options)
   set_target_properties(${name} PROPERTIES UNITY_BUILD ${WARPLAB_UNITY} UNITY_BUILD_BATCH_SIZE 0 LIGHTLY_OPTIMISED ON)
