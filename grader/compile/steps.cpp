@@ -100,7 +100,9 @@ Findings compile_errors(const Lab& lab, const BuildFolder& build_folder, const C
 Findings link_errors(const BuildFolder& build_folder, const Completed& linked) {
   if (linked.succeeded()) return {};
   Findings errors = linker_errors(build_folder.source(), linked.output);
-  if (errors.empty()) throw GraderError("cannot link the runner: " + to_utf8(trim(linked.output).substr(0, 300)));
+  // A file that calls a part of the grader has been refused by now, so such a name is missing from our own libraries.
+  if (errors.empty() || contains(linked.output, "undefined reference to `warplab::"))
+    throw GraderError("cannot link the runner: " + to_utf8(trim(linked.output).substr(0, 300)));
   return errors;
 }
 

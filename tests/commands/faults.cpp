@@ -1,4 +1,5 @@
 #include "tests/support/catch.h"
+#include "tests/support/own_kit.h"
 #include "tests/support/samples.h"
 
 namespace {
@@ -117,4 +118,19 @@ TEST_CASE("The sanitizers see the same code as the plain build, and without them
   const Json by_clash = User().check("conv_scalar", scalar_conv("", R"(int counter[9]; asm(".LASAN0:");)"));
   CHECK(by_clash["verdict"] == "not_run");
   CHECK_HAS(by_clash["reason"].dump(), "does not build with AddressSanitizer");
+}
+
+TEST_CASE("A part that is missing from the grader's own libraries is not the student's error") {
+  const User user;
+  give_own_kit(user);
+  std::filesystem::remove(user.path("build/lib/libemulator.a"));
+  copy_file(installation().libraries / "libemulator.a", user.path("build/lib/libemulator.a"));
+  REQUIRE(user.shell({"ar", "d", "build/lib/libemulator.a", "contents.cpp.o"}).code == 0);
+  const auto verdict_of = [&](const std::string& text) {
+    user.write("mine.cu", text);
+    return user.shell({"./warplab", "check", "vector_add", "mine.cu", "--device", "emulated", "--json"})
+        .json()["verdict"];
+  };
+  CHECK(verdict_of(cuda_sum()) == "grader_error");
+  CHECK(verdict_of(cuda_sum("warplab::absent();", "namespace warplab { void absent(); }")) == "rule_violation");
 }
