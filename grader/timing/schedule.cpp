@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <utility>
 
 #include "grader/timing/credibility.h"
 
@@ -22,16 +21,15 @@ class RoundScheduler {
 
   Times run(const TakeRound& take_round) {
     std::optional<std::string> before;
-    bool is_first = true;
     int round = 0;
     for (std::vector<TimingState*> due = states_due(); !due.empty() || reference_.subject.series.empty();
          due = states_due()) {
+      if (round == 0) before = disturbance();
       std::size_t fewest = most_rounds_for_bonus;
       for (const TimingState* state : due) fewest = std::min(fewest, state->subject.series.size());
       // A file may become a close call late, with fewer rounds than the others. The count still goes up.
       round = std::max(round, static_cast<int>(fewest)) + 1;
       if (criterion_.on_round) criterion_.on_round(round);
-      if (std::exchange(is_first, false)) before = disturbance();
       take_round(reference_, due);
       const std::optional<std::string> after = disturbance();
       due.push_back(&reference_);
