@@ -26,9 +26,7 @@ std::optional<std::string> objection(const Lab& lab, const std::string& name) {
     return "that is a part of the grader.";
   if (name == "cudaDeviceReset" || name == "cudaThreadExit")
     return "it would free the caller's buffers; leave it to main.";
-  const bool starts_thread = starts_with_any(name, {"std::thread::_M_start_thread", "GOMP_parallel"}) ||
-                             name == "pthread_create" || name == "thrd_create" || name == "fork" || name == "clone";
-  if (starts_thread && !lab.cuda() && lab.settings.threads == 1) return "this lab runs on one thread.";
+  if (starts_thread(name) && !lab.cuda() && lab.settings.threads == 1) return "this lab runs on one thread.";
   return std::nullopt;
 }
 
@@ -41,6 +39,11 @@ bool is_library_kernel(const Kernel& kernel) {
 }
 
 }  // namespace
+
+bool starts_thread(const std::string& function) {
+  return starts_with_any(function, {"std::thread::_M_start_thread", "GOMP_parallel"}) || function == "pthread_create" ||
+         function == "thrd_create" || function == "fork" || function == "clone";
+}
 
 Findings forbidden_calls(const Lab& lab, const CompiledCode& code, const std::vector<Kernel>& launched) {
   Findings findings;

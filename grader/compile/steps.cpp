@@ -8,6 +8,7 @@
 #include "grader/base/demangle.h"
 #include "grader/compile/compile_hints.h"
 #include "grader/compile/diagnostics.h"
+#include "grader/compile/forbidden_calls.h"
 #include "grader/compile/rules.h"
 #include "grader/compile/tampering.h"
 #include "grader/config/installation.h"
@@ -20,9 +21,8 @@ bool can_make_streams(const Object& object) {
   return std::any_of(object.symbols.begin(), object.symbols.end(), [](const auto& entry) {
     const auto& [name, symbol] = entry;
     return symbol.section.empty() &&
-           starts_with_any(demangle(name),
-                           {"cudaStreamCreate", "cudaGraph", "cudaGetDriverEntryPoint", "cudaExecutionCtx",
-                            "pthread_create", "thrd_create", "std::thread::", "GOMP_"});
+           (starts_thread(demangle(name)) ||
+            starts_with_any(name, {"cudaStreamCreate", "cudaGraph", "cudaGetDriverEntryPoint", "cudaExecutionCtx"}));
   });
 }
 
