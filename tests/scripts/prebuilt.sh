@@ -29,6 +29,8 @@ rm build/bin/gpu_process
 sed -i 's/^runner_release=.*/runner_release=11.0/' prebuilt/lib/kit.txt
 sed -i "s|.*  prebuilt/lib/kit.txt|$(sha256sum prebuilt/lib/kit.txt)|" .kit-files
 verdict_is accepted bash warplab check vector_add "$1/solutions/vector_add/thread_per_element.cu"
+# A GPU would accept the file even if the emulator's runner could not be linked.
+verdict_is accepted bash warplab check vector_add "$1/solutions/vector_add/thread_per_element.cu" --device emulated
 [[ -f build/launcher.prebuilt && -n $(find build -name backend.o) ]]
 [[ $(build/bin/gpu_process 2>&1 </dev/null; echo "status $?") == "status 0" ]]
 cmake --build build --target vector_add
