@@ -16,14 +16,25 @@
 namespace warplab {
 namespace {
 
-// A graph brings streams of its own, and so does each host thread.
-bool can_make_streams(const Object& object) {
-  return std::any_of(object.symbols.begin(), object.symbols.end(), [](const auto& entry) {
+// Whether the object needs a symbol from elsewhere whose demangled name passes the test.
+bool imports_any(const Object& object, bool (*test)(const std::string&)) {
+  return std::any_of(object.symbols.begin(), object.symbols.end(), [&](const auto& entry) {
     const auto& [name, symbol] = entry;
-    return symbol.section.empty() &&
-           (starts_thread(demangle(name)) ||
-            starts_with_any(name, {"cudaStreamCreate", "cudaGraph", "cudaGetDriverEntryPoint", "cudaExecutionCtx"}));
+    return symbol.section.empty() && test(demangle(name));
   });
+}
+
+// A graph brings streams of its own, and so does each host thread.
+bool can_make_streams(const std::string& function) {
+  return starts_thread(function) ||
+         starts_with_any(function, {"cudaStreamCreate", "cudaGraph", "cudaGetDriverEntryPoint", "cudaExecutionCtx"});
+}
+
+// The linker misses a part of the grader, and it is not the student's object that asks for one.
+bool own_libraries_lack_symbol(const BuildFolder& build_folder, const Completed& linked) {
+  return contains(linked.output, "undefined reference to `warplab::") &&
+         !imports_any(read_object(build_folder, build_folder.path("program.o")),
+                      [](const std::string& name) { return name.starts_with("warplab::"); });
 }
 
 }  // namespace
@@ -67,7 +78,7 @@ Findings check_and_seal(const Lab& lab, Program& program) {
   const std::vector<Kernel> kernels = read_kernels(build_folder.source(), lab.cuda() ? read_file(program.ptx) : "");
   program.tensor_cores =
       std::any_of(kernels.begin(), kernels.end(), [](const Kernel& kernel) { return kernel.tensor_cores; });
-  program.one_stream = !can_make_streams(object);
+  program.one_stream = !imports_any(object, can_make_streams);
   Findings findings = check_rules(lab, {object, reachable_sections(object, entries.symbols), kernels});
   for (const Finding& finding : find_tampering(lab, object)) findings.push_back(finding);
   program.entry_points = entries.symbols;
@@ -100,8 +111,7 @@ Findings compile_errors(const Lab& lab, const BuildFolder& build_folder, const C
 Findings link_errors(const BuildFolder& build_folder, const Completed& linked) {
   if (linked.succeeded()) return {};
   Findings errors = linker_errors(build_folder.source(), linked.output);
-  // A file that calls a part of the grader has been refused by now, so such a name is missing from our own libraries.
-  if (errors.empty() || contains(linked.output, "undefined reference to `warplab::"))
+  if (errors.empty() || own_libraries_lack_symbol(build_folder, linked))
     throw GraderError("cannot link the runner: " + to_utf8(trim(linked.output).substr(0, 300)));
   return errors;
 }

@@ -134,3 +134,13 @@ TEST_CASE("A part that is missing from the grader's own libraries is not the stu
   CHECK(verdict_of(cuda_sum()) == "grader_error");
   CHECK(verdict_of(cuda_sum("warplab::absent();", "namespace warplab { void absent(); }")) == "rule_violation");
 }
+
+TEST_CASE("A file cannot make its own missing function the grader's error by naming it like ours") {
+  const std::string at_exit =
+      "namespace warplab { void absent(); } __attribute__((destructor)) void late() { warplab::absent(); }";
+  const User user;
+  user.write("mine.cu", cuda_sum("", at_exit));
+  const Json result = user.run(words("check vector_add mine.cu --json")).json();
+  CHECK(result["verdict"] == "compile_error");
+  CHECK_HAS(result["findings"].dump(), "warplab::absent() is used but never defined");
+}
