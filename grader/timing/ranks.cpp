@@ -35,23 +35,29 @@ std::vector<int> rank_ratios(const std::vector<Estimate>& ratios, double tie_fac
   return ranks;
 }
 
-std::vector<bool> undecided_ratios(const std::vector<Estimate>& ratios, double tie_factor, std::size_t places) {
+std::vector<CloseCall> close_calls_among(const std::vector<Estimate>& ratios, double tie_factor,
+                                         std::size_t bonus_places) {
   const std::vector<int> ranks = rank_ratios(ratios, tie_factor);
-  std::vector<bool> undecided(ratios.size());
+  std::vector<CloseCall> calls(ratios.size(), CloseCall::none);
+  const auto raise = [&](std::size_t index, CloseCall call) { calls[index] = std::max(calls[index], call); };
+  const auto compare = [&](std::size_t index, std::size_t leader) {
+    const bool overlaps = ranks[index] > ranks[leader] && ratios[index].low <= ratios[leader].high;
+    if (overlaps) raise(leader, CloseCall::rank);
+    if (index == leader || !straddles(ratios[index], tie_factor * ratios[leader].median)) return;
+    const bool has_bonus = static_cast<std::size_t>(ranks[leader]) <= bonus_places;
+    const CloseCall call = has_bonus ? CloseCall::bonus : overlaps ? CloseCall::rank : CloseCall::margin;
+    raise(index, call);
+    raise(leader, call);
+  };
   const auto groups = groups_of(ratios, tie_factor);
   for (std::size_t number = 0; number < groups.size(); ++number) {
     for (const std::size_t index : groups[number]) {
-      if (straddles(ratios[index], tie_factor)) undecided[index] = true;
-      for (const std::size_t leader : {groups[number].front(), groups[number == 0 ? 0 : number - 1].front()}) {
-        // The leader's time draws the line, so it is measured again too.
-        const bool counts = leader != index && static_cast<std::size_t>(ranks[leader]) <= places;
-        if (counts && straddles(ratios[index], tie_factor * ratios[leader].median)) {
-          undecided[index] = undecided[leader] = true;
-        }
-      }
+      if (straddles(ratios[index], tie_factor)) raise(index, CloseCall::bonus);
+      compare(index, groups[number].front());
+      if (number > 0) compare(index, groups[number - 1].front());
     }
   }
-  return undecided;
+  return calls;
 }
 
 Change change_between(const Estimate& before, const Estimate& after, double tie_factor) {

@@ -36,7 +36,7 @@ class RoundRunner {
     close_all(last);
     if (reference_calls_.empty()) time_reference(calls_for(reference_));
     reference_.timer->close();
-    reference_.subject.series.push_back(round_of({{reference_calls_, reference_calls_}}));
+    reference_.subject.series.push_back(round_of(lab_, {{reference_calls_, reference_calls_}}));
     reference_.keep();
   }
 
@@ -91,7 +91,7 @@ class RoundRunner {
       state.timer->pause();
       burst.reference = time_reference(std::max(1, burst_calls / 3));
     }
-    if (!state.failed()) state.subject.series.push_back(round_of(bursts));
+    if (!state.failed()) state.subject.series.push_back(round_of(lab_, bursts));
     state.keep();
   }
 

@@ -9,7 +9,11 @@ namespace warplab {
 namespace {
 
 constexpr std::size_t most_rounds = 12;
-constexpr std::size_t most_rounds_for_bonus = 30;
+constexpr std::size_t most_rounds_for_rank_or_bonus = 30;
+
+std::size_t rounds_allowed_for(CloseCall call) {
+  return call == CloseCall::none ? 0 : call == CloseCall::margin ? most_rounds : most_rounds_for_rank_or_bonus;
+}
 
 class RoundScheduler {
  public:
@@ -25,7 +29,7 @@ class RoundScheduler {
     for (std::vector<TimingState*> due = states_due(); !due.empty() || reference_.subject.series.empty();
          due = states_due()) {
       if (round == 0) before = disturbance();
-      std::size_t fewest = most_rounds_for_bonus;
+      std::size_t fewest = most_rounds_for_rank_or_bonus;
       for (const TimingState* state : due) fewest = std::min(fewest, state->subject.series.size());
       // A file may become a close call late, with fewer rounds than the others. The count still goes up.
       round = std::max(round, static_cast<int>(fewest)) + 1;
@@ -37,9 +41,11 @@ class RoundScheduler {
       before = after;
     }
     Times times = standing();
-    const std::vector<bool> undecided = close_calls(times, true);
-    for (std::size_t index = 0; index < undecided.size(); ++index) {
-      if (undecided[index]) times.candidates[index].timing->flags.emplace_back("its bonus is a close call");
+    const std::vector<CloseCall> calls = close_calls(times);
+    for (std::size_t index = 0; index < calls.size(); ++index) {
+      if (calls[index] < CloseCall::rank) continue;
+      times.candidates[index].timing->flags.emplace_back(calls[index] == CloseCall::bonus ? "its bonus is a close call"
+                                                                                          : "its rank is a close call");
     }
     return times;
   }
@@ -72,20 +78,18 @@ class RoundScheduler {
         candidates_.empty() || !std::all_of(candidates_.begin(), candidates_.end(), std::mem_fn(&TimingState::failed));
     if (needed && ceiling_ && !ceiling_->failed() && lacks_calm(*ceiling_)) due.push_back(&*ceiling_);
     if (!due.empty() || !started) return due;
-    const Times times = standing();
-    const std::vector<bool> anywhere = close_calls(times, false);
-    const std::vector<bool> for_bonus = close_calls(times, true);
+    const std::vector<CloseCall> calls = close_calls(standing());
     for (std::size_t index = 0; index < candidates_.size(); ++index) {
-      const std::size_t limit = for_bonus[index] ? most_rounds_for_bonus : anywhere[index] ? most_rounds : 0;
-      if (candidates_[index].subject.series.size() < limit) due.push_back(&candidates_[index]);
+      TimingState& state = candidates_[index];
+      if (state.subject.series.size() < rounds_allowed_for(calls[index])) due.push_back(&state);
     }
     return due;
   }
 
-  // Tells for each candidate whether its rank, or only its bonus, could still go either way.
-  std::vector<bool> close_calls(const Times& times, bool only_for_bonus) const {
-    std::vector<bool> close(times.candidates.size());
-    if (!criterion_.undecided) return close;
+  // One for each candidate.
+  std::vector<CloseCall> close_calls(const Times& times) const {
+    std::vector<CloseCall> close(times.candidates.size(), CloseCall::none);
+    if (!criterion_.close_calls) return close;
     std::vector<std::size_t> ranked;
     std::vector<Estimate> ratios;
     for (std::size_t index = 0; index < close.size(); ++index) {
@@ -94,8 +98,8 @@ class RoundScheduler {
       ranked.push_back(index);
       ratios.push_back(timing->ratio);
     }
-    const std::vector<bool> undecided = criterion_.undecided(ratios, only_for_bonus);
-    for (std::size_t index = 0; index < ranked.size(); ++index) close[ranked[index]] = undecided[index];
+    const std::vector<CloseCall> calls = criterion_.close_calls(ratios);
+    for (std::size_t index = 0; index < ranked.size(); ++index) close[ranked[index]] = calls[index];
     return close;
   }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "grader/check/seed.h"
+#include "grader/timing/ranks.h"
 #include "grader/timing/round.h"
 #include "grader/timing/series.h"
 
@@ -32,9 +33,8 @@ struct Times {
 };
 
 struct StoppingCriterion {
-  // Given the candidates' ratios to the reference, says which of them are too close to call: anywhere, or only where
-  // a bonus hangs on it.
-  std::function<std::vector<bool>(const std::vector<Estimate>&, bool only_for_bonus)> undecided;
+  // Given the candidates' ratios to the reference, says what is still in doubt for each.
+  std::function<std::vector<CloseCall>(const std::vector<Estimate>&)> close_calls;
   // What else is using the machine, or slowing it; asked between rounds.
   std::function<std::optional<std::string>()> disturbance;
   std::function<void(int round)> on_round;

@@ -19,10 +19,6 @@ std::vector<double> values_of(const std::vector<Item>& items, double Item::*fiel
   return values;
 }
 
-double median_of(const std::vector<CallTime>& calls, double CallTime::*field = &CallTime::us) {
-  return median(values_of(calls, field));
-}
-
 // Returns nothing for a calm round.
 std::optional<std::string> trouble_in(const Round& round, double usual_reference_us) {
   if (round.disturbance) return round.disturbance;
@@ -33,23 +29,27 @@ std::optional<std::string> trouble_in(const Round& round, double usual_reference
 
 }  // namespace
 
-Round round_of(const std::vector<Burst>& bursts) {
+Round round_of(const Lab& lab, const std::vector<Burst>& bursts) {
+  const auto average = average_of_calls(lab) == Average::median ? median : trimmed_mean;
+  const auto time_of = [&](const std::vector<CallTime>& calls, double CallTime::*field = &CallTime::us) {
+    return average(values_of(calls, field));
+  };
   Burst all;
   std::vector<double> ratios;
   for (const Burst& burst : bursts) {
     all.calls.insert(all.calls.end(), burst.calls.begin(), burst.calls.end());
     all.reference.insert(all.reference.end(), burst.reference.begin(), burst.reference.end());
-    ratios.push_back(median_of(burst.calls) / median_of(burst.reference));
+    ratios.push_back(time_of(burst.calls) / time_of(burst.reference));
   }
   double total_us = 0;
   for (const CallTime& call : all.calls) total_us += call.us;
   return {.calls = static_cast<int>(all.calls.size()),
-          .us = median_of(all.calls),
+          .us = time_of(all.calls),
           .mean_us = total_us / static_cast<double>(all.calls.size()),
-          .wall_us = median_of(all.calls, &CallTime::wall_us),
-          .trip_us = median_of(all.calls, &CallTime::trip_us),
-          .reference_us = median_of(all.reference),
-          .ratio = median(ratios),
+          .wall_us = time_of(all.calls, &CallTime::wall_us),
+          .trip_us = time_of(all.calls, &CallTime::trip_us),
+          .reference_us = time_of(all.reference),
+          .ratio = average(ratios),
           .clock = all.calls.front().clock,
           .unforwarded = all.calls.back().unforwarded};
 }

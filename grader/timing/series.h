@@ -16,7 +16,7 @@ struct Burst {
   std::vector<CallTime> reference{};
 };
 
-Round round_of(const std::vector<Burst>& bursts);
+Round round_of(const Lab& lab, const std::vector<Burst>& bursts);
 
 // The rounds in which nothing else was seen to use the machine, and the reference took its usual time.
 Series calm_rounds(const Series& series, double usual_reference_us);

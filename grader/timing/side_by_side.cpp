@@ -72,9 +72,8 @@ StoppingCriterion stopping_criterion_for(const Lab& lab, const TimingContext& co
                                          const std::optional<Scoring>& scoring) {
   StoppingCriterion criterion;
   if (scoring) {
-    criterion.undecided = [&lab, scoring](const std::vector<Estimate>& ratios, bool only_for_bonus) {
-      return undecided_ratios(ratios, scoring->tie_factor(lab.host_pointers()),
-                              only_for_bonus ? scoring->place_bonus.size() : SIZE_MAX);
+    criterion.close_calls = [&lab, scoring](const std::vector<Estimate>& ratios) {
+      return close_calls_among(ratios, scoring->tie_factor(lab.host_pointers()), scoring->place_bonus.size());
     };
   }
   if (lab.cuda()) criterion.disturbance = [&] { return gpu_disturbance(context.testbed); };

@@ -2,12 +2,20 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace warplab {
 
 double median(std::vector<double> values) {
   std::sort(values.begin(), values.end());
   return (values.at((values.size() - 1) / 2) + values.at(values.size() / 2)) / 2;
+}
+
+double trimmed_mean(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  const std::ptrdiff_t dropped = (std::ssize(values) + 4) / 8;
+  return std::accumulate(values.begin() + dropped, values.end() - dropped, 0.0) /
+         static_cast<double>(std::ssize(values) - 2 * dropped);
 }
 
 Estimate estimate_median(std::vector<double> values) {

@@ -9,12 +9,14 @@
 #include "grader/check/comparison.h"
 #include "grader/check/streaming.h"
 #include "grader/check/trial.h"
+#include "grader/timing/statistics.h"
 
 namespace warplab {
 namespace {
 
 constexpr int most_attempts = 5;
 // To move its median, a file must skip half the calls of three rounds. That then goes unseen once in 160,000 times.
+// A mean is moved by fewer calls, so there all are verified.
 constexpr double verified_calls_per_round = 8;
 
 std::vector<Case> whole_cases(const Lab& lab, const Seed& seed) {
@@ -58,7 +60,7 @@ void Timer::begin_round(int calls) {
   const bool has_whole =
       check_ == OutputCheck::samples_and_some_whole && (seed_.key("whole rounds") % 3 + round_) % 3 == 0;
   calls_before_whole_ = has_whole ? std::optional<int>(seed_.key("whole call", round_) % calls) : std::nullopt;
-  verified_share_ = std::min(1.0, verified_calls_per_round / calls);
+  verified_share_ = average_of_calls(lab_) == Average::median ? std::min(1.0, verified_calls_per_round / calls) : 1;
   ++round_;
 }
 

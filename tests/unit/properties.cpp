@@ -67,14 +67,17 @@ TEST_CASE("Jitter changes no rank") {
   });
 }
 
-TEST_CASE("A close call for a bonus is a close call, and exact times make none") {
+TEST_CASE("A bonus makes a close call more serious but never makes one, and exact times make none") {
   holds([] {
     std::vector<Estimate> ratios = any_ratios();
-    const std::vector<bool> anywhere = undecided_ratios(ratios, 1.05);
-    const std::vector<bool> for_bonus = undecided_ratios(ratios, 1.05, any_in(0, 5));
-    for (std::size_t index = 0; index < ratios.size(); ++index) RC_ASSERT(anywhere[index] || !for_bonus[index]);
+    const std::vector<CloseCall> without = close_calls_among(ratios, 1.05, 0);
+    const std::vector<CloseCall> with = close_calls_among(ratios, 1.05, any_in(0, 5));
+    for (std::size_t index = 0; index < ratios.size(); ++index) {
+      RC_ASSERT(with[index] >= without[index]);
+      RC_ASSERT((with[index] == CloseCall::none) == (without[index] == CloseCall::none));
+    }
     for (Estimate& ratio : ratios) ratio.low = ratio.high = ratio.median;
-    RC_ASSERT(undecided_ratios(ratios, 1.05) == std::vector<bool>(ratios.size()));
+    RC_ASSERT(close_calls_among(ratios, 1.05, 3) == std::vector(ratios.size(), CloseCall::none));
   });
 }
 

@@ -85,12 +85,22 @@ TEST_CASE("A file ties with the fastest of its group and not with its neighbour"
 TEST_CASE("A wide interval earns more rounds but never a tie") {
   const std::vector<Estimate> ratios{exactly(2.0), {2.4, 1.9, 3.0}, exactly(5.0)};
   CHECK(rank_ratios(ratios, 1.05) == std::vector{1, 2, 3});
-  CHECK(undecided_ratios(ratios, 1.05) == std::vector{true, true, false});
+  CHECK(close_calls_among(ratios, 1.05, 0) == std::vector{CloseCall::rank, CloseCall::rank, CloseCall::none});
+  CHECK(close_calls_among(ratios, 1.05, 1) == std::vector{CloseCall::bonus, CloseCall::bonus, CloseCall::none});
+}
+
+TEST_CASE("A file that is surely slower, though perhaps within the margin, is the lesser close call") {
+  CHECK(close_calls_among({exactly(2.0), {2.12, 2.05, 2.2}}, 1.05, 0) == std::vector(2, CloseCall::margin));
+}
+
+TEST_CASE("A leader whose interval reaches the next group is measured again, and the steady files there are not") {
+  CHECK(close_calls_among({{2.0, 1.99, 2.5}, exactly(2.4), exactly(2.41)}, 1.05, 0) ==
+        std::vector{CloseCall::rank, CloseCall::none, CloseCall::none});
 }
 
 TEST_CASE("An interval across the reference's margin earns more rounds") {
-  CHECK(undecided_ratios({{1.04, 1.0, 1.1}}, 1.05) == std::vector{true});
-  CHECK(undecided_ratios({{1.02, 1.0, 1.04}}, 1.05) == std::vector{false});
+  CHECK(close_calls_among({{1.04, 1.0, 1.1}}, 1.05, 0) == std::vector{CloseCall::bonus});
+  CHECK(close_calls_among({{1.02, 1.0, 1.04}}, 1.05, 0) == std::vector{CloseCall::none});
 }
 
 TEST_CASE("Scores are points plus the bonus of the place or of the reference") {

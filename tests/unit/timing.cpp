@@ -1,3 +1,7 @@
+#include <array>
+#include <cmath>
+#include <random>
+
 #include "grader/compile/build.h"
 #include "grader/compile/read_source.h"
 #include "grader/config/labs.h"
@@ -69,12 +73,10 @@ Scheduled schedule(const std::vector<Script>& scripts, const StoppingCriterion& 
   return {times, series};
 }
 
-// Files tie within 1.5%, and only the first place has a bonus.
-StoppingCriterion contest() {
+// Only the first place has a bonus.
+StoppingCriterion contest(double tie_factor = 1.015) {
   StoppingCriterion criterion;
-  criterion.undecided = [](const std::vector<Estimate>& ratios, bool only_for_bonus) {
-    return undecided_ratios(ratios, 1.015, only_for_bonus ? 1 : SIZE_MAX);
-  };
+  criterion.close_calls = [=](const std::vector<Estimate>& ratios) { return close_calls_among(ratios, tie_factor, 1); };
   return criterion;
 }
 
@@ -83,6 +85,14 @@ std::vector<std::size_t> rounds_of(const Scheduled& scheduled) {
   rounds.reserve(scheduled.series.size());
   for (const Series& series : scheduled.series) rounds.push_back(series.size());
   return rounds;
+}
+
+// Each call is a burst, beside a reference of 100 µs.
+Round round_of_calls(const Lab& lab, const std::vector<double>& times_us) {
+  std::vector<Burst> bursts;
+  bursts.reserve(times_us.size());
+  for (const double us : times_us) bursts.push_back({{{us, us, us}}, {{100, 100, 100}}});
+  return round_of(lab, bursts);
 }
 
 }  // namespace
@@ -154,12 +164,61 @@ TEST_CASE("A close call gets up to 12 rounds, or 30 and a flag where a bonus han
   CHECK(scheduled.times.candidates[3].timing->flags.empty());
 }
 
+TEST_CASE("Files are ranked apart on overlapping intervals only after 30 rounds, and with a flag") {
+  const Script erratic = [](std::size_t round) { return std::array{199.0, 206.0, 211.0}.at(round % 3); };
+  const Scheduled scheduled = schedule({always(50), always(200), erratic}, contest());
+  CHECK(rounds_of(scheduled) == std::vector<std::size_t>{6, 30, 30});
+  CHECK(scheduled.times.candidates[0].timing->flags.empty());
+  CHECK(scheduled.times.candidates[2].timing->flags == std::vector<std::string>{"its rank is a close call"});
+}
+
+TEST_CASE("One stalled call moves no round's ratio") {
+  std::vector<double> times_us(17, 500);
+  times_us[5] = 50'000;
+  CHECK(round_of_calls(lab_named(GENERATE("vector_add", "conv_avx2", "hevc_transfer")), times_us).ratio == 5);
+}
+
+TEST_CASE("With host pointers on a GPU, one more slow call moves a round a little, and not to the other speed") {
+  std::vector<double> times_us(9, 400);
+  times_us.resize(17, 530);
+  // Of the 13 calls that count, 6 are slow, and then 7.
+  CHECK(round_of_calls(lab_named("hevc_transfer"), times_us).us == 460);
+  times_us[0] = 530;
+  const Round round = round_of_calls(lab_named("hevc_transfer"), times_us);
+  CHECK(round.us == 470);
+  CHECK(std::abs(round.ratio - 4.7) < 1e-9);
+}
+
+TEST_CASE("Copies of a file whose calls have two speeds share a rank, ahead of a slower file") {
+  const Lab lab = lab_named("hevc_transfer");
+  const unsigned slow_of_ten = GENERATE(2, 5, 8);
+  std::mt19937 lots(slow_of_ten);
+  const auto two_speeds = [&](double fast_us) -> Script {
+    return [&, fast_us](std::size_t /*round*/) {
+      std::vector<double> times_us(17);
+      for (double& us : times_us) us = lots() % 10 < slow_of_ten ? 1.18 * fast_us : fast_us;
+      return round_of_calls(lab, times_us).us;
+    };
+  };
+  std::vector<Script> scripts(25, two_speeds(700));
+  scripts.insert(scripts.end(), {two_speeds(800), always(100)});
+  std::vector<int> expected(25, 2);
+  expected.insert(expected.end(), {27, 1});
+  int right = 0;
+  for (int run = 0; run < 20; ++run) {
+    std::vector<Estimate> ratios;
+    for (const Timed& timed : schedule(scripts, contest(1.05)).times.candidates) ratios.push_back(timed.timing->ratio);
+    right += rank_ratios(ratios, 1.05) == expected ? 1 : 0;
+  }
+  CHECK(right >= 19);
+}
+
 TEST_CASE("Rounds are announced in order, though a file becomes a close call late") {
   StoppingCriterion criterion;
   int last = 0;
   criterion.on_round = [&](int round) { CHECK(round == ++last); };
-  criterion.undecided = [&](const std::vector<Estimate>& /*ratios*/, bool only_for_bonus) {
-    return std::vector<bool>{!only_for_bonus, !only_for_bonus && last >= 9};
+  criterion.close_calls = [&](const std::vector<Estimate>& /*ratios*/) {
+    return std::vector{CloseCall::margin, last >= 9 ? CloseCall::margin : CloseCall::none};
   };
   CHECK(rounds_of(schedule({always(50), always(70)}, criterion)) == std::vector<std::size_t>{12, 12});
   CHECK(last == 15);
